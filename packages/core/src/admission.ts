@@ -1,0 +1,76 @@
+import type { MaybePromise } from "./maybe-promise.js";
+import type { GroupVersionKind, GroupVersionResource, KubeObject } from "./objects.js";
+
+export const OPERATIONS = ["CREATE", "UPDATE", "DELETE", "CONNECT"] as const;
+export type Operation = (typeof OPERATIONS)[number];
+
+export interface UserInfo {
+  username?: string;
+  uid?: string;
+  groups?: string[];
+  extra?: Record<string, string[]>;
+}
+
+/** The `request` of an admission.k8s.io/v1 AdmissionReview. */
+export interface AdmissionRequest<T = KubeObject> {
+  readonly uid: string;
+  readonly kind: GroupVersionKind;
+  readonly resource: GroupVersionResource;
+  readonly subResource?: string;
+  /** What the client asked for, where the API server converted the object for this webhook. */
+  readonly requestKind?: GroupVersionKind;
+  readonly requestResource?: GroupVersionResource;
+  readonly requestSubResource?: string;
+  /** Absent under `generateName` while mutating, and for the items of a collection delete. */
+  readonly name?: string;
+  /** For a Namespace, its own name. */
+  readonly namespace?: string;
+  readonly operation: Operation;
+  readonly userInfo: UserInfo;
+  /** Null on DELETE. */
+  readonly object?: T | null;
+  /** Null on CREATE and CONNECT. */
+  readonly oldObject?: T | null;
+  readonly dryRun?: boolean;
+  readonly options?: KubeObject | null;
+}
+
+/** What a policy has to say about a request. Only `deny` changes the verdict. */
+export interface Finding {
+  action: "deny" | "warn" | "audit";
+  message: string;
+  /** The field concerned, such as `spec.containers[0].image`. */
+  field?: string;
+  /** The HTTP status of a denial, 400 to 599. By default 403. */
+  code?: number;
+}
+
+export interface PolicyFinding extends Finding {
+  policy: string;
+}
+
+export type PatchOperation = { op: "add" | "replace"; path: string; value: unknown } | { op: "remove"; path: string };
+
+/** The outcome of one phase. A denied request has no patch. */
+export interface Verdict {
+  findings: PolicyFinding[];
+  patch?: PatchOperation[];
+}
+
+export function isAllowed({ findings }: Verdict): boolean {
+  return findings.every((finding) => finding.action !== "deny");
+}
+
+/** The circumstances of one admission call. */
+export interface Call {
+  /** How long the policies may take in all. */
+  readonly timeoutMs: number;
+  /** Aborted when the caller has gone. Read only when a policy waits, so it can be a lazy getter. */
+  readonly signal?: AbortSignal;
+}
+
+/** Whatever answers admission calls: what a webhook serves. */
+export interface Admitter {
+  mutate(request: AdmissionRequest, call: Call): MaybePromise<Verdict>;
+  validate(request: AdmissionRequest, call: Call): MaybePromise<Verdict>;
+}

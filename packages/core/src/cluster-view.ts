@@ -1,0 +1,29 @@
+import type { MaybePromise } from "./maybe-promise.js";
+import type { GroupVersionKind, GroupVersionResource, KubeObject } from "./objects.js";
+
+/** One version of one resource, as discovery describes it. */
+export interface ApiResource extends GroupVersionKind, GroupVersionResource {
+  namespaced: boolean;
+  subresources: readonly string[];
+}
+
+/** A way to find objects of one kind by key. Views tell indexes apart by identity, so make each one once. */
+export interface ClusterIndex {
+  kind: GroupVersionKind;
+  keys(object: KubeObject): readonly string[];
+}
+
+/** How a policy sees the cluster during admission. The objects are shared, and frozen. */
+export interface ClusterView {
+  get(kind: GroupVersionKind, name: string, namespace?: string): MaybePromise<KubeObject | undefined>;
+  /** With no namespace: the objects of all namespaces. */
+  list(kind: GroupVersionKind, namespace?: string): MaybePromise<readonly KubeObject[]>;
+  lookup(index: ClusterIndex, key: string): MaybePromise<readonly KubeObject[]>;
+  /** Undefined for a kind that the cluster does not serve. */
+  resourceOf(kind: GroupVersionKind): MaybePromise<ApiResource | undefined>;
+  /** Every known way to address the same stored objects, the given one included if it is known. */
+  equivalentsOf(resource: GroupVersionResource): readonly ApiResource[];
+}
+
+export const NAMESPACE_KIND: GroupVersionKind = { group: "", version: "v1", kind: "Namespace" };
+export const NAMESPACE_NAME_LABEL = "kubernetes.io/metadata.name";

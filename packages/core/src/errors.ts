@@ -1,0 +1,28 @@
+/** Input that Pratique cannot use. Its message is for the user, who needs no stack trace. */
+export class InputError extends Error {
+  override readonly name: string = "InputError";
+}
+
+/** An `InputError` in one field of a document. Whoever read the document adds the file and line. */
+export class FieldError extends InputError {
+  override readonly name: string = "FieldError";
+
+  constructor(
+    /** Spelled as the API server spells it: `spec.validations[0].expression`. `""` is the whole document. */
+    readonly field: string,
+    readonly reason: string,
+  ) {
+    super(field === "" ? `the document ${reason}` : `${field}: ${reason}`);
+  }
+}
+
+/** The words in whatever was thrown, which need not be an `Error`. Never throws. */
+export function messageOf(thrown: unknown): string {
+  try {
+    if (typeof thrown !== "object" || thrown === null) return String(thrown);
+    if ("message" in thrown && typeof thrown.message === "string" && thrown.message !== "") return thrown.message;
+    return thrown instanceof Error ? thrown.name : JSON.stringify(thrown);
+  } catch {
+    return "an error that cannot be printed";
+  }
+}

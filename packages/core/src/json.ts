@@ -1,0 +1,69 @@
+/** JSON as Pratique holds it. An integer is a `bigint` only when a `number` would round it. */
+export type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
+export interface JsonObject {
+  [key: string]: Json;
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Reads a key that a user chose: `constructor` is a legal label. */
+export function getOwn<T>(record: Readonly<Record<string, T>> | null | undefined, key: string): T | undefined {
+  return record != null && Object.hasOwn(record, key) ? record[key] : undefined;
+}
+
+/** Writes a key that a user chose: assigning to `__proto__` would swap the prototype and lose the value. */
+export function setOwn<T>(record: Record<string, T>, key: string, value: T): void {
+  if (key === "__proto__") {
+    Object.defineProperty(record, key, { value, writable: true, enumerable: true, configurable: true });
+  } else {
+    record[key] = value;
+  }
+}
+
+/** A writable deep copy. Several times as fast as `structuredClone`, and it keeps own `__proto__` keys. */
+export function cloneJson<T>(value: T): T {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map(cloneJson) as T;
+  if (value instanceof Date) return value.toJSON() as T;
+  const copy = { ...value } as Record<string, unknown>;
+  for (const key in copy) {
+    const child = copy[key];
+    // The spread made every key an own property, so this assignment is safe for `__proto__` too.
+    if (typeof child === "object" && child !== null) copy[key] = cloneJson(child);
+  }
+  return copy as T;
+}
+
+/** Freezes a value and all that it holds, in place. */
+export function freezeJson<T>(value: T): T {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) {
+    for (const item of value) if (typeof item === "object") freezeJson(item);
+  } else {
+    for (const key in value) if (typeof value[key] === "object") freezeJson(value[key]);
+  }
+  return Object.freeze(value);
+}
+
+/** Deep equality. The order of keys plays no part. */
+export function jsonEqual(left: unknown, right: unknown): boolean {
+  if (left === right) return true;
+  if (Array.isArray(left)) {
+    return Array.isArray(right) && left.length === right.length && left.every((item, i) => jsonEqual(item, right[i]));
+  }
+  if (!isRecord(left) || !isRecord(right)) return false;
+  const keys = Object.keys(left);
+  return (
+    keys.length === Object.keys(right).length &&
+    keys.every((key) => Object.hasOwn(right, key) && jsonEqual(left[key], right[key]))
+  );
+}
+
+/** A copy in which every string, number, bigint, boolean and null has gone through `change`. */
+export function mapJsonLeaves(value: unknown, change: (leaf: unknown) => unknown): unknown {
+  if (Array.isArray(value)) return value.map((item) => mapJsonLeaves(item, change));
+  if (!isRecord(value) || typeof value.toJSON === "function") return change(value);
+  return Object.fromEntries(Object.entries(value).map(([key, child]) => [key, mapJsonLeaves(child, change)]));
+}

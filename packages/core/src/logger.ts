@@ -1,0 +1,27 @@
+interface LogMethod {
+  (fields: object, message?: string): void;
+  (message: string): void;
+}
+
+/** The part of a pino logger that Pratique uses. */
+export interface Logger {
+  trace: LogMethod;
+  debug: LogMethod;
+  info: LogMethod;
+  warn: LogMethod;
+  error: LogMethod;
+  fatal: LogMethod;
+  child(bindings: Record<string, unknown>): Logger;
+}
+
+const discard = (): void => undefined;
+
+export const silentLogger: Logger = {
+  trace: discard,
+  debug: discard,
+  info: discard,
+  warn: discard,
+  error: discard,
+  fatal: discard,
+  child: () => silentLogger,
+};

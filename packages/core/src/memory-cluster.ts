@@ -1,0 +1,73 @@
+import { type ApiResource, type ClusterIndex, type ClusterView, NAMESPACE_NAME_LABEL } from "./cluster-view.js";
+import { freezeJson } from "./json.js";
+import { ObjectStore } from "./object-store.js";
+import { type GroupVersionKind, type GroupVersionResource, type KubeObject, kindOf } from "./objects.js";
+import { isCustomResourceDefinition, ResourceCatalog, resourcesDefinedBy } from "./resource-catalog.js";
+
+const isNamespace = ({ group, kind }: GroupVersionKind): boolean => group === "" && kind === "Namespace";
+
+/**
+ * A cluster made of the objects that it is given. It serves the built-in kinds and those of the CRDs among them.
+ * An object is found under any version of its kind, unconverted. Every Namespace exists: one that was not given
+ * has only its name label.
+ */
+export class MemoryCluster implements ClusterView {
+  readonly #catalog = new ResourceCatalog();
+  readonly #stores = new Map<string, ObjectStore>();
+
+  constructor(objects: Iterable<KubeObject> = []) {
+    for (const object of objects) this.put(object);
+  }
+
+  /** Adds or replaces an object, and freezes it. */
+  put(object: KubeObject): void {
+    const kind = kindOf(object);
+    if (isCustomResourceDefinition(object)) this.define(resourcesDefinedBy(object));
+    this.#storeOf(kind).put(freezeJson(isNamespace(kind) ? withNameLabel(object) : object));
+  }
+
+  /** Serves more kinds. */
+  define(resources: Iterable<ApiResource>): void {
+    for (const resource of resources) this.#catalog.add(resource);
+  }
+
+  /** Like `get`, but without the Namespaces that were never given. */
+  stored(kind: GroupVersionKind, name: string, namespace?: string): KubeObject | undefined {
+    return this.#storeOf(kind).get(name, namespace);
+  }
+
+  get(kind: GroupVersionKind, name: string, namespace?: string): KubeObject | undefined {
+    const object = this.stored(kind, name, namespace);
+    if (object || !isNamespace(kind)) return object;
+    return withNameLabel({ apiVersion: "v1", kind: "Namespace", metadata: { name } });
+  }
+
+  list(kind: GroupVersionKind, namespace?: string): readonly KubeObject[] {
+    return this.#storeOf(kind).list(namespace);
+  }
+
+  lookup(index: ClusterIndex, key: string): readonly KubeObject[] {
+    return this.#storeOf(index.kind).lookup(index, key);
+  }
+
+  resourceOf(kind: GroupVersionKind): ApiResource | undefined {
+    return this.#catalog.resourceOf(kind);
+  }
+
+  equivalentsOf(resource: GroupVersionResource): readonly ApiResource[] {
+    return this.#catalog.equivalentsOf(resource);
+  }
+
+  #storeOf({ group, kind }: GroupVersionKind): ObjectStore {
+    const key = `${group}/${kind}`;
+    let store = this.#stores.get(key);
+    if (!store) this.#stores.set(key, (store = new ObjectStore()));
+    return store;
+  }
+}
+
+function withNameLabel(namespace: KubeObject): KubeObject {
+  const { metadata = {} } = namespace;
+  const labels = { ...metadata.labels, [NAMESPACE_NAME_LABEL]: metadata.name ?? "" };
+  return { ...namespace, metadata: { ...metadata, labels } };
+}

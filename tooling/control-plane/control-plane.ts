@@ -1,0 +1,166 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { generateKeyPairSync, randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import type { IncomingMessage } from "node:http";
+import { Agent, request } from "node:https";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { type Json, parseJson, stringifyJson } from "@pratique/core";
+import { eventually, freePort } from "./loopback.js";
+import { findProgram, HOW_TO_GET_PROGRAMS } from "./programs.js";
+import { run, type RunResult, terminate, tether } from "./run.js";
+
+export interface ApiResponse {
+  status: number;
+  /** Parsed if it is JSON. */
+  body: Json;
+  warnings: string[];
+}
+
+function programPath(program: string): string {
+  const path = findProgram(program);
+  if (!path) throw new Error(`${program} is missing. ${HOW_TO_GET_PROGRAMS}`);
+  return path;
+}
+
+/** A real etcd and kube-apiserver on loopback, with one user: an administrator who may impersonate anyone. */
+export class ControlPlane {
+  readonly folder = mkdtempSync(join(tmpdir(), "pratique-control-plane-"));
+  readonly kubeconfig = join(this.folder, "kubeconfig");
+  readonly caFile = join(this.folder, "certs/apiserver.crt");
+  readonly token = randomUUID();
+  readonly #agent = new Agent({ keepAlive: true });
+  #etcd?: ChildProcess;
+  #apiServer?: ChildProcess;
+
+  private constructor(
+    readonly port: number,
+    private readonly etcdUrl: string,
+    private readonly flags: string[],
+  ) {}
+
+  /** `flags` are added to kube-apiserver's. */
+  static async start(flags: string[] = []): Promise<ControlPlane> {
+    const plane = new ControlPlane(await freePort(), `http://127.0.0.1:${await freePort()}`, flags);
+    try {
+      plane.#writeCredentials();
+      plane.#startEtcd(`http://127.0.0.1:${await freePort()}`);
+      await plane.startApiServer();
+      await eventually("the default namespace", async () => {
+        return (await plane.request("GET", "/api/v1/namespaces/default")).status === 200;
+      });
+      return plane;
+    } catch (error) {
+      await plane.stop();
+      throw error;
+    }
+  }
+
+  get url(): string {
+    return `https://127.0.0.1:${this.port}`;
+  }
+
+  get apiServerPid(): number | undefined {
+    return this.#apiServer?.pid;
+  }
+
+  /** Also brings it back after `killApiServer`, with the same data. */
+  async startApiServer(): Promise<void> {
+    this.#apiServer = this.#spawn("kube-apiserver", [
+      `--etcd-servers=${this.etcdUrl}`,
+      `--secure-port=${this.port}`,
+      "--bind-address=127.0.0.1",
+      "--advertise-address=127.0.0.1",
+      "--endpoint-reconciler-type=none",
+      "--service-cluster-ip-range=10.0.0.0/16",
+      "--cert-dir=certs",
+      "--token-auth-file=tokens.csv",
+      "--authorization-mode=RBAC",
+      "--service-account-issuer=https://kubernetes.default.svc",
+      "--service-account-key-file=accounts.key",
+      "--service-account-signing-key-file=accounts.key",
+      // No controller runs that would give each namespace its default ServiceAccount.
+      "--disable-admission-plugins=ServiceAccount",
+      "--allow-privileged",
+      "--feature-gates=MutatingAdmissionPolicy=true",
+      "--runtime-config=admissionregistration.k8s.io/v1beta1=true",
+      ...this.flags,
+    ]);
+    try {
+      await eventually("kube-apiserver", async () => (await this.request("GET", "/readyz")).status === 200, 120_000);
+    } catch (cause) {
+      const log = readFileSync(join(this.folder, "kube-apiserver.log"), "utf8");
+      throw new Error(`kube-apiserver did not become ready:\n${log.slice(-2000)}`, { cause });
+    }
+  }
+
+  async killApiServer(): Promise<void> {
+    if (this.#apiServer) await terminate(this.#apiServer);
+  }
+
+  async stop(): Promise<void> {
+    this.#agent.destroy();
+    await this.killApiServer();
+    if (this.#etcd) await terminate(this.#etcd);
+    rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  /** A string body is sent as it is; any other as JSON. */
+  async request(method: string, path: string, body?: unknown, headers?: Record<string, string>): Promise<ApiResponse> {
+    const outgoing = request(this.url + path, {
+      method,
+      agent: this.#agent,
+      ca: readFileSync(this.caFile),
+      headers: { authorization: `Bearer ${this.token}`, "content-type": "application/json", ...headers },
+    }).end(body === undefined || typeof body === "string" ? body : stringifyJson(body));
+    const [response] = (await once(outgoing, "response")) as [IncomingMessage];
+    const content = await text(response);
+    return {
+      status: response.statusCode ?? 0,
+      body: response.headers["content-type"]?.includes("json") ? parseJson(content, 1000) : content,
+      warnings: (response.headersDistinct.warning ?? []).map((header) =>
+        header.slice('299 - "'.length, -1).replace(/\\(.)/g, "$1"),
+      ),
+    };
+  }
+
+  kubectl(args: string[], input?: string): Promise<RunResult> {
+    const own = [`--kubeconfig=${this.kubeconfig}`, `--cache-dir=${join(this.folder, "kubectl-cache")}`];
+    return run(programPath("kubectl"), [...own, ...args], { input });
+  }
+
+  #writeCredentials(): void {
+    const { privateKey } = generateKeyPairSync("ec", { namedCurve: "P-256" });
+    writeFileSync(join(this.folder, "accounts.key"), privateKey.export({ type: "sec1", format: "pem" }));
+    writeFileSync(join(this.folder, "tokens.csv"), `${this.token},admin,admin,system:masters\n`);
+    const kubeconfig = {
+      apiVersion: "v1",
+      kind: "Config",
+      clusters: [{ name: "test", cluster: { server: this.url, "certificate-authority": this.caFile } }],
+      users: [{ name: "admin", user: { token: this.token } }],
+      contexts: [{ name: "test", context: { cluster: "test", user: "admin" } }],
+      "current-context": "test",
+    };
+    writeFileSync(this.kubeconfig, JSON.stringify(kubeconfig));
+  }
+
+  #startEtcd(peerUrl: string): void {
+    this.#etcd = this.#spawn("etcd", [
+      "--data-dir=etcd",
+      `--listen-client-urls=${this.etcdUrl}`,
+      `--advertise-client-urls=${this.etcdUrl}`,
+      `--listen-peer-urls=${peerUrl}`,
+      `--initial-advertise-peer-urls=${peerUrl}`,
+      `--initial-cluster=default=${peerUrl}`,
+    ]);
+  }
+
+  #spawn(program: string, args: string[]): ChildProcess {
+    const log = openSync(join(this.folder, `${program}.log`), "a");
+    const child = spawn(programPath(program), args, { cwd: this.folder, stdio: ["ignore", log, log] });
+    closeSync(log);
+    return tether(child);
+  }
+}

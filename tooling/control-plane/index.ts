@@ -1,0 +1,4 @@
+export * from "./control-plane.js";
+export * from "./loopback.js";
+export * from "./programs.js";
+export * from "./run.js";
