@@ -1,5 +1,6 @@
 export * from "./admission.js";
 export * from "./big-integers.js";
+export * from "./built-in-kinds.generated.js";
 export * from "./built-in-resources.generated.js";
 export * from "./clock.js";
 export * from "./cluster-view.js";
@@ -16,3 +17,4 @@ export * from "./objects.js";
 export * from "./plugin.js";
 export * from "./resource-catalog.js";
 export * from "./review.js";
+export * from "./workloads.js";

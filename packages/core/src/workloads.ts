@@ -1,0 +1,40 @@
+import type { k8s } from "./built-in-kinds.generated.js";
+import { isRecord } from "./json.js";
+import { type GroupVersionKind, type GroupVersionResource, type KubeObject, kindOf } from "./objects.js";
+
+/** A kind that is a Pod or makes Pods. */
+export interface Workload extends GroupVersionKind, GroupVersionResource {
+  /** The fields that lead to the Pod's `metadata` and `spec`. None, for a Pod. */
+  templatePath: readonly string[];
+}
+
+function workload(group: string, kind: string, templatePath: string[]): Workload {
+  return { group, version: "v1", kind, resource: `${kind.toLowerCase()}s`, templatePath };
+}
+
+export const WORKLOADS: readonly Workload[] = [
+  workload("", "Pod", []),
+  workload("", "PodTemplate", ["template"]),
+  workload("", "ReplicationController", ["spec", "template"]),
+  workload("apps", "Deployment", ["spec", "template"]),
+  workload("apps", "ReplicaSet", ["spec", "template"]),
+  workload("apps", "DaemonSet", ["spec", "template"]),
+  workload("apps", "StatefulSet", ["spec", "template"]),
+  workload("batch", "Job", ["spec", "template"]),
+  workload("batch", "CronJob", ["spec", "jobTemplate", "spec", "template"]),
+];
+
+/** The group counts: other projects have a Job or a StatefulSet of their own. */
+export function workloadOf({ group, kind }: Pick<GroupVersionKind, "group" | "kind">): Workload | undefined {
+  return WORKLOADS.find((known) => known.kind === kind && known.group === group);
+}
+
+/** A workload's Pod template, or the Pod itself; not a copy. Undefined for other kinds, and where it is missing. */
+export function podTemplateOf(
+  object: KubeObject,
+  kind: Pick<GroupVersionKind, "group" | "kind"> = kindOf(object),
+): k8s.PodTemplateSpec | undefined {
+  const path = workloadOf(kind)?.templatePath;
+  const template = path?.reduce<unknown>((parent, field) => (isRecord(parent) ? parent[field] : undefined), object);
+  return isRecord(template) ? template : undefined;
+}
