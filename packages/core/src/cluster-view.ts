@@ -1,3 +1,4 @@
+import type { AccessAttributes, AccessDecision } from "./authorization.js";
 import type { MaybePromise } from "./maybe-promise.js";
 import type { GroupVersionKind, GroupVersionResource, KubeObject } from "./objects.js";
 
@@ -23,6 +24,8 @@ export interface ClusterView {
   resourceOf(kind: GroupVersionKind): MaybePromise<ApiResource | undefined>;
   /** Every known way to address the same stored objects, the given one included if it is known. */
   equivalentsOf(resource: GroupVersionResource): readonly ApiResource[];
+  /** Never fails: a question that could not be asked is not allowed, and has an `error`. */
+  authorize(attributes: AccessAttributes): MaybePromise<AccessDecision>;
 }
 
 export const NAMESPACE_KIND: GroupVersionKind = { group: "", version: "v1", kind: "Namespace" };

@@ -1,7 +1,9 @@
+import type { AccessAttributes, AccessDecision } from "./authorization.js";
 import { type ApiResource, type ClusterIndex, type ClusterView, NAMESPACE_NAME_LABEL } from "./cluster-view.js";
 import { freezeJson } from "./json.js";
 import { ObjectStore } from "./object-store.js";
 import { type GroupVersionKind, type GroupVersionResource, type KubeObject, kindOf } from "./objects.js";
+import { authorizeByRbac } from "./rbac.js";
 import { isCustomResourceDefinition, ResourceCatalog, resourcesDefinedBy } from "./resource-catalog.js";
 
 const isNamespace = ({ group, kind }: GroupVersionKind): boolean => group === "" && kind === "Namespace";
@@ -56,6 +58,11 @@ export class MemoryCluster implements ClusterView {
 
   equivalentsOf(resource: GroupVersionResource): readonly ApiResource[] {
     return this.#catalog.equivalentsOf(resource);
+  }
+
+  /** By the RBAC objects that it holds. Kubernetes' default roles are among them only if they were given. */
+  authorize(attributes: AccessAttributes): AccessDecision {
+    return authorizeByRbac(this, attributes);
   }
 
   #storeOf({ group, kind }: GroupVersionKind): ObjectStore {

@@ -1,10 +1,10 @@
 import type { AdmissionRequest, Finding } from "./admission.js";
-import type { Clock } from "./clock.js";
-import type { ClusterView } from "./cluster-view.js";
+import type { ClusterIndex, ClusterView } from "./cluster-view.js";
+import type { Host } from "./host.js";
 import type { Logger } from "./logger.js";
 import type { Match } from "./match.js";
 import type { MaybePromise } from "./maybe-promise.js";
-import type { KubeObject } from "./objects.js";
+import type { GroupVersionKind, KubeObject } from "./objects.js";
 
 /** The one extension point. Capabilities, CEL policies, CRDs and Tenants all become plugins. */
 export interface Plugin {
@@ -13,13 +13,43 @@ export interface Plugin {
   validators?: readonly Validator[];
   /** Runs on every replica. The plugin serves once this resolves, and must stop when `host.signal` aborts. */
   start?(host: Host): MaybePromise<void>;
+  /** Awaited after `host.signal` has aborted, to finish what must not be lost. */
+  stopped?(): MaybePromise<void>;
+  needs?: readonly ClusterNeed[];
+  /** Run on the leader alone. */
+  controllers?: readonly Controller[];
 }
 
-export interface Host {
-  cluster: ClusterView;
-  log: Logger;
-  clock: Clock;
-  signal: AbortSignal;
+/** One kind that a plugin uses. Needs decide what is cached, and what Pratique's account must be allowed. */
+export interface ClusterNeed {
+  kind: GroupVersionKind;
+  /** The plural, for a kind that is neither built in nor given a `definition`. */
+  resource?: string;
+  /**
+   * Admission reads it through the `ClusterView`. Every replica then keeps it in a cache, and is ready once that is
+   * filled. It implies the verbs `get`, `list` and `watch`.
+   */
+  cached?: boolean;
+  /** Built as the cache fills, so that no request pays for it. They imply `cached`. */
+  indexes?: readonly ClusterIndex[];
+  /** The RBAC verbs of what it does with the client and the informers. */
+  verbs?: readonly string[];
+  /** `verbs` are needed only for this subresource, for these names, or in `host.namespace`. */
+  subresource?: string;
+  resourceNames?: readonly string[];
+  inOwnNamespace?: boolean;
+  /** The CustomResourceDefinition of a kind that the plugin brings. A connected server installs it. */
+  definition?: KubeObject;
+}
+
+/** Work that one replica does for all. A server with no cluster is its own leader; `check` runs no controller. */
+export interface Controller {
+  name: string;
+  /**
+   * Called each time this replica becomes the leader. `host.signal` aborts when it no longer is, or the plugin is
+   * replaced. If it returns a promise, that should resolve once the work has stopped. If it fails, it is run again.
+   */
+  run(host: Host): MaybePromise<void>;
 }
 
 export const ERROR_POLICIES = ["reject", "audit", "ignore"] as const;

@@ -1,0 +1,45 @@
+import { type Clock, systemClock } from "./clock.js";
+import type { ClusterView } from "./cluster-view.js";
+import type { Informers } from "./informers.js";
+import type { KubeClient } from "./kube-client.js";
+import { type Logger, silentLogger } from "./logger.js";
+import { MemoryCluster } from "./memory-cluster.js";
+import { type Metrics, noMetrics } from "./metrics.js";
+
+/** The way to a real cluster. */
+export interface Connection {
+  client: KubeClient;
+  informers: Informers;
+}
+
+/** What a plugin is given to run with. */
+export interface Host {
+  cluster: ClusterView;
+  /** Absent offline. */
+  connection?: Connection;
+  /** Names this installation and the objects that it keeps. All its replicas have the same. */
+  id: string;
+  /** Where it keeps its own objects. */
+  namespace: string;
+  /** Never processed, in admission or in watches. */
+  ignoredNamespaces: readonly string[];
+  log: Logger;
+  clock: Clock;
+  metrics: Metrics;
+  signal: AbortSignal;
+}
+
+/** Whatever is left out is that of a silent, offline host that never stops. */
+export function createHost(given: Partial<Host> = {}): Host {
+  return {
+    cluster: given.cluster ?? new MemoryCluster(),
+    connection: given.connection,
+    id: given.id ?? "pratique",
+    namespace: given.namespace ?? "pratique-system",
+    ignoredNamespaces: given.ignoredNamespaces ?? [],
+    log: given.log ?? silentLogger,
+    clock: given.clock ?? systemClock,
+    metrics: given.metrics ?? noMetrics,
+    signal: given.signal ?? new AbortController().signal,
+  };
+}

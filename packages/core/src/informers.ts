@@ -1,0 +1,32 @@
+import type { ClusterIndex } from "./cluster-view.js";
+import type { Selection } from "./kube-client.js";
+import type { GroupVersionKind, KubeObject } from "./objects.js";
+
+/** An object that was deleted and made again is reported as `DELETED`, then `ADDED`. */
+export type Change =
+  | { type: "ADDED" | "DELETED"; object: KubeObject; previous?: undefined }
+  | { type: "MODIFIED"; object: KubeObject; previous: KubeObject };
+
+/** A cache of one kind that follows the cluster. Its objects are shared, and frozen. */
+export interface Informer {
+  /** Whether the first list has arrived. Until then the cache is empty. */
+  readonly isFilled: boolean;
+  /** Resolves once it is filled, however long that takes, and rejects when the holder's signal aborts. */
+  filled(): Promise<void>;
+  get(name: string, namespace?: string): KubeObject | undefined;
+  list(namespace?: string): readonly KubeObject[];
+  lookup(index: Pick<ClusterIndex, "keys">, key: string): readonly KubeObject[];
+  /**
+   * Reports what the cache holds as `ADDED`, then every change, until the holder's signal aborts. The listener runs
+   * once the cache has the change, and should only queue work. It hears nothing of the ignored namespaces.
+   */
+  subscribe(listener: (change: Change) => void): void;
+}
+
+export interface Informers {
+  /**
+   * Holds the informer for a kind until `signal` aborts. All who ask for the same kind and selection share one watch
+   * and one cache. A selection that names a namespace is heard even if that namespace is ignored.
+   */
+  hold(kind: GroupVersionKind, signal: AbortSignal, selection?: Selection): Informer;
+}
