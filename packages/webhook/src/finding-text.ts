@@ -1,0 +1,86 @@
+import type { PolicyFinding } from "@pratique/core";
+
+const MAX_MESSAGE_LENGTH = 32_768;
+const MAX_DENIALS = 100;
+/** Past these two, the API server cuts warnings and drops the rest, and tells nobody. */
+const MAX_WARNING_LENGTH = 256;
+const MAX_WARNINGS_LENGTH = 4096;
+const MAX_AUDITS = 32;
+const MAX_AUDIT_LENGTH = 1024;
+const MAX_POLICY_LENGTH = 128;
+
+/** Every denial in one message, since the API server shows only one response. A long one cannot crowd out the rest. */
+export function denialMessage(denials: readonly PolicyFinding[]): string {
+  const distinct = [...new Map(denials.map((denial) => [describe(denial), denial.policy]))];
+  const shown = distinct.slice(0, MAX_DENIALS);
+  const share = Math.floor(MAX_MESSAGE_LENGTH / (shown.length + 1)) - "\n- ".length;
+  // Escape sequences would reach the user's terminal. Indenting keeps a message's lines apart from other denials.
+  const lines = shown.map(([text]) =>
+    clip(
+      clip(text, share)
+        .replace(/\r?\n/g, "\n  ")
+        .replace(/[^\P{Cc}\n\t]/gu, " "),
+      share,
+    ),
+  );
+  if (distinct.length === 1) return lines.join("");
+  if (distinct.length > shown.length) {
+    const policies = new Set(distinct.slice(MAX_DENIALS).map(([, policy]) => policy));
+    lines.push(oneLine(`and ${distinct.length - shown.length} more, from ${[...policies].join(", ")}`, share - 32));
+  }
+  return [`${distinct.length} denials:`, ...lines].join("\n- ");
+}
+
+/** Warnings that the API server passes on whole, and a last one that counts those left out. */
+export function warningTexts(warnings: readonly PolicyFinding[]): string[] {
+  const distinct = new Set(warnings.map(describe));
+  const kept = new Set<string>();
+  let room = MAX_WARNINGS_LENGTH - leftOutNotice(distinct.size).length;
+  for (const text of distinct) {
+    const line = oneLine(text, MAX_WARNING_LENGTH);
+    if (kept.has(line)) continue;
+    if ((room -= line.length) < 0) break;
+    kept.add(line);
+  }
+  return kept.size === distinct.size ? [...kept] : [...kept, leftOutNotice(distinct.size - kept.size)];
+}
+
+/** The keys are fixed, since the API server drops one that is long or holds a slash, as a policy's name may. */
+export function auditAnnotations(audits: readonly PolicyFinding[]): Record<string, string> {
+  const findings = JSON.stringify(
+    audits.slice(0, MAX_AUDITS).map(({ policy, message, field }) => ({
+      policy: clip(policy, MAX_AUDIT_LENGTH),
+      message: clip(message, MAX_AUDIT_LENGTH),
+      field: field && clip(field, MAX_AUDIT_LENGTH),
+    })),
+  );
+  return audits.length > MAX_AUDITS
+    ? { findings, "findings-left-out": String(audits.length - MAX_AUDITS) }
+    : { findings };
+}
+
+/** At most `maxLength` long, with an ellipsis where it was cut, and never half a character. */
+export function clip(text: string, maxLength: number): string {
+  return text.length <= maxLength ? text : `${text.slice(0, maxLength - 1).replace(/[\uD800-\uDBFF]$/, "")}…`;
+}
+
+function describe({ policy, message, field }: PolicyFinding): string {
+  const at = field && !mentions(message, field) ? `${field}: ` : "";
+  return `${clip(policy, MAX_POLICY_LENGTH)}: ${at}${message || "no reason given"}`;
+}
+
+/** "must specify" does not mention the field `spec`. */
+function mentions(message: string, field: string): boolean {
+  const start = message.indexOf(field);
+  return start !== -1 && !/\w/.test(message.charAt(start - 1) + message.charAt(start + field.length));
+}
+
+function oneLine(text: string, maxLength: number): string {
+  return clip(text, maxLength)
+    .replace(/\p{Cc}+/gu, " ")
+    .trim();
+}
+
+function leftOutNotice(count: number): string {
+  return count === 1 ? "1 more warning was left out" : `${count} more warnings were left out`;
+}

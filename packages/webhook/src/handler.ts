@@ -1,0 +1,57 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { type Admitter, type Logger, silentLogger } from "@pratique/core";
+import type { Registry } from "prom-client";
+import { ByteBudget } from "./byte-budget.js";
+import { Exchange, type Shared } from "./exchange.js";
+import { AdmissionMetrics } from "./metrics.js";
+import { Recorder } from "./recorder.js";
+import { isAmongTokens, parseRoute } from "./route.js";
+import { sendText } from "./send.js";
+import { Watchdog } from "./watchdog.js";
+
+export interface AdmissionHandlerOptions {
+  admitter: Admitter;
+  log?: Logger;
+  /** Where its metrics go. One registry serves one handler. */
+  registry?: Registry;
+  /** By default 32 MiB, which covers the largest review that an API server sends. */
+  maxBodyBytes?: number;
+  /** The most bytes of bodies in hand at once; more are shed. By default four times `maxBodyBytes`. */
+  maxHeldBytes?: number;
+  /** If given, the paths are `/mutate/TOKEN` and `/validate/TOKEN`, for any token that it returns at the time. */
+  pathTokens?: () => readonly string[];
+  /** Asked before the body is read. A caller that it turns down gets 401. */
+  isCallerAllowed?: (request: IncomingMessage) => boolean;
+}
+
+export type AdmissionHandler = (request: IncomingMessage, response: ServerResponse) => void;
+
+/** Answers `POST /mutate` and `POST /validate` in any Node server. It must be the one to read the body. */
+export function createAdmissionHandler(options: AdmissionHandlerOptions): AdmissionHandler {
+  const { admitter, log = silentLogger, registry, pathTokens, isCallerAllowed } = options;
+  const { maxBodyBytes = 32 * 2 ** 20, maxHeldBytes = 4 * maxBodyBytes } = options;
+  if (!(maxBodyBytes > 0)) throw new RangeError(`"maxBodyBytes" must be a positive number, not ${maxBodyBytes}`);
+  if (!(maxHeldBytes >= 2 * maxBodyBytes)) {
+    throw new RangeError(`"maxHeldBytes" must be at least twice "maxBodyBytes" (${maxBodyBytes}), not ${maxHeldBytes}`);
+  }
+  const budget = new ByteBudget(maxHeldBytes);
+  const recorder = new Recorder(log, registry && new AdmissionMetrics(registry, budget));
+  const shared: Shared = { admitter, maxBodyBytes, budget, recorder, watchdog: new Watchdog() };
+
+  return (request, response) => {
+    const route = parseRoute(request.url ?? "");
+    if (!route || (route.token && !pathTokens)) {
+      sendText(response, 404, "not found; admission is served at POST /mutate and POST /validate");
+    } else if (
+      isCallerAllowed?.(request) === false ||
+      (pathTokens && !isAmongTokens(route.token ?? "", pathTokens()))
+    ) {
+      recorder.unauthorized(route.phase);
+      sendText(response, 401, "only the API server may call this webhook", { connection: "close" });
+    } else if (request.method !== "POST") {
+      sendText(response, 405, "send an AdmissionReview with POST", { allow: "POST" });
+    } else {
+      new Exchange(shared, route, request, response).start();
+    }
+  };
+}

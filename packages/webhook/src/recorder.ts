@@ -1,0 +1,75 @@
+import type { AdmissionRequest, Finding, Logger, PolicyFinding } from "@pratique/core";
+import { clip } from "./finding-text.js";
+import type { AdmissionMetrics } from "./metrics.js";
+import type { Refusal } from "./refusal.js";
+import type { Phase } from "./route.js";
+
+/** Logs and counts how calls end. Messages can quote an object's values, so no level logs them. */
+export class Recorder {
+  constructor(
+    private readonly log: Logger,
+    private readonly metrics?: AdmissionMetrics,
+  ) {}
+
+  verdict(phase: Phase, request: AdmissionRequest, findings: readonly PolicyFinding[], elapsedMs: number): void {
+    const fields = identify(phase, request);
+    if (findings.length === 0) {
+      this.metrics?.countRequest(phase, "allowed", elapsedMs);
+      this.log.debug(fields, "allowed");
+      return;
+    }
+    const deniedBy = policiesThat("deny", findings);
+    const auditedBy = policiesThat("audit", findings);
+    const decision = deniedBy ? "denied" : "allowed";
+    this.metrics?.countRequest(phase, decision, elapsedMs);
+    for (const finding of findings) this.metrics?.countFinding(finding);
+    Object.assign(fields, { deniedBy, auditedBy, warnedBy: policiesThat("warn", findings) });
+    this.log[(deniedBy ?? auditedBy) ? "info" : "debug"](fields, decision);
+  }
+
+  refusal(phase: Phase, request: AdmissionRequest | undefined, refusal: Refusal, elapsedMs: number): void {
+    const { reason, uid, cause } = refusal;
+    this.metrics?.countRequest(phase, "refused", elapsedMs);
+    this.metrics?.countRefusal(reason);
+    const fields = { ...(request ? identify(phase, request) : { phase, uid: shorten(uid) }), reason };
+    if (reason === "error") this.log.error({ ...fields, stack: stackWithoutMessage(cause) }, "refused");
+    else this.log.warn(fields, "refused");
+  }
+
+  /** Anyone who can reach the port can cause this, so it stays out of the default log. */
+  unauthorized(phase: Phase): void {
+    this.metrics?.countRefusal("unauthorized");
+    this.log.debug({ phase, reason: "unauthorized" }, "refused");
+  }
+}
+
+function identify(phase: Phase, request: AdmissionRequest): object {
+  return {
+    phase,
+    uid: shorten(request.uid),
+    operation: request.operation,
+    resource: shorten(request.resource.resource),
+    subResource: shorten(request.subResource),
+    namespace: shorten(request.namespace),
+    // Not `name`, which pino keeps for the logger's own.
+    objectName: shorten(request.name ?? request.oldObject?.metadata?.name),
+    user: shorten(request.userInfo.username),
+    dryRun: request.dryRun === true || undefined,
+  };
+}
+
+/** While mutating, the API server has not yet checked a name's length. */
+function shorten(text: string | null | undefined): string | undefined {
+  return text ? clip(text, 256) : undefined;
+}
+
+function policiesThat(action: Finding["action"], findings: readonly PolicyFinding[]): string[] | undefined {
+  const policies = findings.filter((finding) => finding.action === action).map(({ policy }) => policy);
+  return policies.length > 0 ? [...new Set(policies)] : undefined;
+}
+
+function stackWithoutMessage(error: unknown): string | undefined {
+  if (!(error instanceof Error)) return undefined;
+  const [heading, stack = ""] = [String(error), error.stack];
+  return stack.startsWith(heading) ? error.name + stack.slice(heading.length) : error.name;
+}

@@ -1,0 +1,72 @@
+import { messageOf, type PatchOperation, type PolicyFinding, stringifyJson, type Verdict } from "@pratique/core";
+import { auditAnnotations, denialMessage, warningTexts } from "./finding-text.js";
+
+interface AdmissionResponse {
+  uid: string;
+  allowed: boolean;
+  status?: { code: number; reason?: string; message: string };
+  warnings?: string[];
+  auditAnnotations?: Record<string, string>;
+  patchType?: "JSONPatch";
+  patch?: string;
+}
+
+/** Clients tell errors apart by these. No `details` go with them, or kubectl would hide the message of a 422. */
+const REASONS: Partial<Record<number, string>> = {
+  400: "BadRequest",
+  403: "Forbidden",
+  409: "Conflict",
+  413: "RequestEntityTooLarge",
+  422: "Invalid",
+  429: "TooManyRequests",
+  500: "InternalError",
+  503: "ServiceUnavailable",
+  504: "Timeout",
+};
+
+/**
+ * A verdict's findings with the types that they claim to have. Policies can be plain JavaScript, and one wrong type
+ * in a response is a failed call, which `failurePolicy: Ignore` admits. An unknown action denies.
+ */
+export function coerceFindings({ findings }: Verdict): PolicyFinding[] {
+  return findings.map(({ policy, action, message, field, code }: { [K in keyof PolicyFinding]?: unknown }) => ({
+    policy: messageOf(policy ?? "unnamed policy"),
+    action: action === "warn" || action === "audit" ? action : "deny",
+    message: messageOf(message ?? ""),
+    field: field == null ? undefined : messageOf(field),
+    code: toDenialCode(code),
+  }));
+}
+
+/** The text of every AdmissionReview that is sent. `findings` have been coerced. */
+export function buildResponse(
+  uid: string,
+  findings: readonly PolicyFinding[],
+  patch?: readonly PatchOperation[],
+): string {
+  const response: AdmissionResponse = { uid, allowed: true };
+  if (findings.length > 0) addFindings(response, findings);
+  if (response.allowed && patch && patch.length > 0) {
+    response.patchType = "JSONPatch";
+    response.patch = Buffer.from(stringifyJson(patch)).toString("base64");
+  }
+  return JSON.stringify({ apiVersion: "admission.k8s.io/v1", kind: "AdmissionReview", response });
+}
+
+function addFindings(response: AdmissionResponse, findings: readonly PolicyFinding[]): void {
+  const denials = findings.filter(({ action }) => action === "deny");
+  const warnings = findings.filter(({ action }) => action === "warn");
+  const audits = findings.filter(({ action }) => action === "audit");
+  if (denials.length > 0) {
+    const code = denials.find((denial) => denial.code !== undefined)?.code ?? 403;
+    response.allowed = false;
+    response.status = { code, reason: REASONS[code], message: denialMessage(denials) };
+  }
+  if (warnings.length > 0) response.warnings = warningTexts(warnings);
+  if (audits.length > 0) response.auditAnnotations = auditAnnotations(audits);
+}
+
+function toDenialCode(given: unknown): number | undefined {
+  const code = typeof given === "string" ? Number(given) : given;
+  return typeof code === "number" && Number.isInteger(code) && code >= 400 && code <= 599 ? code : undefined;
+}
