@@ -24,3 +24,4 @@ export * from "./plugin.js";
 export * from "./resource-catalog.js";
 export * from "./review.js";
 export * from "./workloads.js";
+export * from "./waiting.js";

@@ -1,5 +1,6 @@
 import type { ClusterIndex } from "./cluster-view.js";
 import type { Selection } from "./kube-client.js";
+import type { ObjectFilters } from "./match.js";
 import type { GroupVersionKind, KubeObject } from "./objects.js";
 
 /** An object that was deleted and made again is reported as `DELETED`, then `ADDED`. */
@@ -13,14 +14,17 @@ export interface Informer {
   readonly isFilled: boolean;
   /** Resolves once it is filled, however long that takes, and rejects when the holder's signal aborts. */
   filled(): Promise<void>;
+  /** Like `filled`, but it also resolves if the API server is up and will not list this kind. */
+  settled(): Promise<void>;
   get(name: string, namespace?: string): KubeObject | undefined;
   list(namespace?: string): readonly KubeObject[];
   lookup(index: Pick<ClusterIndex, "keys">, key: string): readonly KubeObject[];
   /**
    * Reports what the cache holds as `ADDED`, then every change, until the holder's signal aborts. The listener runs
    * once the cache has the change, and should only queue work. It hears nothing of the ignored namespaces.
+   * With filters, it hears of a change if the object passes them, or did before it.
    */
-  subscribe(listener: (change: Change) => void): void;
+  subscribe(listener: (change: Change) => void, filters?: ObjectFilters): void;
 }
 
 export interface Informers {
