@@ -96,7 +96,7 @@ function toAlternativeNames(names: readonly string[]): { type: "ip" | "dns"; val
   // The API server never dials a Service by its fully qualified name.
   const dialled = names.flatMap((name) => [name, name.replace(/\.svc\.cluster\.local$/, ".svc")]);
   return [...new Set(dialled)].map((value) => {
-    if (isIP(value)) return { type: "ip", value };
+    if (isIP(value) && !value.includes("%")) return { type: "ip", value };
     if (DNS_NAME.test(value)) return { type: "dns", value };
     throw new CertificateError(`${JSON.stringify(value)} is neither a DNS name nor an IP address`);
   });

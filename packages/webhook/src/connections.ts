@@ -1,49 +1,48 @@
 import type { ServerResponse } from "node:http";
-import type { Server, Socket } from "node:net";
+import type { Socket } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Server } from "node:tls";
+
+const POLL_MS = 20;
 
 /**
  * A server's open connections and the calls on them. Node's own `close` would wait for connections that have never
  * carried a call, and the API server keeps some of those for 90 s.
  */
 export class Connections {
-  readonly #sockets = new Set<Socket>();
-  readonly #unanswered = new Set<ServerResponse>();
+  /** Before and after the handshake, a connection is a different socket. */
+  readonly #rawSockets = new Set<Socket>();
+  readonly #latestResponses = new Map<Socket, ServerResponse>();
   #keepAlive = true;
-  #onIdle?: () => void;
 
   constructor(server: Server) {
-    server.on("connection", (socket) => {
-      this.#sockets.add(socket.once("close", () => this.#sockets.delete(socket)));
+    server.on("connection", (socket: Socket) => {
+      this.#rawSockets.add(socket.once("close", () => this.#rawSockets.delete(socket)));
     });
+    server.on("secureConnection", (socket) => socket.once("close", () => this.#latestResponses.delete(socket)));
   }
 
-  track(response: ServerResponse): void {
+  track(socket: Socket, response: ServerResponse): void {
     if (!this.#keepAlive) response.shouldKeepAlive = false;
-    this.#unanswered.add(response);
-    response.on("close", () => {
-      this.#unanswered.delete(response);
-      if (this.#unanswered.size === 0) this.#onIdle?.();
-    });
+    this.#latestResponses.set(socket, response);
   }
 
   /** Every reply from now on says `Connection: close`, which moves callers away without losing a call. */
   stopKeepingAlive(): void {
     this.#keepAlive = false;
-    for (const response of this.#unanswered) response.shouldKeepAlive = false;
+    for (const response of this.#inFlight()) response.shouldKeepAlive = false;
   }
 
   /** Cuts every connection, once no call is in flight or the time is up. Resolves to the number of calls cut. */
   async closeWhenIdle(timeoutMs: number): Promise<number> {
-    let timer: NodeJS.Timeout | undefined;
-    if (this.#unanswered.size > 0) {
-      await new Promise<void>((resolve) => {
-        this.#onIdle = resolve;
-        timer = setTimeout(resolve, timeoutMs);
-      });
-    }
-    clearTimeout(timer);
-    const cut = this.#unanswered.size;
-    for (const socket of this.#sockets) socket.destroy();
+    const deadline = performance.now() + timeoutMs;
+    while (this.#inFlight().length > 0 && performance.now() < deadline) await sleep(POLL_MS);
+    const cut = this.#inFlight().length;
+    for (const socket of this.#rawSockets) socket.destroy();
     return cut;
+  }
+
+  #inFlight(): ServerResponse[] {
+    return [...this.#latestResponses.values()].filter((response) => !response.writableFinished);
   }
 }

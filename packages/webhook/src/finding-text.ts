@@ -12,7 +12,7 @@ const MAX_POLICY_LENGTH = 128;
 /** Every denial in one message, since the API server shows only one response. A long one cannot crowd out the rest. */
 export function denialMessage(denials: readonly PolicyFinding[]): string {
   const distinct = [...new Map(denials.map((denial) => [describe(denial), denial.policy]))];
-  const shown = distinct.slice(0, MAX_DENIALS);
+  const shown = shareOut(distinct);
   const share = Math.floor(MAX_MESSAGE_LENGTH / (shown.length + 1)) - "\n- ".length;
   // Escape sequences would reach the user's terminal. Indenting keeps a message's lines apart from other denials.
   const lines = shown.map(([text]) =>
@@ -25,10 +25,18 @@ export function denialMessage(denials: readonly PolicyFinding[]): string {
   );
   if (distinct.length === 1) return lines.join("");
   if (distinct.length > shown.length) {
-    const policies = new Set(distinct.slice(MAX_DENIALS).map(([, policy]) => policy));
+    const policies = new Set(distinct.filter((denial) => !shown.includes(denial)).map(([, policy]) => policy));
     lines.push(oneLine(`and ${distinct.length - shown.length} more, from ${[...policies].join(", ")}`, share - 32));
   }
   return [`${distinct.length} denials:`, ...lines].join("\n- ");
+}
+
+/** As many denials as are shown, in order. Each policy's first one goes before any policy's second. */
+function shareOut(denials: readonly [text: string, policy: string][]): [text: string, policy: string][] {
+  const firsts = new Map(denials.toReversed().map((denial) => [denial[1], denial]));
+  const byPriority = new Set([...denials.filter((denial) => firsts.get(denial[1]) === denial), ...denials]);
+  const chosen = new Set([...byPriority].slice(0, MAX_DENIALS));
+  return denials.filter((denial) => chosen.has(denial));
 }
 
 /** Warnings that the API server passes on whole, and a last one that counts those left out. */

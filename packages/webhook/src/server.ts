@@ -65,7 +65,7 @@ export async function startWebhookServer(options: WebhookServerOptions): Promise
   let drained: Promise<void> | undefined;
 
   server.on("request", (request: IncomingMessage, response: ServerResponse) => {
-    connections.track(response);
+    connections.track(request.socket, response);
     const path = request.method === "POST" ? undefined : request.url?.split("?", 1)[0];
     if (path === "/healthz") sendText(response, 200, "ok");
     else if (path !== "/readyz") admit(request, response);
