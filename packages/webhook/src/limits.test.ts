@@ -20,7 +20,11 @@ const uidLast = { request: { object: { metadata: { uid: "another" } }, ...reques
 
 test.each([
   { name: "cut short", body: review().slice(0, -20), want: unreadable("it is not valid JSON") },
-  { name: "with no object", body: review({ object: null }), want: unreadable("request.object: is required for CREATE") },
+  {
+    name: "with no object",
+    body: review({ object: null }),
+    want: unreadable("request.object: is required for CREATE"),
+  },
   {
     name: "with its uid late",
     body: JSON.stringify(uidLast),
@@ -30,7 +34,11 @@ test.each([
   { name: "nested a million deep", body: nested(1e6), want: tooDeep },
   { name: "that is empty", body: "", want: { status: 400, body: expect.stringContaining("not valid JSON") } },
   { name: "that is null", body: "null", want: { status: 400, body: expect.stringContaining("is required") } },
-  { name: "with no uid", body: review({ uid: 7 }), want: { status: 400, body: expect.stringContaining("request.uid") } },
+  {
+    name: "with no uid",
+    body: review({ uid: 7 }),
+    want: { status: 400, body: expect.stringContaining("request.uid") },
+  },
 ])("a review $name is refused, and the server goes on", async ({ body, want }) => {
   const admit = vi.fn(allow);
   const { post, metric } = await serve(admit);

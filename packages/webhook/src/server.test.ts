@@ -78,7 +78,12 @@ test("while it drains it is unready, and answers with Connection: close", async 
 
 test("draining waits for a call in flight, but not for connections that were never used", async () => {
   const { server, connect, post, inFlight, finish } = await busyServer();
-  await once(connectTcp(server.port, "127.0.0.1").on("error", () => undefined).resume(), "connect");
+  await once(
+    connectTcp(server.port, "127.0.0.1")
+      .on("error", () => undefined)
+      .resume(),
+    "connect",
+  );
   await connect();
   const drained = server.drain({ graceMs: 0, timeoutMs: 600_000 });
   await expect(post("/validate")).rejects.toThrow("ECONNREFUSED");
