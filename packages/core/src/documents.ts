@@ -23,6 +23,8 @@ export interface DocumentFormat {
    * Throws an `InputError` that names the source and field of whatever cannot be loaded.
    */
   compile(documents: readonly SourceDocument[], context: CompileContext): Plugin[] | Promise<Plugin[]>;
+  /** What would keep this document, judged alone, from being accepted. */
+  lint(document: SourceDocument): Problem[] | Promise<Problem[]>;
 }
 
 export interface CompileContext {

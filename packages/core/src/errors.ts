@@ -26,3 +26,12 @@ export function messageOf(thrown: unknown): string {
     return "an error that cannot be printed";
   }
 }
+
+/** Runs `work`, and puts `source`, such as a file and line, in front of any `InputError` that it throws. */
+export function within<T>(source: string, work: () => T): T {
+  try {
+    return work();
+  } catch (cause) {
+    throw cause instanceof InputError ? new InputError(`${source}: ${cause.message}`, { cause }) : cause;
+  }
+}

@@ -25,3 +25,7 @@ export * from "./resource-catalog.js";
 export * from "./review.js";
 export * from "./workloads.js";
 export * from "./waiting.js";
+export * from "./inquiry.js";
+export * from "./names.js";
+export * from "./secret-data.js";
+export * from "./plugin-check.js";

@@ -66,7 +66,7 @@ function parseExactly(text: string): Json {
   for (let found = token.exec(text); found; found = token.exec(text)) {
     const [digits] = found;
     if (digits === '"') {
-      token.lastIndex = endOfString(text, found.index) + 1;
+      token.lastIndex = endOfJsonString(text, found.index) + 1;
     } else if (/^-?\d{16,308}$/.test(digits) && !Number.isSafeInteger(Number(digits))) {
       masked += text.slice(copiedTo, found.index) + mask.hideDigits(digits);
       copiedTo = token.lastIndex;
@@ -79,7 +79,7 @@ function nestsDeeperThan(text: string, maxDepth: number): boolean {
   let depth = 0;
   for (let i = 0; i < text.length; i++) {
     const char = text[i];
-    if (char === '"') i = endOfString(text, i);
+    if (char === '"') i = endOfJsonString(text, i);
     else if (char === "}" || char === "]") depth--;
     else if ((char === "{" || char === "[") && ++depth > maxDepth) return true;
   }
@@ -87,7 +87,7 @@ function nestsDeeperThan(text: string, maxDepth: number): boolean {
 }
 
 /** The index of the quote that closes the string opened at `start`. */
-function endOfString(text: string, start: number): number {
+export function endOfJsonString(text: string, start: number): number {
   for (let end = text.indexOf('"', start + 1); end !== -1; end = text.indexOf('"', end + 1)) {
     let backslashes = 0;
     while (text[end - backslashes - 1] === "\\") backslashes++;

@@ -20,6 +20,16 @@ export interface Plugin {
   controllers?: readonly Controller[];
 }
 
+/** What becomes plugins once the operator's settings are known, as a capability does. */
+export interface PluginSource {
+  toPlugins(settings?: PluginSettings): Plugin[];
+}
+
+export interface PluginSettings {
+  /** What follows when a capability's Mutate throws or overruns. */
+  onError?: ErrorPolicy;
+}
+
 /** One kind that a plugin uses. Needs decide what is cached, and what Pratique's account must be allowed. */
 export interface ClusterNeed {
   kind: GroupVersionKind;
@@ -90,4 +100,9 @@ export interface Context {
   /** Aborted at the deadline, or when the caller has gone. */
   readonly signal: AbortSignal;
   readonly log: Logger;
+}
+
+/** The order in which a phase runs its policies. */
+export function firstOnesFirst<P extends Policy>(policies: readonly P[]): P[] {
+  return [...policies.filter((policy) => policy.first), ...policies.filter((policy) => !policy.first)];
 }
