@@ -53,6 +53,24 @@ importers:
 
   packages/core: {}
 
+  packages/matcher:
+    dependencies:
+      '@pratique/core':
+        specifier: workspace:^
+        version: link:../core
+
+  packages/mutate:
+    dependencies:
+      '@pratique/core':
+        specifier: workspace:^
+        version: link:../core
+      '@pratique/matcher':
+        specifier: workspace:^
+        version: link:../matcher
+      fast-json-patch:
+        specifier: ^3.1.2
+        version: 3.1.2
+
   packages/tls:
     dependencies:
       '@peculiar/x509':
@@ -61,6 +79,15 @@ importers:
       reflect-metadata:
         specifier: ^0.2.2
         version: 0.2.2
+
+  packages/validate:
+    dependencies:
+      '@pratique/core':
+        specifier: workspace:^
+        version: link:../core
+      '@pratique/matcher':
+        specifier: workspace:^
+        version: link:../matcher
 
   packages/webhook:
     dependencies:

@@ -1,0 +1,64 @@
+import type {
+  AdmissionRequest,
+  ApiResource,
+  ClusterView,
+  GroupVersionKind,
+  GroupVersionResource,
+  Operation,
+} from "@pratique/core";
+
+/** All that rules read of a request, except its name. Few routes exist, so what follows from one is worked out once. */
+export interface Route {
+  operation: Operation;
+  kind: GroupVersionKind;
+  /** As the object is delivered. */
+  resource: GroupVersionResource;
+  /** As the client asked for it. */
+  requested: GroupVersionResource;
+  /** `""` for the resource itself. */
+  subresource: string;
+  namespaced: boolean;
+  equivalents: readonly ApiResource[];
+}
+
+export function isForNamespace({ resource }: { resource: GroupVersionResource }): boolean {
+  return resource.resource === "namespaces" && resource.group === "";
+}
+
+/** The namespace that a request concerns: for a Namespace its own name, for other cluster-scoped objects `""`. */
+export function namespaceOf(request: AdmissionRequest): string {
+  const metadata = (request.object ?? request.oldObject)?.metadata;
+  if (isForNamespace(request)) return metadata?.name ?? request.name ?? "";
+  return request.namespace ?? metadata?.namespace ?? "";
+}
+
+export function routeOf(request: AdmissionRequest, cluster: ClusterView): Route {
+  return {
+    operation: request.operation,
+    kind: request.kind,
+    resource: request.resource,
+    requested: request.requestResource ?? request.resource,
+    subresource: request.subResource ?? "",
+    namespaced: !isForNamespace(request) && namespaceOf(request) !== "",
+    equivalents: cluster.equivalentsOf(request.resource),
+  };
+}
+
+export function isSameRoute(a: Route, b: Route): boolean {
+  return (
+    a.operation === b.operation &&
+    a.subresource === b.subresource &&
+    a.namespaced === b.namespaced &&
+    a.kind.kind === b.kind.kind &&
+    a.kind.group === b.kind.group &&
+    a.kind.version === b.kind.version &&
+    isSameResource(a.resource, b.resource) &&
+    isSameResource(a.requested, b.requested) &&
+    a.equivalents.length === b.equivalents.length &&
+    a.equivalents.every((resource, i) => resource === b.equivalents[i])
+  );
+}
+
+function isSameResource(a: GroupVersionResource, b: GroupVersionResource): boolean {
+  return a.resource === b.resource && a.group === b.group && a.version === b.version;
+}

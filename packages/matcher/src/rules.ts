@@ -1,0 +1,56 @@
+import type { GroupVersionResource, KindRule, MatchResources, ResourceRule } from "@pratique/core";
+import type { Route } from "./route.js";
+
+/** The names that some rule covers on this route: all of them, or a set that may be empty. */
+export function namesCovered(
+  rules: readonly ResourceRule[],
+  matchPolicy: MatchResources["matchPolicy"],
+  route: Route,
+): "all" | Set<string> {
+  const resources = matchPolicy === "Exact" ? [route.requested] : equivalentResources(route);
+  const covering = rules.filter((rule) => resources.some((resource) => covers(rule, resource, route)));
+  if (covering.some((rule) => !rule.resourceNames?.length)) return "all";
+  return new Set(covering.flatMap((rule) => rule.resourceNames ?? []));
+}
+
+function equivalentResources({ requested, resource, equivalents, subresource }: Route): GroupVersionResource[] {
+  const serving = equivalents.filter(({ subresources }) => subresource === "" || subresources.includes(subresource));
+  return [requested, resource, ...serving];
+}
+
+function covers(rule: ResourceRule, { group, version, resource }: GroupVersionResource, route: Route): boolean {
+  return (
+    lists(rule.operations, route.operation) &&
+    lists(rule.apiGroups, group) &&
+    lists(rule.apiVersions, version) &&
+    rule.scope !== (route.namespaced ? "Cluster" : "Namespaced") &&
+    rule.resources.some((pattern) => {
+      const [name = "", ...rest] = pattern.split("/");
+      return lists([name], resource) && lists([rest.join("/")], route.subresource);
+    })
+  );
+}
+
+function lists(patterns: readonly string[], value: string): boolean {
+  return patterns.includes(value) || patterns.includes("*");
+}
+
+/** Why a kind rule does not cover this route; undefined if it does. */
+export function kindRuleMismatch(rule: KindRule, route: Route): string | undefined {
+  const { group, version } = route.resource;
+  const byResource = route.subresource !== "" && rule.resource !== undefined;
+  const sameName = byResource ? rule.resource === route.resource.resource : fits(rule.kind, route.kind.kind);
+  if (!sameName || !fits(rule.group, group) || !fits(rule.version, version)) {
+    const apiVersion = [rule.group ?? "*", rule.version ?? "*"].filter(Boolean).join("/");
+    return `the kind is not ${apiVersion} ${rule.kind ?? "*"}`;
+  }
+  if (!rule.operations.includes(route.operation)) return `the operation is not ${rule.operations.join(" or ")}`;
+  if (lists(rule.subresources ?? [""], route.subresource)) return undefined;
+  return route.subresource === ""
+    ? "the request is not for a subresource"
+    : `the subresource ${route.subresource} is not bound`;
+}
+
+function fits(wanted: string | undefined, actual: string): boolean {
+  return wanted === undefined || wanted === actual;
+}

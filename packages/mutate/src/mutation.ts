@@ -1,0 +1,150 @@
+import {
+  attributeFindings,
+  cloneJson,
+  type Draft,
+  failureMessage,
+  type Inquiry,
+  isForSecret,
+  isPromise,
+  isRecord,
+  jsonEqual,
+  type KubeObject,
+  type MaybePromise,
+  messageOf,
+  type Mutator,
+  PolicyContext,
+  type PolicyFinding,
+  type Verdict,
+} from "@pratique/core";
+import type { Selected, Selection } from "@pratique/matcher";
+import { diff } from "./patch.js";
+import { DecodedSecret } from "./secret-encoding.js";
+
+/** A mutator whose overrun is survivable gets this share of the time left, so that the next ones get some too. */
+const SURVIVABLE_SHARE = 0.75;
+
+export interface Mutation extends Verdict {
+  /** The object with the patch applied. Absent when there is no patch. */
+  object?: KubeObject;
+}
+
+/** The mutation of one request: a pass over the mutators, and perhaps a second over those that asked for it. */
+export class MutationRun {
+  readonly #original: KubeObject;
+  readonly #findings: PolicyFinding[] = [];
+  readonly #patchable: boolean;
+  readonly #annotates: boolean;
+  #object: KubeObject;
+  #position = -1;
+  #denied = false;
+  #failedStatuses?: Set<string>;
+  #toReinvoke?: Set<Mutator>;
+  #reinvoking = false;
+
+  constructor(
+    private readonly selection: Selection<Mutator>,
+    private readonly inquiry: Inquiry,
+    statusAnnotations: boolean,
+  ) {
+    const { operation, object, oldObject, subResource } = inquiry.request;
+    this.#original = object ?? oldObject ?? {};
+    this.#object = cloneJson(this.#original);
+    this.#patchable = operation === "CREATE" || operation === "UPDATE";
+    this.#annotates = statusAnnotations && this.#patchable && !subResource;
+  }
+
+  run(): MaybePromise<Mutation> {
+    for (let selected = this.#next(); selected; selected = this.#next()) {
+      const waiting = this.#invoke(selected);
+      if (waiting) return waiting.then(() => this.run());
+    }
+    return this.#result();
+  }
+
+  #next(): Selected<Mutator> | undefined {
+    while (!this.#denied) {
+      const selected = this.selection.next(this.#object, this.#position);
+      if (selected) {
+        this.#position = selected.position;
+        if (!this.#reinvoking || this.#toReinvoke?.has(selected.policy)) return selected;
+      } else if (this.#toReinvoke && !this.#reinvoking && !jsonEqual(this.#original, this.#object)) {
+        this.#reinvoking = true;
+        this.#position = -1;
+      } else {
+        break;
+      }
+    }
+    return undefined;
+  }
+
+  #invoke({ policy: mutator, error }: Selected<Mutator>): Promise<void> | undefined {
+    const { request } = this.inquiry;
+    const survivable = mutator.onError === "audit" || mutator.onError === "ignore";
+    try {
+      if (error) throw error;
+      if (mutator.reinvoke) (this.#toReinvoke ??= new Set()).add(mutator);
+      this.#setStatus(this.#object, mutator, "started");
+
+      // Working on a copy is what rolls a failure back and cuts off an overrun. A rejection needs neither.
+      const object = survivable ? cloneJson(this.#object) : this.#object;
+      const secret =
+        mutator.decodeSecrets && isForSecret(request) ? new DecodedSecret(object, request.oldObject) : undefined;
+      const draft: Draft = { object: secret?.object ?? object };
+      const context = new PolicyContext(this.inquiry);
+      const answer = mutator.mutate(draft, request, context);
+      if (isPromise(answer)) {
+        return context
+          .settle(answer, this.inquiry.remainingMs * (survivable ? SURVIVABLE_SHARE : 1))
+          .then((findings) => this.#accept(mutator, draft, secret, findings))
+          .catch((failure: unknown) => this.#fail(mutator, failure));
+      }
+      this.#accept(mutator, draft, secret, answer);
+    } catch (failure) {
+      this.#fail(mutator, failure);
+    }
+    return undefined;
+  }
+
+  #accept(mutator: Mutator, { object }: Draft, secret: DecodedSecret | undefined, answer: unknown): void {
+    if (!isRecord(object)) throw new TypeError("it replaced the object with something that is no object");
+    const findings = answer === undefined ? undefined : attributeFindings(mutator, answer);
+    const edited = secret ? secret.encode(object) : object;
+    this.#setStatus(edited, mutator, "succeeded");
+    this.#object = edited;
+    if (findings) this.#report(findings);
+  }
+
+  #fail(mutator: Mutator, error: unknown): void {
+    this.#report([{ policy: mutator.name, action: "warn", message: failureMessage(error) }]);
+    this.#report(this.inquiry.fail(mutator, error));
+    if (this.#denied || mutator.statusAnnotation === undefined) return;
+    (this.#failedStatuses ??= new Set()).add(mutator.statusAnnotation);
+    this.#setStatus(this.#object, mutator, "warning");
+  }
+
+  #report(findings: PolicyFinding[]): void {
+    for (const finding of findings) {
+      if (this.#reinvoking && this.#findings.some((earlier) => jsonEqual(earlier, finding))) continue;
+      this.#findings.push(finding);
+      this.#denied ||= finding.action === "deny";
+    }
+  }
+
+  #setStatus(object: KubeObject, { statusAnnotation: key }: Mutator, status: string): void {
+    if (key === undefined || !this.#annotates) return;
+    const annotations = ((object.metadata ??= {}).annotations ??= {});
+    annotations[key] = this.#failedStatuses?.has(key) ? "warning" : status;
+  }
+
+  #result(): Mutation {
+    const findings = this.#findings;
+    if (this.#denied || !this.#patchable) return { findings };
+    try {
+      const patch = diff(this.#original, this.#object);
+      return patch.length === 0 ? { findings } : { findings, patch, object: this.#object };
+    } catch (error) {
+      const message = `the mutated object is not JSON: ${messageOf(error)}`;
+      return { findings: [...findings, { policy: "mutation", action: "deny", message }] };
+    }
+  }
+}

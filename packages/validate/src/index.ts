@@ -1,0 +1,1 @@
+export { createValidate, type Validate } from "./processor.js";

@@ -1,0 +1,81 @@
+import {
+  type AdmissionRequest,
+  andThen,
+  attributeFindings,
+  type Call,
+  firstOnesFirst,
+  freezeJson,
+  Inquiry,
+  isPromise,
+  type MaybePromise,
+  PolicyContext,
+  type PolicyFinding,
+  type Surroundings,
+  type Validator,
+  type Verdict,
+} from "@pratique/core";
+import { PolicyIndex, type Selected } from "@pratique/matcher";
+import { explainFrozenWrite } from "./frozen-write.js";
+
+export type Validate = (request: AdmissionRequest, call: Call) => MaybePromise<Verdict>;
+
+/** Runs every matching validator, and gives their findings in order. It freezes the request if any matches. */
+export function createValidate(validators: readonly Validator[], surroundings: Surroundings): Validate {
+  const index = new PolicyIndex(firstOnesFirst(validators));
+  return (request, call) => {
+    const inquiry = new Inquiry(request, call, surroundings);
+    return andThen(
+      index.select(request, surroundings.cluster, (wait) => inquiry.limit(wait, inquiry.remainingMs / 2)),
+      (selection) => runAll(selection.isPossible ? selection.all() : [], inquiry),
+    );
+  };
+}
+
+function runAll(selected: Selected<Validator>[], inquiry: Inquiry): MaybePromise<Verdict> {
+  if (selected.length > 0) freezeJson(inquiry.request);
+  const findings: PolicyFinding[] = [];
+  let done = 0;
+  for (const one of selected) {
+    const answer = run(one, inquiry);
+    done++;
+    if (isPromise(answer)) return runRest([findings, answer], selected.slice(done), inquiry);
+    for (const finding of answer) findings.push(finding);
+  }
+  return { findings };
+}
+
+/**
+ * Validators run one by one, but each holds up the next for its share of the time at most. It may then go on until
+ * the deadline, so a slow one is not cut short and one that hangs hides no other's denial.
+ */
+async function runRest(
+  answers: MaybePromise<PolicyFinding[]>[],
+  rest: Selected<Validator>[],
+  inquiry: Inquiry,
+): Promise<Verdict> {
+  for (const [i, one] of rest.entries()) {
+    const previous = answers.at(-1);
+    if (isPromise(previous)) {
+      const share = inquiry.remainingMs / (rest.length - i + 1);
+      await inquiry.limit(previous, share).catch(() => undefined);
+    }
+    answers.push(run(one, inquiry));
+  }
+  return { findings: (await Promise.all(answers.map((answer) => Promise.resolve(answer)))).flat() };
+}
+
+/** Never throws or rejects. */
+function run({ policy, error }: Selected<Validator>, inquiry: Inquiry): MaybePromise<PolicyFinding[]> {
+  try {
+    if (error) throw error;
+    const context = new PolicyContext(inquiry);
+    const answer = policy.validate(inquiry.request, context);
+    if (!isPromise(answer)) return attributeFindings(policy, answer);
+    return context
+      .settle(answer)
+      .then((findings) => attributeFindings(policy, findings))
+      .catch((failure: unknown) => inquiry.fail(policy, explainFrozenWrite(failure)));
+  } catch (failure) {
+    return inquiry.fail(policy, explainFrozenWrite(failure));
+  }
+}
