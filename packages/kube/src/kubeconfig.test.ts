@@ -1,0 +1,65 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, expect, test } from "vitest";
+import { inCluster, loadKubeconfig } from "./index.js";
+
+const folder = mkdtempSync(join(tmpdir(), "pratique-kube-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function write(name: string, content: string) {
+  writeFileSync(join(folder, name), content);
+  return join(folder, name);
+}
+
+const config = `
+current-context: test
+contexts: [{ name: test, context: { cluster: here, user: ann } }]
+clusters: [{ name: here, cluster: { server: "https://127.0.0.1:1", certificate-authority: ca.crt } }]
+users: [{ name: ann, user: { tokenFile: token, as: bo, as-groups: [a, b] } }]
+`;
+
+test.each([
+  { name: "a kubeconfig", text: config },
+  { name: "a kubeconfig saved on Windows", text: `\ufeff${config.replaceAll("\n", "\r\n")}` },
+])("$name gives the files beside it as they are at each call", async ({ text }) => {
+  write("ca.crt", "first CA");
+  write("token", "first\n");
+  const endpoint = await loadKubeconfig(write("config", text));
+  write("ca.crt", "second CA");
+  write("token", "second\n");
+  expect(endpoint.server).toBe("https://127.0.0.1:1");
+  expect(await endpoint.credentials()).toEqual({
+    ca: Buffer.from("second CA"),
+    headers: { Authorization: "Bearer second", "Impersonate-User": "bo", "Impersonate-Group": ["a", "b"] },
+  });
+});
+
+test.each([
+  { text: "", fault: "is not a kubeconfig" },
+  { text: config.replace("current-context: test", ""), fault: "current-context is not set" },
+  { text: config.replace("name: test", "name: other"), fault: 'there is no context named "test"' },
+  { text: config.replace("name: here", "name: there"), fault: 'there is no cluster named "here"' },
+  { text: config.replace("name: ann", "name: cy"), fault: 'there is no user named "ann"' },
+  { text: config.replace("https://", ""), fault: 'the server of cluster "here" must be a URL' },
+  { text: config.replace("tokenFile: token", "tokenFile: gone"), fault: "ENOENT" },
+])("refuses a kubeconfig: $fault", async ({ text, fault }) => {
+  const file = write("config", text);
+  await expect(loadKubeconfig(file)).rejects.toThrow(`${file}: ${fault}`);
+});
+
+test("does not quote a kubeconfig that it cannot parse", async () => {
+  const error = await loadKubeconfig(write("config", "token: hunter2\n  user: [")).catch((thrown) => thrown);
+  expect(error).toMatchObject({ name: "InputError", message: expect.stringContaining("line 1") });
+  expect(error.message).not.toContain("hunter2");
+});
+
+test("in a Pod, takes the address from the variables and the token from the mount", async () => {
+  write("token", "mounted");
+  const env = { KUBERNETES_SERVICE_HOST: "::1", KUBERNETES_SERVICE_PORT: "1" };
+  const endpoint = await inCluster({ env, folder });
+  expect(endpoint.server).toBe("https://[::1]:1");
+  expect((await endpoint.credentials()).headers).toEqual({ Authorization: "Bearer mounted" });
+  await expect(inCluster({ env: {}, folder })).rejects.toThrow("this is not a Pod");
+  await expect(inCluster({ env, folder: join(folder, "none") })).rejects.toThrow("ServiceAccount is not mounted");
+});
