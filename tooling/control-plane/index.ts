@@ -1,4 +1,5 @@
 export * from "./control-plane.js";
 export * from "./loopback.js";
 export * from "./programs.js";
+export * from "./proxy.js";
 export * from "./run.js";

@@ -1,0 +1,65 @@
+import {
+  addressOf,
+  isKubeError,
+  isRecord,
+  jsonEqual,
+  type KubeClient,
+  type KubeObject,
+  NAMESPACE_KIND,
+  resourcesDefinedBy,
+  sleep,
+} from "@pratique/core";
+import { type Surroundings, surroundingsOf } from "./surroundings.js";
+
+type Options = Surroundings & { signal?: AbortSignal };
+
+const SERVED_POLL_MS = 100;
+const SERVED_POLLS = 100;
+
+/**
+ * Installs a CustomResourceDefinition, or brings it up to date, and waits until it is served. An account that may not
+ * write it can do without, if someone else has installed it.
+ */
+export async function ensureDefinition(
+  client: KubeClient,
+  definition: KubeObject,
+  options: Options = {},
+): Promise<void> {
+  const { clock } = surroundingsOf(options);
+  const { signal } = options;
+  const isServed = async (): Promise<boolean> =>
+    (await Promise.all(resourcesDefinedBy(definition).map((kind) => client.resourceOf(kind, { signal })))).every(
+      Boolean,
+    );
+  try {
+    const installed = await client.get(addressOf(definition), { signal });
+    if (!installed || !jsonEqual(versionsOf(installed), versionsOf(definition)))
+      await client.apply(definition, { signal, force: true });
+  } catch (error) {
+    if (!isKubeError(error, "Forbidden") || !(await isServed())) throw error;
+  }
+  for (let polls = 0; !(await isServed()); polls++) {
+    if (polls === SERVED_POLLS) throw new Error(`${addressOf(definition).name} is installed, but not served yet`);
+    await sleep(clock, SERVED_POLL_MS, signal);
+  }
+}
+
+/** Creates a Namespace that is missing. An account that may not look is taken to run in one that exists. */
+export async function ensureNamespace(client: KubeClient, name: string, { signal }: Options = {}): Promise<void> {
+  const isMissing = await client.get({ kind: NAMESPACE_KIND, name }, { signal }).then(
+    (namespace) => !namespace,
+    (error: unknown) => {
+      if (!isKubeError(error, "Forbidden")) throw error;
+    },
+  );
+  if (!isMissing) return;
+  await client
+    .create({ apiVersion: "v1", kind: "Namespace", metadata: { name } }, { signal })
+    .catch((error: unknown) => {
+      if (!isKubeError(error, "AlreadyExists")) throw error;
+    });
+}
+
+function versionsOf({ spec }: KubeObject): unknown {
+  return isRecord(spec) ? spec.versions : undefined;
+}

@@ -1,0 +1,34 @@
+import { type Backoff, backoffDelay, type MaybePromise, messageOf, sleep } from "@pratique/core";
+import { type Surroundings, surroundingsOf } from "./surroundings.js";
+
+export const RECONNECT: Backoff = { firstMs: 200, maxMs: 8000 };
+
+export interface RetryOptions extends Surroundings {
+  signal: AbortSignal;
+  backoff?: Backoff;
+}
+
+/**
+ * Runs `attempt` until it succeeds. Undefined if the signal aborted first.
+ * `what` completes "could not ..." in the log, where a failure appears once for as long as it stays the same.
+ */
+export async function retryUntilDone<T>(
+  what: string,
+  attempt: () => MaybePromise<T>,
+  options: RetryOptions,
+): Promise<T | undefined> {
+  const { signal, backoff = RECONNECT } = options;
+  const { clock, log } = surroundingsOf(options);
+  let logged: string | undefined;
+  for (let failures = 1; !signal.aborted; failures++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (signal.reason !== undefined) break;
+      if (logged !== messageOf(error))
+        log.warn({ error: (logged = messageOf(error)) }, `could not ${what}; trying again`);
+      await sleep(clock, backoffDelay(failures, backoff), signal);
+    }
+  }
+  return undefined;
+}

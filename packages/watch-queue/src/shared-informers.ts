@@ -1,0 +1,105 @@
+import {
+  apiVersionOf,
+  type Change,
+  type GroupVersionKind,
+  type Informer,
+  type Informers,
+  type KubeClient,
+  type ObjectFilters,
+  onAbort,
+  type Selection,
+  unlessAborted,
+} from "@pratique/core";
+import { compileFilters } from "@pratique/matcher";
+import { Reflector, type ReflectorSettings } from "./reflector.js";
+import { type Surroundings, surroundingsOf } from "./surroundings.js";
+
+export interface InformersOptions extends Surroundings {
+  client: KubeClient;
+  /** Listeners hear nothing of these. Their objects are cached all the same, since policies may look them up. */
+  ignoredNamespaces?: readonly string[];
+  /** The longest that one watch lasts, and so about the longest that a dead connection goes unnoticed. By default 45. */
+  watchSeconds?: number;
+  /** How often a kind is listed afresh though nothing has failed. By default every 30 minutes. */
+  relistMs?: number;
+}
+
+interface Shared {
+  reflector: Reflector;
+  holders: number;
+  stop(): void;
+}
+
+/** One watch and one cache for each kind, for as long as anyone holds it. */
+export class SharedInformers implements Informers {
+  readonly #shared = new Map<string, Shared>();
+  readonly #settings: ReflectorSettings;
+  readonly #ignoredNamespaces: readonly string[];
+
+  constructor(options: InformersOptions) {
+    const { client, ignoredNamespaces = [], watchSeconds = 45, relistMs = 30 * 60_000 } = options;
+    this.#settings = { ...surroundingsOf(options), client, watchSeconds, relistMs };
+    this.#ignoredNamespaces = ignoredNamespaces;
+  }
+
+  hold(kind: GroupVersionKind, signal: AbortSignal, selection: Selection = {}): Informer {
+    const reflector = this.#acquire(kind, signal, selection);
+    const { cache } = reflector;
+    const isHeeded = compileFilters(selection.namespace ? {} : { excludedNamespaces: this.#ignoredNamespaces });
+    return {
+      get isFilled() {
+        return reflector.isFilled;
+      },
+      filled: () => unlessAborted(reflector.filled, signal),
+      settled: () => unlessAborted(reflector.settled, signal),
+      get: (name, namespace) => cache.store.get(name, namespace),
+      list: (namespace) => cache.store.list(namespace),
+      lookup: (index, key) => cache.store.lookup(index, key),
+      subscribe(listener: (change: Change) => unknown, filters: ObjectFilters = {}) {
+        if (signal.aborted) return;
+        const passes = compileFilters(filters);
+        const concerns = ({ object, previous }: Change): boolean =>
+          isHeeded(object) && (passes(object) || (previous !== undefined && passes(previous)));
+        onAbort(
+          signal,
+          cache.subscribe((change) => concerns(change) && listener(change)),
+        );
+      },
+    };
+  }
+
+  #acquire(
+    kind: GroupVersionKind,
+    signal: AbortSignal,
+    { namespace, labelSelector, fieldSelector }: Selection,
+  ): Reflector {
+    const key = JSON.stringify([apiVersionOf(kind), kind.kind, namespace, labelSelector, fieldSelector]);
+    const shared = this.#shared.get(key) ?? this.#start(kind, { namespace, labelSelector, fieldSelector });
+    this.#shared.set(key, shared);
+    shared.holders++;
+    onAbort(signal, () => {
+      if (--shared.holders > 0) return;
+      this.#shared.delete(key);
+      shared.stop();
+    });
+    return shared.reflector;
+  }
+
+  #start(kind: GroupVersionKind, selection: Selection): Shared {
+    const controller = new AbortController();
+    const reflector = new Reflector(kind, selection, this.#settings, controller.signal);
+    const labels = { kind: reflector.name, selection: Object.values(selection).filter(Boolean).join(" ") };
+    const track = (name: string, help: string, read: () => number): void => {
+      const gauge = this.#settings.metrics.gauge({ name, help, labelNames: Object.keys(labels) });
+      onAbort(controller.signal, gauge.track(read, labels));
+    };
+    track(
+      "watch_staleness_seconds",
+      "For how long a cache may have been missing changes",
+      () => reflector.stalenessMs / 1000,
+    );
+    track("cached_objects", "Objects in an informer's cache", () => reflector.cache.store.size);
+    void reflector.run();
+    return { reflector, holders: 0, stop: () => controller.abort() };
+  }
+}

@@ -1,0 +1,59 @@
+import { once } from "node:events";
+import { connect, createServer, type Server, type Socket } from "node:net";
+import { freePort } from "./loopback.js";
+
+/** Passes TCP from one loopback port to another, and fails on request as a network does. */
+export class FaultyProxy {
+  /** How many connections it has taken. */
+  connections = 0;
+  /** While set, new connections are closed at once. */
+  isRefusing = false;
+  readonly #sockets = new Set<Socket>();
+  readonly #server: Server;
+
+  private constructor(
+    readonly port: number,
+    targetPort: number,
+  ) {
+    this.#server = createServer((near) => {
+      this.connections++;
+      if (this.isRefusing) near.destroy();
+      else this.#join(near, connect(targetPort, "127.0.0.1"));
+    });
+  }
+
+  static async start(targetPort: number): Promise<FaultyProxy> {
+    const proxy = new FaultyProxy(await freePort(), targetPort);
+    await once(proxy.#server.listen(proxy.port, "127.0.0.1"), "listening");
+    return proxy;
+  }
+
+  /** Closes the open connections. */
+  cut(): void {
+    for (const socket of this.#sockets) socket.destroy();
+  }
+
+  /** Leaves the open connections open, and passes nothing more through them. */
+  silence(): void {
+    for (const socket of this.#sockets) socket.unpipe().pause();
+  }
+
+  async stop(): Promise<void> {
+    this.cut();
+    await once(this.#server.close(), "close");
+  }
+
+  #join(near: Socket, far: Socket): void {
+    for (const [from, to] of [
+      [near, far],
+      [far, near],
+    ] as const) {
+      this.#sockets.add(from);
+      from
+        .setNoDelay()
+        .on("error", () => to.destroy())
+        .on("close", () => this.#sockets.delete(from))
+        .pipe(to);
+    }
+  }
+}
