@@ -83,6 +83,12 @@ importers:
         specifier: ^3.1.2
         version: 3.1.2
 
+  packages/schema:
+    dependencies:
+      '@pratique/core':
+        specifier: workspace:^
+        version: link:../core
+
   packages/tls:
     dependencies:
       '@peculiar/x509':

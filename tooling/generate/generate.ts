@@ -1,7 +1,10 @@
 import type { ControlPlane } from "../control-plane/index.js";
 import { discoverResources } from "./discovery.js";
+import { probeEncoding } from "./encoding-probe.js";
 import { readApiModel } from "./openapi.js";
+import { renderShapeTable } from "./shape-table.js";
 import { renderTypes } from "./typescript-types.js";
+import type { WebhookSpy } from "./webhook-spy.js";
 
 export interface GeneratedFile {
   url: URL;
@@ -14,7 +17,7 @@ const file = (path: string, source: string): GeneratedFile => ({
 });
 
 /** What the generated files should hold, according to a server that has no CRDs. */
-export async function generate(plane: ControlPlane): Promise<GeneratedFile[]> {
+export async function generate(plane: ControlPlane, spy: WebhookSpy): Promise<GeneratedFile[]> {
   const resources = await discoverResources(plane);
   const model = await readApiModel(plane, resources);
   const rows = resources.map((resource) => `  ${JSON.stringify(resource)},\n`);
@@ -26,5 +29,6 @@ export async function generate(plane: ControlPlane): Promise<GeneratedFile[]> {
 export const builtInResources: readonly ApiResource[] = [\n${rows.join("")}];\n`,
     ),
     file("core/src/built-in-kinds", renderTypes(model)),
+    file("schema/src/shapes/built-in", renderShapeTable(model, await probeEncoding(model, spy))),
   ];
 }

@@ -1,0 +1,13 @@
+export { applyDefaults } from "./built-in/apply-defaults.js";
+export { builtInShape } from "./shapes/built-in.js";
+export { customResourceShape } from "./shapes/custom.js";
+export { type FieldProblem, findBuiltInFieldProblems, findFieldProblems } from "./shapes/field-problems.js";
+export {
+  type AnyShape,
+  type Field,
+  type ListShape,
+  type ObjectShape,
+  type ScalarShape,
+  type Shape,
+  shapeAt,
+} from "./shapes/shape.js";

@@ -1,0 +1,63 @@
+import { isRecord, type KubeObject, kindOf, stringifyJson } from "@pratique/core";
+import { builtInShape } from "./built-in.js";
+import { expectationOf } from "./scalars.js";
+import type { Shape } from "./shape.js";
+
+export interface FieldProblem {
+  reason: "unknown" | "mistyped";
+  /** Such as `spec.containers[0].imag`, or `metadata.labels[team]` for a map's entry. */
+  path: string;
+  /** A whole sentence, with the path in it. */
+  message: string;
+}
+
+/** The unknown and mistyped fields of a value. Null fits anywhere. `path` leads to the value. */
+export function findFieldProblems(value: unknown, shape: Shape, path = ""): FieldProblem[] {
+  const problems: FieldProblem[] = [];
+  collect(value, shape, path, problems);
+  return problems;
+}
+
+/** What `kubectl apply` would be refused for while the API server decodes a manifest. Nothing, for other kinds. */
+export function findBuiltInFieldProblems(object: KubeObject): FieldProblem[] {
+  const shape = builtInShape(kindOf(object));
+  return shape ? findFieldProblems(object, shape) : [];
+}
+
+function collect(value: unknown, shape: Shape, path: string, problems: FieldProblem[]): void {
+  if (value == null || shape.type === "any") return;
+  if (shape.type === "list") {
+    if (!Array.isArray(value)) problems.push(mistyped(path, "a list", value));
+    else value.forEach((item, i) => collect(item, shape.items, `${path}[${i}]`, problems));
+  } else if (shape.type !== "object") {
+    const expected = expectationOf(value, shape);
+    if (expected) problems.push(mistyped(path, expected, value));
+  } else if (!isRecord(value)) {
+    problems.push(mistyped(path, "an object", value));
+  } else {
+    for (const [key, child] of Object.entries(value)) {
+      const field = shape.fields.get(key);
+      const fieldPath = path === "" ? key : `${path}.${key}`;
+      if (field) collect(child, field.shape, fieldPath, problems);
+      else if (shape.values) collect(child, shape.values, `${path}[${key}]`, problems);
+      else problems.push(unknown(fieldPath, key, shape.fields.keys()));
+    }
+  }
+}
+
+function unknown(path: string, key: string, known: Iterable<string>): FieldProblem {
+  const plain = (name: string): string => name.toLowerCase().replace(/[-_]|s$/g, "");
+  const meant = [...known].find((name) => plain(name) === plain(key));
+  const hint = meant === undefined ? "" : `; did you mean "${meant}"?`;
+  return { reason: "unknown", path, message: `unknown field ${JSON.stringify(path)}${hint}` };
+}
+
+/** Quotes no string, since it may be a Secret's. */
+function mistyped(path: string, expected: string, value: unknown): FieldProblem {
+  let found = "";
+  if (typeof value === "object") found = Array.isArray(value) ? ", not a list" : ", not an object";
+  else if (typeof value !== "string")
+    found = expected === "a string" ? "; put it in quotes" : `, not ${stringifyJson(value)}`;
+  else if (/^(an integer|a number|true or false)$/.test(expected)) found = ", not a string";
+  return { reason: "mistyped", path, message: `${path || "the object"} must be ${expected}${found}` };
+}
