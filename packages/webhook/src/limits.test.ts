@@ -31,7 +31,12 @@ test.each([
     want: unreadable('apiVersion: must be "admission.k8s.io/v1"'),
   },
   { name: "nested 257 deep", body: nested(257), want: tooDeep },
-  { name: "nested a million deep", body: nested(1e6), want: tooDeep },
+  { name: "nested 100,000 deep", body: nested(1e5), want: tooDeep },
+  {
+    name: "of millions of empty objects",
+    body: review({ object: { items: "HERE" } }).replace('"HERE"', `[${"{},".repeat(2_500_000)}{}]`),
+    want: denial(413, "the AdmissionReview holds more values than an API server sends"),
+  },
   { name: "that is empty", body: "", want: { status: 400, body: expect.stringContaining("not valid JSON") } },
   { name: "that is null", body: "null", want: { status: 400, body: expect.stringContaining("is required") } },
   {

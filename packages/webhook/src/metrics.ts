@@ -13,7 +13,6 @@ const MAX_POLICY_LABELS = 1000;
 
 /** Every label has a bounded set of values, and none comes from a request. */
 export class AdmissionMetrics {
-  readonly #requests: Counter<"phase" | "decision">;
   readonly #duration: Histogram<"phase" | "decision">;
   readonly #findings: Counter<"policy" | "action">;
   readonly #refusals: Counter<"reason">;
@@ -21,18 +20,25 @@ export class AdmissionMetrics {
 
   constructor(registry: Registry, budget: ByteBudget) {
     const registers = [registry];
-    this.#requests = new Counter({
-      name: "pratique_admission_requests_total",
-      help: "Admission calls answered.",
-      labelNames: ["phase", "decision"],
-      registers,
-    });
-    this.#duration = new Histogram({
+    const duration = new Histogram({
       name: "pratique_admission_duration_seconds",
       help: "Time from a call's headers to its answer.",
       labelNames: ["phase", "decision"],
       buckets: [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 10],
       registers,
+    });
+    this.#duration = duration;
+    new Counter({
+      name: "pratique_admission_requests_total",
+      help: "Admission calls answered.",
+      labelNames: ["phase", "decision"],
+      registers,
+      // The histogram has counted them already.
+      async collect() {
+        const { values } = await duration.get();
+        this.reset();
+        for (const { metricName, labels, value } of values) if (metricName?.endsWith("_count")) this.inc(labels, value);
+      },
     });
     this.#findings = new Counter({
       name: "pratique_admission_findings_total",
@@ -57,14 +63,12 @@ export class AdmissionMetrics {
     // A series that starts at zero lets an alert see its first increase.
     for (const reason of [...Object.keys(REFUSAL_CODES), "unauthorized"]) this.#refusals.inc({ reason }, 0);
     for (const phase of ["mutate", "validate"]) {
-      for (const decision of DECISIONS) this.#requests.inc({ phase, decision }, 0);
+      for (const decision of DECISIONS) duration.zero({ phase, decision });
     }
   }
 
   countRequest(phase: Phase, decision: Decision, elapsedMs: number): void {
-    const labels = { phase, decision };
-    this.#requests.inc(labels);
-    this.#duration.observe(labels, elapsedMs / 1000);
+    this.#duration.observe({ phase, decision }, elapsedMs / 1000);
   }
 
   countFinding({ policy, action }: PolicyFinding): void {

@@ -1,14 +1,12 @@
 import { messageOf, type PatchOperation, type PolicyFinding, stringifyJson, type Verdict } from "@pratique/core";
 import { auditAnnotations, denialMessage, warningTexts } from "./finding-text.js";
 
-interface AdmissionResponse {
-  uid: string;
+/** The members of a response that come from the findings. */
+interface Outcome {
   allowed: boolean;
   status?: { code: number; reason?: string; message: string };
   warnings?: string[];
   auditAnnotations?: Record<string, string>;
-  patchType?: "JSONPatch";
-  patch?: string;
 }
 
 /** Clients tell errors apart by these. No `details` go with them, or kubectl would hide the message of a 422. */
@@ -44,26 +42,28 @@ export function buildResponse(
   findings: readonly PolicyFinding[],
   patch?: readonly PatchOperation[],
 ): string {
-  const response: AdmissionResponse = { uid, allowed: true };
-  if (findings.length > 0) addFindings(response, findings);
-  if (response.allowed && patch && patch.length > 0) {
-    response.patchType = "JSONPatch";
-    response.patch = Buffer.from(stringifyJson(patch)).toString("base64");
+  const outcome = findings.length > 0 ? outcomeOf(findings) : undefined;
+  // Joined as text: stringifying the fixed parts and scanning the base64 for escapes shows in a request's cost.
+  let members = outcome ? JSON.stringify(outcome).slice(1, -1) : '"allowed":true';
+  if (outcome?.allowed !== false && patch && patch.length > 0) {
+    members += `,"patchType":"JSONPatch","patch":"${Buffer.from(stringifyJson(patch)).toString("base64")}"`;
   }
-  return JSON.stringify({ apiVersion: "admission.k8s.io/v1", kind: "AdmissionReview", response });
+  return `{"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","response":{"uid":${JSON.stringify(uid)},${members}}}`;
 }
 
-function addFindings(response: AdmissionResponse, findings: readonly PolicyFinding[]): void {
+function outcomeOf(findings: readonly PolicyFinding[]): Outcome {
+  const outcome: Outcome = { allowed: true };
   const denials = findings.filter(({ action }) => action === "deny");
   const warnings = findings.filter(({ action }) => action === "warn");
   const audits = findings.filter(({ action }) => action === "audit");
   if (denials.length > 0) {
     const code = denials.find((denial) => denial.code !== undefined)?.code ?? 403;
-    response.allowed = false;
-    response.status = { code, reason: REASONS[code], message: denialMessage(denials) };
+    outcome.allowed = false;
+    outcome.status = { code, reason: REASONS[code], message: denialMessage(denials) };
   }
-  if (warnings.length > 0) response.warnings = warningTexts(warnings);
-  if (audits.length > 0) response.auditAnnotations = auditAnnotations(audits);
+  if (warnings.length > 0) outcome.warnings = warningTexts(warnings);
+  if (audits.length > 0) outcome.auditAnnotations = auditAnnotations(audits);
+  return outcome;
 }
 
 function toDenialCode(given: unknown): number | undefined {
