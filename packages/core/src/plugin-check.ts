@@ -3,7 +3,13 @@ import { FieldError } from "./errors.js";
 import { isRecord } from "./json.js";
 import { ERROR_POLICIES, type Plugin } from "./plugin.js";
 
-const RESOURCES_FIELDS = ["resourceRules", "excludeResourceRules", "namespaceSelector", "objectSelector", "matchPolicy"];
+const RESOURCES_FIELDS = [
+  "resourceRules",
+  "excludeResourceRules",
+  "namespaceSelector",
+  "objectSelector",
+  "matchPolicy",
+];
 const MATCH_FIELDS = [...RESOURCES_FIELDS, "narrowedBy", "kindRule", "filters"];
 
 /**
@@ -12,7 +18,10 @@ const MATCH_FIELDS = [...RESOURCES_FIELDS, "narrowedBy", "kindRule", "filters"];
  */
 export function checkPlugin(plugin: Plugin): void {
   if (typeof plugin.name !== "string") throw new FieldError("name", "is required of a plugin");
-  for (const [list, method] of [["mutators", "mutate"], ["validators", "validate"]] as const) {
+  for (const [list, method] of [
+    ["mutators", "mutate"],
+    ["validators", "validate"],
+  ] as const) {
     listAt(plugin[list] ?? [], list).forEach((policy, i) => checkPolicy(policy, `${list}[${i}]`, method));
   }
 }
