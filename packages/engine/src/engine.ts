@@ -1,0 +1,115 @@
+import {
+  type AdmissionRequest,
+  type Admitter,
+  type Call,
+  createHost,
+  type Host,
+  type MaybePromise,
+  messageOf,
+  type Plugin,
+  type Verdict,
+} from "@pratique/core";
+import { namespaceOf } from "@pratique/matcher";
+import { compileSet } from "./policy-set.js";
+
+export interface EngineOptions extends Partial<Omit<Host, "signal">> {
+  /** Whether mutators that ask for a status annotation get it. By default they do. */
+  statusAnnotations?: boolean;
+}
+
+const notLoaded = (): Verdict => ({
+  findings: [{ policy: "pratique", action: "deny", code: 503, message: "no policies are loaded yet" }],
+});
+
+/** Serves one set of plugins at a time, and runs their lifecycles. Until a set has loaded, it denies everything. */
+export class Engine implements Admitter {
+  readonly #host: Host;
+  readonly #statusAnnotations: boolean | undefined;
+  readonly #running = new Map<Plugin, AbortController>();
+  #set: Admitter | undefined;
+  #plugins: readonly Plugin[] = [];
+  #lastLoad: Promise<unknown> = Promise.resolve();
+
+  constructor({ statusAnnotations, ...host }: EngineOptions = {}) {
+    this.#host = createHost(host);
+    this.#statusAnnotations = statusAnnotations;
+  }
+
+  get isReady(): boolean {
+    return this.#set !== undefined;
+  }
+
+  /** Those of the set that is serving. */
+  get plugins(): readonly Plugin[] {
+    return this.#plugins;
+  }
+
+  /**
+   * Starts the plugins that are new, swaps the set in, and stops those that have left it. If the set fails to build
+   * or to start, this rejects, and the last good one goes on serving.
+   */
+  load(plugins: readonly Plugin[]): Promise<void> {
+    const load = this.#lastLoad.then(() => this.#swapIn([...plugins]));
+    this.#lastLoad = load.catch(() => undefined);
+    return load;
+  }
+
+  /** Stops every plugin, also one that is still starting. Calls in flight are still answered. */
+  async stop(): Promise<void> {
+    await this.#stopAllBut([]);
+  }
+
+  mutate(request: AdmissionRequest, call: Call): MaybePromise<Verdict> {
+    return this.ignores(request) ? { findings: [] } : (this.#set?.mutate(request, call) ?? notLoaded());
+  }
+
+  validate(request: AdmissionRequest, call: Call): MaybePromise<Verdict> {
+    return this.ignores(request) ? { findings: [] } : (this.#set?.validate(request, call) ?? notLoaded());
+  }
+
+  /** Whether the request is in an ignored namespace, or for one. */
+  ignores(request: AdmissionRequest): boolean {
+    const ignored = this.#host.ignoredNamespaces;
+    return ignored.length > 0 && ignored.includes(namespaceOf(request));
+  }
+
+  async #swapIn(plugins: Plugin[]): Promise<void> {
+    try {
+      const set = compileSet(plugins, { ...this.#host, statusAnnotations: this.#statusAnnotations });
+      await Promise.all(plugins.filter((plugin) => !this.#running.has(plugin)).map((plugin) => this.#start(plugin)));
+      this.#set = set;
+      this.#plugins = plugins;
+    } catch (error) {
+      if (this.#set) this.#host.log.error({ reason: messageOf(error) }, "kept the last good policies");
+      throw error;
+    } finally {
+      await this.#stopAllBut(this.#plugins);
+    }
+  }
+
+  async #start(plugin: Plugin): Promise<void> {
+    const life = new AbortController();
+    this.#running.set(plugin, life);
+    try {
+      await plugin.start?.({ ...this.#host, signal: life.signal });
+    } catch (cause) {
+      throw new Error(`the plugin ${plugin.name} did not start: ${messageOf(cause)}`, { cause });
+    }
+  }
+
+  async #stopAllBut(kept: readonly Plugin[]): Promise<void> {
+    const staying = new Set(kept);
+    const leaving = [...this.#running].filter(([plugin]) => !staying.has(plugin));
+    await Promise.all(
+      leaving.map(async ([plugin, life]) => {
+        this.#running.delete(plugin);
+        life.abort();
+        try {
+          await plugin.stopped?.();
+        } catch (error) {
+          this.#host.log.error({ plugin: plugin.name, reason: messageOf(error) }, "a plugin did not stop cleanly");
+        }
+      }),
+    );
+  }
+}

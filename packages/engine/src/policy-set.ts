@@ -1,0 +1,27 @@
+import { type Admitter, checkPlugin, InputError, type Plugin, type Surroundings } from "@pratique/core";
+import { createMutate } from "@pratique/mutate";
+import { createValidate } from "@pratique/validate";
+
+export interface SetOptions extends Surroundings {
+  statusAnnotations?: boolean;
+}
+
+/** Compiles plugins into an immutable set. Throws an `InputError` for one that could not be run as it is meant. */
+export function compileSet(plugins: readonly Plugin[], options: SetOptions): Admitter {
+  const names = new Set<string>();
+  for (const plugin of plugins) {
+    if (names.has(plugin.name)) throw new InputError(`two plugins are named "${plugin.name}"; rename one`);
+    names.add(plugin.name);
+    checkPlugin(plugin);
+  }
+  return {
+    mutate: createMutate(
+      plugins.flatMap((plugin) => plugin.mutators ?? []),
+      options,
+    ),
+    validate: createValidate(
+      plugins.flatMap((plugin) => plugin.validators ?? []),
+      options,
+    ),
+  };
+}

@@ -1,0 +1,185 @@
+import {
+  type AdmissionRequest,
+  type ApiResource,
+  apiVersionOf,
+  type Call,
+  guessPlural,
+  type KubeObject,
+  kindOf,
+  type MemoryCluster,
+  type PolicyFinding,
+  type Problem,
+  type UserInfo,
+} from "@pratique/core";
+import { mergeApplied } from "./apply-merge.js";
+import type { Engine } from "./engine.js";
+import { admit, type Outcome } from "./pipeline.js";
+
+/** The name under which the API server's own objections appear among the findings. */
+const API_SERVER = "api-server";
+
+/** What the API server knows of its own kinds. `@pratique/schema` provides both functions. */
+export interface BuiltInRules {
+  applyDefaults(object: KubeObject): KubeObject;
+  /** An error denies the manifest; a warning is passed on. */
+  findProblems(object: KubeObject): Problem[];
+}
+
+export interface RehearsalOptions {
+  engine: Engine;
+  /** The engine's cluster. Admitted manifests are added to it. */
+  cluster: MemoryCluster;
+  /** For manifests that name none. By default `default`. */
+  namespace?: string;
+  /** Who applies the manifests. By default an administrator. */
+  user?: UserInfo;
+  /** For each phase. By default 9 seconds, which is what a webhook with the usual timeout of 10 has. */
+  timeoutMs?: number;
+  /** Told, once each, of the ways in which a real cluster would treat a manifest differently. */
+  notice?: (message: string) => void;
+}
+
+/** The namespaces that Pratique's webhooks leave out, so that they can never lock a cluster. */
+const UNWATCHED_NAMESPACES = ["kube-system", "pratique-system"];
+
+/** Admission as the API server would run it, with no API server. */
+export class Rehearsal {
+  readonly #call: Call;
+  readonly #lastApplied = new WeakMap<KubeObject, KubeObject>();
+  readonly #noticed = new Set<string>();
+  #requests = 0;
+
+  constructor(private readonly options: RehearsalOptions) {
+    this.#call = { timeoutMs: options.timeoutMs ?? 9000 };
+  }
+
+  /** Judges a request as it is given. It changes nothing for the next. */
+  review(request: AdmissionRequest): Promise<Outcome> {
+    return admit(this.options.engine, request, this.#call);
+  }
+
+  /** Judges a manifest as `kubectl apply` would have it judged. Once admitted, it exists. */
+  async apply(given: KubeObject, rules: BuiltInRules): Promise<Outcome> {
+    const { cluster, engine } = this.options;
+    const resource = cluster.resourceOf(kindOf(given)) ?? guessResource(given);
+    const manifest = placeIn(this.options.namespace ?? "default", given, resource);
+    const { name, namespace, generateName } = manifest.metadata ?? {};
+    const live = name ? cluster.stored(resource, name, namespace) : undefined;
+    const wanted = live ? mergeApplied(live, this.#lastApplied.get(live), manifest) : manifest;
+    const request = this.#requestFor(resource, rules.applyDefaults(wanted), live && rules.applyDefaults(live));
+
+    this.#noteCaveats(request);
+
+    const objections = findingsOf(rules.findProblems(manifest));
+    if (objections.some(({ action }) => action === "deny")) {
+      return { request, allowed: false, findings: objections, patch: [], object: manifest };
+    }
+
+    const suffix = String(this.#requests).padStart(5, "0");
+    const generatedName = generateName ? generateName.slice(0, 58) + suffix : undefined;
+    const outcome = await admit(engine, request, this.#call, (mutated) => {
+      const changed = mutated !== request.object;
+      const findings = changed ? findingsOf(rules.findProblems(mutated), "after mutation: ") : [];
+      return {
+        object: changed ? rules.applyDefaults(mutated) : mutated,
+        findings: [...findings, ...findingsOf(identityProblems(request, mutated))],
+        generatedName: mutated.metadata?.name ? undefined : generatedName,
+      };
+    });
+    if (outcome.allowed && outcome.object) this.#store(outcome.object, manifest, generatedName);
+    return { ...outcome, findings: [...objections, ...outcome.findings] };
+  }
+
+  #noteCaveats(request: AdmissionRequest): void {
+    const { cluster, engine, notice } = this.options;
+    const { kind, namespace = "" } = request;
+    const caveats = [
+      !cluster.resourceOf(kind) &&
+        `${kind.kind} (${apiVersionOf(kind)}) is neither built in nor defined by a given CRD; it is taken to be namespaced`,
+      engine.ignores(request)
+        ? `the namespace ${namespace} is ignored, so no policy judges its objects`
+        : UNWATCHED_NAMESPACES.includes(namespace) &&
+          `objects in ${namespace} are judged here, but a registered webhook skips that namespace`,
+    ];
+    for (const caveat of caveats) {
+      if (!caveat || this.#noticed.has(caveat)) continue;
+      this.#noticed.add(caveat);
+      notice?.(caveat);
+    }
+  }
+
+  #requestFor(resource: ApiResource, object: KubeObject, oldObject: KubeObject | undefined): AdmissionRequest {
+    const { group, version } = resource;
+    const kind = { group, version, kind: resource.kind };
+    const coordinates = { group, version, resource: resource.resource };
+    const name = object.metadata?.name;
+    const namespace = group === "" && resource.kind === "Namespace" ? name : object.metadata?.namespace;
+    return {
+      uid: `00000000-0000-4000-8000-${String(++this.#requests).padStart(12, "0")}`,
+      kind,
+      resource: coordinates,
+      requestKind: kind,
+      requestResource: coordinates,
+      ...(name && { name }),
+      ...(namespace && { namespace }),
+      operation: oldObject ? "UPDATE" : "CREATE",
+      userInfo: this.options.user ?? {
+        username: "kubernetes-admin",
+        groups: ["system:masters", "system:authenticated"],
+      },
+      object,
+      oldObject: oldObject ?? null,
+      dryRun: false,
+      options: { apiVersion: "meta.k8s.io/v1", kind: oldObject ? "UpdateOptions" : "CreateOptions" },
+    };
+  }
+
+  #store(admitted: KubeObject, manifest: KubeObject, generatedName = ""): void {
+    const name = admitted.metadata?.name ?? generatedName;
+    const { cluster } = this.options;
+    cluster.put({ ...admitted, metadata: { ...admitted.metadata, name } });
+    const stored = cluster.stored(kindOf(admitted), name, admitted.metadata?.namespace);
+    if (stored) this.#lastApplied.set(stored, manifest);
+  }
+}
+
+/** Most custom kinds are namespaced. */
+function guessResource(object: KubeObject): ApiResource {
+  const kind = kindOf(object);
+  return { ...kind, resource: guessPlural(kind.kind), namespaced: true, subresources: [] };
+}
+
+/** A namespaced object gets a namespace if it has none, and any other loses the one that it has. */
+export function placeIn(
+  fallback: string,
+  object: KubeObject,
+  { namespaced }: Pick<ApiResource, "namespaced">,
+): KubeObject {
+  const { namespace, ...metadata } = object.metadata ?? {};
+  return { ...object, metadata: namespaced ? { ...metadata, namespace: namespace || fallback } : metadata };
+}
+
+function identityProblems({ object, operation }: AdmissionRequest, mutated: KubeObject): Problem[] {
+  const fixed = (path: string, before: unknown, after: unknown): Problem[] =>
+    before === after ? [] : [{ severity: "error", path, message: `a mutation may not change ${path}` }];
+  const { name, generateName, namespace } = mutated.metadata ?? {};
+  const unnamed: Problem = { severity: "error", path: "metadata.name", message: "name or generateName is required" };
+  return [
+    ...fixed("apiVersion", object?.apiVersion, mutated.apiVersion),
+    ...fixed("kind", object?.kind, mutated.kind),
+    ...(object?.metadata?.namespace && namespace
+      ? fixed("metadata.namespace", object.metadata.namespace, namespace)
+      : []),
+    ...(operation === "UPDATE" ? fixed("metadata.name", object?.metadata?.name, name) : []),
+    ...(name || generateName ? [] : [unnamed]),
+  ];
+}
+
+function findingsOf(problems: Problem[], prefix = ""): PolicyFinding[] {
+  return problems.map(({ severity, path, message }) => ({
+    policy: API_SERVER,
+    action: severity === "error" ? "deny" : "warn",
+    message: prefix + message,
+    field: path,
+  }));
+}
