@@ -1,8 +1,10 @@
 import type { ControlPlane } from "../control-plane/index.js";
 import { discoverResources } from "./discovery.js";
 import { probeEncoding } from "./encoding-probe.js";
+import { renderKindNames } from "./kind-names.js";
 import { readApiModel } from "./openapi.js";
 import { renderShapeTable } from "./shape-table.js";
+import { nameTypes } from "./type-names.js";
 import { renderTypes } from "./typescript-types.js";
 import type { WebhookSpy } from "./webhook-spy.js";
 
@@ -20,6 +22,7 @@ const file = (path: string, source: string): GeneratedFile => ({
 export async function generate(plane: ControlPlane, spy: WebhookSpy): Promise<GeneratedFile[]> {
   const resources = await discoverResources(plane);
   const model = await readApiModel(plane, resources);
+  const names = nameTypes(model);
   const rows = resources.map((resource) => `  ${JSON.stringify(resource)},\n`);
   return [
     file(
@@ -29,6 +32,7 @@ export async function generate(plane: ControlPlane, spy: WebhookSpy): Promise<Ge
 export const builtInResources: readonly ApiResource[] = [\n${rows.join("")}];\n`,
     ),
     file("core/src/built-in-kinds", renderTypes(model)),
+    file("capability/src/kind-names", renderKindNames([...model.kinds.keys()].map((id) => names.get(id) ?? id))),
     file("schema/src/shapes/built-in", renderShapeTable(model, await probeEncoding(model, spy))),
   ];
 }

@@ -1,0 +1,54 @@
+import {
+  andThen,
+  type Finding,
+  isPromise,
+  isRecord,
+  type Logger,
+  type MaybePromise,
+  messageOf,
+  type Mutator,
+  type Validator,
+} from "@pratique/core";
+import { MutateRequest, ValidateRequest, type ValidateResponse } from "./requests.js";
+
+/** What it returns is ignored, except that a promise is awaited. */
+export type MutateAction<T> = (request: MutateRequest<T>, logger: Logger) => unknown;
+export type ValidateAction<T> = (request: ValidateRequest<T>, logger: Logger) => MaybePromise<ValidateResponse>;
+
+const nothing = (): void => undefined;
+
+export function asMutate<T>(action: MutateAction<T>, bindings: Record<string, unknown>): Mutator["mutate"] {
+  const childOf = childLogger(bindings);
+  return (draft, request, context) => {
+    const result = action(new MutateRequest(draft, request, context), childOf(context.log));
+    return isPromise(result) ? result.then(nothing) : undefined;
+  };
+}
+
+export function asValidate<T>(action: ValidateAction<T>, bindings: Record<string, unknown>): Validator["validate"] {
+  const childOf = childLogger(bindings);
+  return (request, context) => andThen(action(new ValidateRequest(request, context), childOf(context.log)), findingsOf);
+}
+
+/** Making a child logger costs more than most actions do, so it is made once. */
+function childLogger(bindings: Record<string, unknown>): (parent: Logger) => Logger {
+  let made: { parent: Logger; child: Logger } | undefined;
+  return (parent) => {
+    if (made?.parent !== parent) made = { parent, child: parent.child(bindings) };
+    return made.child;
+  };
+}
+
+function findingsOf(response: unknown): Finding[] {
+  if (!isRecord(response) || typeof response.allowed !== "boolean") {
+    throw new TypeError("a Validate action must return request.Approve() or request.Deny()");
+  }
+  const { allowed, statusMessage, statusCode, warnings } = response;
+  const findings: Finding[] = [];
+  if (!allowed) {
+    const message = statusMessage ? messageOf(statusMessage) : "denied by this action, which gave no reason";
+    findings.push({ action: "deny", message, ...(typeof statusCode === "number" && { code: statusCode }) });
+  }
+  if (warnings) for (const warning of [warnings].flat()) findings.push({ action: "warn", message: messageOf(warning) });
+  return findings;
+}

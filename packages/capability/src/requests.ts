@@ -1,0 +1,159 @@
+import {
+  type AdmissionRequest,
+  cloneJson,
+  type Context,
+  type Draft,
+  freezeJson,
+  getOwn,
+  isForSecret,
+  isRecord,
+  type KubeObject,
+  setOwn,
+  withDecodedData,
+} from "@pratique/core";
+
+export type DeepPartial<T> = T extends readonly unknown[]
+  ? T
+  : T extends object
+    ? { [K in keyof T]?: DeepPartial<T[K]> }
+    : T;
+
+export interface ValidateResponse {
+  allowed: boolean;
+  statusMessage?: string;
+  statusCode?: number;
+  warnings?: string[];
+}
+
+type MetadataMap = "labels" | "annotations";
+
+/** Methods are properties throughout, so that an action can destructure its request. */
+abstract class ActionRequest<T> {
+  readonly #context: Context;
+
+  constructor(context: Context) {
+    this.#context = context;
+  }
+
+  /** The object; on DELETE the old one. The text values of a Secret's `data` are decoded. */
+  abstract readonly Raw: T;
+
+  /** Aborted when the action's time is up, or the API server has stopped waiting. */
+  get Signal(): AbortSignal {
+    return this.#context.signal;
+  }
+
+  readonly HasLabel = (key: string): boolean => this.#has("labels", key);
+  readonly HasAnnotation = (key: string): boolean => this.#has("annotations", key);
+
+  #has(map: MetadataMap, key: string): boolean {
+    return getOwn((this.Raw as KubeObject).metadata?.[map], key) !== undefined;
+  }
+}
+
+function decoded(object: KubeObject, request: AdmissionRequest): KubeObject {
+  return isForSecret(request) ? withDecodedData(object) : object;
+}
+
+/** What a Validate action gets. All that it holds is frozen. */
+export class ValidateRequest<T> extends ActionRequest<T> {
+  readonly Raw: T;
+  /** The stored object, on UPDATE and DELETE. A Secret is decoded as in `Raw`. */
+  readonly OldResource: T | undefined;
+  /** The whole request, as the API server sent it. */
+  readonly Request: AdmissionRequest<T>;
+
+  constructor(request: AdmissionRequest, context: Context) {
+    super(context);
+    const view = (object: KubeObject): T => (isForSecret(request) ? freezeJson(withDecodedData(object)) : object) as T;
+    this.Raw = view(request.object ?? request.oldObject ?? {});
+    this.OldResource = request.oldObject ? view(request.oldObject) : undefined;
+    this.Request = request as AdmissionRequest<T>;
+  }
+
+  readonly Approve = (warnings?: string[]): ValidateResponse => ({ allowed: true, warnings });
+
+  /** `code` is the HTTP status that the client gets: 400 to 599, by default 403. */
+  readonly Deny = (message?: string, code?: number, warnings?: string[]): ValidateResponse => ({
+    allowed: false,
+    statusMessage: message,
+    statusCode: code,
+    warnings,
+  });
+}
+
+/** The patch is a difference from the request, so actions get a copy of that. One copy serves them all. */
+const copies = new WeakMap<AdmissionRequest, AdmissionRequest>();
+
+/** What a Mutate action gets. */
+export class MutateRequest<T> extends ActionRequest<T> {
+  readonly #draft: Draft;
+  readonly #request: AdmissionRequest;
+  #oldResource?: KubeObject;
+
+  constructor(draft: Draft, request: AdmissionRequest, context: Context) {
+    super(context);
+    this.#draft = draft;
+    this.#request = request;
+  }
+
+  /** The object as earlier actions left it. Edit it, or assign another. */
+  get Raw(): T {
+    return this.#draft.object as T;
+  }
+
+  set Raw(object: T) {
+    this.#draft.object = object as KubeObject;
+  }
+
+  /** The stored object, on UPDATE and DELETE. A Secret is decoded as in `Raw`. */
+  get OldResource(): T | undefined {
+    const { oldObject } = this.#request;
+    return oldObject ? ((this.#oldResource ??= decoded(cloneJson(oldObject), this.#request)) as T) : undefined;
+  }
+
+  /** The whole request, as the API server sent it. */
+  get Request(): AdmissionRequest<T> {
+    let copy = copies.get(this.#request);
+    if (!copy) copies.set(this.#request, (copy = cloneJson(this.#request)));
+    return copy as AdmissionRequest<T>;
+  }
+
+  get IsDryRun(): boolean {
+    return this.#request.dryRun === true;
+  }
+
+  get PermitSideEffects(): boolean {
+    return !this.IsDryRun;
+  }
+
+  readonly SetLabel = (key: string, value: string): this => this.#set("labels", key, value);
+  readonly SetAnnotation = (key: string, value: string): this => this.#set("annotations", key, value);
+  readonly RemoveLabel = (key: string): this => this.#remove("labels", key);
+  readonly RemoveAnnotation = (key: string): this => this.#remove("annotations", key);
+
+  /** A deep merge in which the argument wins and lists are replaced whole. `Raw` becomes a new object. */
+  readonly Merge = (partial: DeepPartial<T>): void => {
+    this.#draft.object = merge(this.#draft.object, partial) as KubeObject;
+  };
+
+  #set(map: MetadataMap, key: string, value: string): this {
+    // The API server would fail the request with a 500 that names no policy.
+    if (typeof value !== "string") throw new TypeError(`metadata.${map}[${key}] must be a string, not ${typeof value}`);
+    setOwn(((this.#draft.object.metadata ??= {})[map] ??= {}), key, value);
+    return this;
+  }
+
+  #remove(map: MetadataMap, key: string): this {
+    delete this.#draft.object.metadata?.[map]?.[key];
+    return this;
+  }
+}
+
+/** Copies what it takes from `over`, which may be a constant that later requests share. */
+function merge(base: unknown, over: unknown): unknown {
+  if (!isRecord(base) || !isRecord(over) || over instanceof Date) return cloneJson(over);
+  const merged = { ...base };
+  for (const [key, value] of Object.entries(over)) setOwn(merged, key, merge(getOwn(base, key), value));
+  return merged;
+}
