@@ -1,0 +1,31 @@
+import { lintDocument } from "@pratique/server";
+import type { Command } from "commander";
+import { ExitStatus } from "../exit-status.js";
+import { readInputs } from "../inputs.js";
+import { type LintResult, renderLint } from "../reports/lint.js";
+import { addOutputOption, type OutputFlags, printJson } from "../reports/output.js";
+import { resourceOf } from "../reports/resource.js";
+import { outputColors } from "../reports/terminal.js";
+
+type LintFlags = OutputFlags;
+
+export function addLintCommand(program: Command): void {
+  const command = program
+    .command("lint")
+    .description("tell whether each policy document would be accepted")
+    .argument("<input...>", "files, folders, or - for standard input");
+  addOutputOption(command).action(lint);
+}
+
+async function lint(paths: string[], flags: LintFlags): Promise<void> {
+  const results: LintResult[] = [];
+  for (const document of await readInputs(paths)) {
+    const problems = await lintDocument(document);
+    const valid = problems.every(({ severity }) => severity !== "error");
+    results.push({ source: document.source, resource: resourceOf(document.object), valid, problems });
+  }
+
+  if (flags.output === "json") printJson({ results });
+  else process.stdout.write(renderLint(results, outputColors()));
+  process.exitCode = results.every(({ valid }) => valid) ? ExitStatus.allWell : ExitStatus.negative;
+}

@@ -1,0 +1,64 @@
+import { ERROR_POLICIES, type ErrorPolicy, InputError, isDnsLabel, type Logger } from "@pratique/core";
+import type { PolicyOptions } from "@pratique/server";
+import { type Command, InvalidArgumentError, Option } from "commander";
+
+/** The flags that `check` and `serve` share. */
+export interface PolicyFlags {
+  policies?: string[];
+  cluster?: string[];
+  ignoreNamespace?: string[];
+  onError?: ErrorPolicy;
+  statusAnnotations: boolean;
+}
+
+/** An option that can be given more than once. */
+export class ListOption extends Option {
+  constructor(flags: string, description: string, parse: (value: string) => string = (value) => value) {
+    super(flags, `${description} (repeatable)`);
+    this.argParser((value: string, earlier: string[] | undefined) => [...(earlier ?? []), parse(value)]);
+  }
+}
+
+export function parseNamespace(value: string): string {
+  if (!isDnsLabel(value))
+    throw new InvalidArgumentError('A namespace is one name of lower-case letters, digits and "-".');
+  return value;
+}
+
+export function addPolicyOptions(command: Command): Command {
+  const onError = new Option(
+    "--on-error <policy>",
+    "what follows when a Mutate action throws or overruns; by default reject",
+  );
+  return command
+    .addOption(new ListOption("--policies <path>", "a file or folder of policies"))
+    .addOption(new ListOption("--cluster <path>", "a file or folder of the objects that exist already"))
+    .addOption(new ListOption("--ignore-namespace <name>", "a namespace that is never processed", parseNamespace))
+    .addOption(onError.choices(ERROR_POLICIES))
+    .option("--no-status-annotations", "do not record on objects how each capability's mutation went");
+}
+
+export function policyOptionsOf(flags: PolicyFlags, log: Logger, notice: (message: string) => void): PolicyOptions {
+  const { policies, cluster, ignoreNamespace: ignoredNamespaces, onError, statusAnnotations } = flags;
+  if (!policies) throw new InputError("no policies are given; name a file or folder with --policies");
+  return {
+    policies,
+    cluster,
+    ignoredNamespaces,
+    onError,
+    statusAnnotations,
+    notice,
+    provide: () => authoringModules(log),
+  };
+}
+
+/** What a policy file can import with nothing installed beside it. */
+async function authoringModules(log: Logger): Promise<Record<string, unknown>> {
+  const capability = await import("@pratique/capability");
+  capability.directLogTo(log);
+  return {
+    pratique: await import("./index.js"),
+    "@pratique/capability": capability,
+    "@pratique/core": await import("@pratique/core"),
+  };
+}

@@ -1,0 +1,75 @@
+import { getOwn, isRecord, jsonEqual, type KubeObject } from "@pratique/core";
+import { diffArrays } from "diff";
+import { stringify } from "yaml";
+import { type Colors, printable } from "./terminal.js";
+
+/** Past this many changes in one list, finding the shortest diff would take quadratic time. */
+const MAX_LIST_EDITS = 200;
+
+interface Line {
+  sign: " " | "+" | "-";
+  text: string;
+}
+
+/** What changed, as YAML under the keys that lead to it. A Secret's values are masked. */
+export function renderDiff(before: KubeObject, after: KubeObject, colors: Colors): string[] {
+  const isSecret = before.kind === "Secret";
+  const lines = changesInMap(isSecret ? masked(before) : before, isSecret ? masked(after, before) : after, "");
+  const paint = { " ": colors.dim, "+": colors.green, "-": colors.red };
+  return lines.map(({ sign, text }) => `  ${paint[sign](`${sign} ${printable(text)}`)}`);
+}
+
+function changesInMap(before: Record<string, unknown>, after: Record<string, unknown>, indent: string): Line[] {
+  return [...new Set([...Object.keys(before), ...Object.keys(after)])].flatMap((key) => {
+    const [old, now] = [getOwn(before, key), getOwn(after, key)];
+    if (jsonEqual(old, now)) return [];
+    const parent: Line = { sign: " ", text: `${indent}${yamlLines(key).join(" ")}:` };
+    if (isRecord(old) && isRecord(now)) return [parent, ...changesInMap(old, now, `${indent}  `)];
+    if (Array.isArray(old) && Array.isArray(now)) return [parent, ...changesInList(old, now, `${indent}  `)];
+    return [
+      ...(old === undefined ? [] : whole("-", { [key]: old }, indent)),
+      ...(now === undefined ? [] : whole("+", { [key]: now }, indent)),
+    ];
+  });
+}
+
+function changesInList(before: unknown[], after: unknown[], indent: string): Line[] {
+  const parts = diffArrays(before, after, { comparator: isSameItem, maxEditLength: MAX_LIST_EDITS });
+  if (!parts) return [...whole("-", before, indent), ...whole("+", after, indent)];
+  let index = 0;
+  return parts.flatMap(({ added, removed, value: items }) => {
+    const start = index;
+    if (!added) index += items.length;
+    if (added || removed) return whole(added ? "+" : "-", items, indent);
+    return items.flatMap((now, i): Line[] => {
+      const old = before[start + i];
+      if (!isRecord(old) || !isRecord(now) || jsonEqual(old, now)) return [];
+      return [...whole(" ", [{ name: old.name }], indent), ...changesInMap(old, now, `${indent}  `)];
+    });
+  });
+}
+
+/** Containers, volumes, variables and the like are known by their names. */
+function isSameItem(old: unknown, now: unknown): boolean {
+  return isRecord(old) && isRecord(now) && typeof old.name === "string" ? old.name === now.name : jsonEqual(old, now);
+}
+
+function whole(sign: Line["sign"], value: unknown, indent: string): Line[] {
+  return yamlLines(value).map((text) => ({ sign, text: indent + text }));
+}
+
+function yamlLines(value: unknown): string[] {
+  // Version 1.1 quotes `yes` and the like, so that what is shown can be pasted into a manifest.
+  return stringify(value, { version: "1.1", lineWidth: 0, aliasDuplicateObjects: false }).trimEnd().split("\n");
+}
+
+function masked(secret: KubeObject, original: KubeObject = secret): KubeObject {
+  const hide = (field: "data" | "stringData"): KubeObject => {
+    const [values, was] = [secret[field], original[field]];
+    if (!isRecord(values)) return {};
+    const mask = (key: string): string =>
+      isRecord(was) && Object.hasOwn(was, key) && !jsonEqual(was[key], values[key]) ? "(masked, changed)" : "(masked)";
+    return { [field]: Object.fromEntries(Object.keys(values).map((key) => [key, mask(key)])) };
+  };
+  return { ...secret, ...hide("data"), ...hide("stringData") };
+}

@@ -1,0 +1,31 @@
+import picocolors from "picocolors";
+
+export type Colors = ReturnType<typeof picocolors.createColors>;
+
+/** Colour on a terminal, or wherever FORCE_COLOR asks for it, but never under NO_COLOR. */
+export function outputColors(): Colors {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  const wanted = FORCE_COLOR ? FORCE_COLOR !== "0" : process.stdout.isTTY && TERM !== "dumb";
+  return picocolors.createColors(!NO_COLOR && wanted);
+}
+
+/** Shows control characters as escapes, so that users' text cannot drive the terminal. Line breaks stay. */
+export function printable(text: string): string {
+  return text.replace(
+    /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+/** Printable text whose later lines are indented, so that none can pass for a line of the report. */
+export function hanging(text: string, indent: number): string {
+  return printable(text).replaceAll("\n", `\n${" ".repeat(indent)}`);
+}
+
+export function printNotice(message: string): void {
+  process.stderr.write(`notice: ${hanging(message, 8)}\n`);
+}
+
+export function countOf(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

@@ -1,0 +1,49 @@
+import { type Logger, readAdmissionReview, type SourceDocument, type UserInfo, within } from "@pratique/core";
+import { type BuiltInRules, Engine, type Outcome, Rehearsal } from "@pratique/engine";
+import { loadSources, type PolicyOptions } from "./sources.js";
+
+export interface CheckerOptions extends PolicyOptions {
+  /** For manifests that name none. By default `default`. */
+  namespace?: string;
+  /** Who applies the manifests. By default an administrator. */
+  user?: UserInfo;
+  log?: Logger;
+}
+
+export interface Checker {
+  /** Judges a manifest as `kubectl apply` would have it judged, or an AdmissionReview as it is given. */
+  check(document: SourceDocument): Promise<Outcome>;
+  stop(): Promise<void>;
+}
+
+/** Loads the policies for use with no cluster. */
+export async function createChecker(options: CheckerOptions): Promise<Checker> {
+  const { namespace, user, log, ignoredNamespaces, statusAnnotations } = options;
+  const { plugins, cluster } = await loadSources(options, namespace);
+  const engine = new Engine({ cluster, log, ignoredNamespaces, statusAnnotations });
+  await engine.load(plugins);
+  const rehearsal = new Rehearsal({ engine, cluster, namespace, user, notice: options.notice });
+
+  let rules: BuiltInRules | undefined;
+  return {
+    async check({ source, object }) {
+      if (object.kind === "AdmissionReview") return rehearsal.review(within(source, () => readAdmissionReview(object)));
+      return rehearsal.apply(object, (rules ??= await builtInRules()));
+    },
+    stop: () => engine.stop(),
+  };
+}
+
+/** Loaded on demand, since reviews need none of it. */
+async function builtInRules(): Promise<BuiltInRules> {
+  const { applyDefaults, findBuiltInFieldProblems } = await import("@pratique/schema");
+  return {
+    applyDefaults,
+    findProblems: (object) =>
+      findBuiltInFieldProblems(object).map(({ reason, path, message }) => ({
+        severity: reason === "unknown" ? "warning" : "error",
+        path,
+        message,
+      })),
+  };
+}

@@ -1,0 +1,4 @@
+export { type Checker, type CheckerOptions, createChecker } from "./checker.js";
+export { lintDocument } from "./lint.js";
+export { type Server, type ServerOptions, startServer } from "./server.js";
+export type { PolicyOptions } from "./sources.js";
