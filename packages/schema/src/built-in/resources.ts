@@ -1,13 +1,11 @@
-import { type k8s, setOwn } from "@pratique/core";
-import { type Amount, formatAmount, parseAmount } from "../shapes/quantity-text.js";
+import { type k8s, Quantity, setOwn } from "@pratique/core";
 import type { Sparse } from "./defaulters.js";
 
 type ResourceList = Record<string, string>;
 
-const NONE: Amount = { nanos: 0n, notation: "decimal" };
-const NANOS_IN_MILLI = 1_000_000n;
+/** Beyond this, an amount is no real resource, and a sum with it could take any number of digits. */
+const ABSURD = 1e30;
 
-const amountOf = (text: string | undefined): Amount => parseAmount(text ?? "") ?? NONE;
 const isHugePages = (name: string): boolean => name.startsWith("hugepages-");
 
 /** Rounds each amount away from zero, to thousandths. */
@@ -15,10 +13,10 @@ export function roundResources(...lists: (ResourceList | undefined)[]): void {
   for (const list of lists) {
     if (!list) continue;
     for (const [name, text] of Object.entries(list)) {
-      const { nanos, notation } = amountOf(text);
-      const rest = nanos % NANOS_IN_MILLI;
-      const step = nanos < 0n ? -NANOS_IN_MILLI : NANOS_IN_MILLI;
-      if (rest !== 0n) setOwn(list, name, formatAmount({ nanos: nanos - rest + step, notation }));
+      const amount = Quantity.parse(text);
+      // A product is rounded to billionths.
+      const rounded = amount.multiply("1e-6").multiply("1e6");
+      if (rounded.compare(amount) !== 0) setOwn(list, name, rounded.toString());
     }
   }
 }
@@ -48,23 +46,22 @@ function namesIn({ containers, initContainers }: Sparse<k8s.PodSpec>, side: "lim
 
 /** The most that a Pod's containers need at once. Init containers run one at a time, beside the sidecars before them. */
 function peakOf(spec: Sparse<k8s.PodSpec>, side: "limits" | "requests", name: string): string {
-  const need = ({ resources }: Sparse<k8s.Container>): Amount => amountOf(resources?.[side]?.[name]);
-  let running = (spec.containers ?? []).map(need).reduce(add, NONE);
-  let sidecars = NONE;
-  let starting = NONE;
+  const need = ({ resources }: Sparse<k8s.Container>): Quantity => {
+    const amount = Quantity.parse(resources?.[side]?.[name] ?? 0);
+    return Math.abs(amount.toNumber()) < ABSURD ? amount : Quantity.ZERO;
+  };
+  let running = (spec.containers ?? []).reduce((sum, container) => sum.add(need(container)), Quantity.ZERO);
+  let sidecars = Quantity.ZERO;
+  let starting = Quantity.ZERO;
   for (const container of spec.initContainers ?? []) {
     if (container.restartPolicy === "Always") {
-      running = add(running, need(container));
-      sidecars = add(sidecars, need(container));
+      running = running.add(need(container));
+      sidecars = sidecars.add(need(container));
     } else {
-      starting = larger(starting, add(need(container), sidecars));
+      starting = larger(starting, need(container).add(sidecars));
     }
   }
-  return formatAmount(larger(running, starting));
+  return larger(running, starting).toString();
 }
 
-function add(left: Amount, right: Amount): Amount {
-  return { nanos: left.nanos + right.nanos, notation: (left.nanos === 0n ? right : left).notation };
-}
-
-const larger = (left: Amount, right: Amount): Amount => (right.nanos > left.nanos ? right : left);
+const larger = (left: Quantity, right: Quantity): Quantity => (right.compare(left) > 0 ? right : left);

@@ -1,4 +1,4 @@
-import { formatAmount, parseAmount } from "./quantity-text.js";
+import { Quantity } from "@pratique/core";
 import type { ScalarShape } from "./shape.js";
 
 const TIME = /^(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.(\d+))?(Z|[+-]\d\d:\d\d)$/;
@@ -15,7 +15,7 @@ export function expectationOf(value: unknown, { type, format }: ScalarShape): st
     case "number":
       return isNumber(value) ? undefined : "a number";
     case "quantity":
-      return parseAmount(quantityText(value)) ? undefined : "a quantity, such as 500m or 2Gi";
+      return Quantity.tryParse(quantityText(value)) ? undefined : "a quantity, such as 500m or 2Gi";
     case "integer":
       return isInteger(value) ? rangeExpectation(value, format) : "an integer";
     case "int-or-string":
@@ -58,8 +58,7 @@ function looksCanonical(quantity: string): boolean {
 export function canonicalScalar(value: unknown, { type, format }: ScalarShape): unknown {
   if (type === "quantity") {
     const text = quantityText(value);
-    const amount = looksCanonical(text) ? undefined : parseAmount(text);
-    return amount ? formatAmount(amount) : text;
+    return looksCanonical(text) ? text : Quantity.parse(text).toString();
   }
   if (typeof value !== "string") return value;
   if (format === "byte") return Buffer.from(value, "base64").toString("base64");
