@@ -1,0 +1,10 @@
+import type { Table } from "./suite.js";
+
+/** Padded, so that it reads as well in a terminal as pasted into the docs. All columns but the first are figures. */
+export function toMarkdown({ title, columns, rows }: Table): string {
+  const widths = columns.map((heading, i) => Math.max(3, heading.length, ...rows.map((row) => row[i]?.length ?? 0)));
+  const pad = (cell = "", i: number, width: number): string => (i === 0 ? cell.padEnd(width) : cell.padStart(width));
+  const line = (cells: string[]): string => `| ${widths.map((width, i) => pad(cells[i], i, width)).join(" | ")} |`;
+  const rule = widths.map((width, i) => (i === 0 ? "" : ":").padStart(width, "-"));
+  return [`### ${title}`, "", line(columns), line(rule), ...rows.map(line)].join("\n");
+}
