@@ -82,6 +82,8 @@ export interface Draft {
 export interface Mutator extends Policy {
   /** Run once more if the first pass over all mutators changed the object. */
   reinvoke?: boolean;
+  /** Runs after the other mutators, and again after any are reinvoked, as a CRD's pruning does. */
+  last?: boolean;
   /** Get the text values of a Secret's `data` decoded. They are encoded again afterwards. */
   decodeSecrets?: boolean;
   /** An annotation that records how it went: `succeeded` or `warning`. */

@@ -66,7 +66,7 @@ export class MutationRun {
       const selected = this.selection.next(this.#object, this.#position);
       if (selected) {
         this.#position = selected.position;
-        if (!this.#reinvoking || this.#toReinvoke?.has(selected.policy)) return selected;
+        if (!this.#reinvoking || selected.policy.last || this.#toReinvoke?.has(selected.policy)) return selected;
       } else if (this.#toReinvoke && !this.#reinvoking && !jsonEqual(this.#original, this.#object)) {
         this.#reinvoking = true;
         this.#position = -1;

@@ -52,6 +52,13 @@ test("mutators run in order, those that ask first, and each is selected by the o
   expect(Object.keys(object.metadata.labels)).toEqual(["first", "slow", "late"]);
 });
 
+test("a mutator that asks to be last has the last word, after reinvocation too", () => {
+  const eraser = mutator("eraser", ({ object }) => void delete object.metadata.labels.stray, { last: true });
+  expect(run([eraser, labeller("stray"), labeller("kept")]).object.metadata.labels).toEqual({ kept: "yes" });
+  const reinvoked = [eraser, labeller("stray", { reinvoke: true }), labeller("kept")];
+  expect(run(reinvoked).object.metadata.labels).toEqual({ kept: "yes" });
+});
+
 test.each([deleteRequest(pod()), execRequest()])("$operation gets findings and no patch", (request) => {
   const meddler = mutator("meddler", ({ object }) => ((object.extra = 1), [{ action: "warn", message: object.kind }]));
   const message = (request.object ?? request.oldObject).kind;

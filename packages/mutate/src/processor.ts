@@ -20,7 +20,8 @@ export type Mutate = (request: AdmissionRequest, call: Call) => MaybePromise<Mut
 
 /** Runs the matching mutators in order on one copy of the object. The first denial ends the run. */
 export function createMutate(mutators: readonly Mutator[], options: MutateOptions): Mutate {
-  const index = new PolicyIndex(firstOnesFirst(mutators));
+  const ordered = firstOnesFirst(mutators);
+  const index = new PolicyIndex([...ordered.filter(({ last }) => !last), ...ordered.filter(({ last }) => last)]);
   return (request, call) => {
     const inquiry = new Inquiry(request, call, options);
     return andThen(
