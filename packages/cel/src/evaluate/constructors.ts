@@ -1,0 +1,85 @@
+import { spendOnItems } from "../meter.js";
+import type { Initializer, Item, ListLiteral, MapLiteral } from "../syntax/ast.js";
+import { buildMap } from "../values/equality.js";
+import { describe } from "../values/inspect.js";
+import { MapBuilder } from "../values/maps.js";
+import { Optional } from "../values/optional.js";
+import { ErrorValue, fail, type Outcome, type Value } from "../values/value.js";
+import { constantPlan, runOnce, type Frame, type Plan, type Planner, type Run } from "./frame.js";
+
+interface Entry {
+  key: Plan;
+  value: Plan;
+  optional: boolean;
+}
+
+/** A literal of constants is made once, and is free. */
+function foldOrCharge(build: Run, parts: Plan[], cost: number): Plan {
+  const folded = parts.every(({ constant }) => constant !== undefined) ? runOnce(build) : undefined;
+  if (folded instanceof ErrorValue) return { run: () => folded };
+  return folded === undefined ? charged(build, cost) : constantPlan(folded);
+}
+
+function charged(build: Run, cost: number): Plan {
+  return {
+    run: (frame) => {
+      const value = build(frame);
+      frame.charge(cost);
+      return value;
+    },
+  };
+}
+
+export function planList({ items }: ListLiteral, planner: Planner): Plan {
+  const parts = items.map(({ value, optional }) => ({ ...planner.plan(value), optional }));
+  const build: Run = (frame) => {
+    spendOnItems(parts.length);
+    const list: Value[] = [];
+    for (const { run, optional } of parts) {
+      const item = run(frame);
+      if (item instanceof ErrorValue) return item;
+      if (!optional) list.push(item);
+      else if (!(item instanceof Optional))
+        return fail(`cannot initialize optional list element from non-optional value ${describe(item)}`);
+      else if (item.value !== undefined) list.push(item.value);
+    }
+    return list;
+  };
+  return foldOrCharge(build, parts, 10);
+}
+
+function planEntry(key: Plan, { value, optional }: Item, planner: Planner): Entry {
+  return { key, value: planner.plan(value), optional };
+}
+
+function gather(frame: Frame, entries: Entry[], finish: (builder: MapBuilder) => Outcome): Outcome {
+  const builder = new MapBuilder();
+  for (const entry of entries) {
+    const key = entry.key.run(frame);
+    if (key instanceof ErrorValue) return key;
+    const value = entry.value.run(frame);
+    if (value instanceof ErrorValue) return value;
+    if (!entry.optional) builder.set(key, value);
+    else if (!(value instanceof Optional))
+      return fail(`cannot initialize optional entry '${describe(key)}' from non-optional value ${describe(value)}`);
+    else if (value.value === undefined) builder.delete(key);
+    else builder.set(key, value.value);
+  }
+  return finish(builder);
+}
+
+export function planMap(map: MapLiteral, planner: Planner): Plan {
+  const entries = map.entries.map((entry) => planEntry(planner.plan(entry.key), entry, planner));
+  return foldOrCharge(
+    (frame) => gather(frame, entries, buildMap),
+    entries.flatMap(({ key, value }) => [key, value]),
+    30,
+  );
+}
+
+export function planInitializer({ name, fields, type }: Initializer, planner: Planner): Plan {
+  const construct = type?.traits.construct ?? planner.refuse(`unknown type: ${name}`);
+  const entries = fields.map((field) => planEntry(constantPlan(field.name), field, planner));
+  const finish = (builder: MapBuilder): Outcome => construct(builder.toFields() ?? {});
+  return charged((frame) => gather(frame, entries, finish), 40);
+}

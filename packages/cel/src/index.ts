@@ -1,0 +1,47 @@
+export { CompileError, type CompileStage, type Issue } from "./compile-error.js";
+export type { CompileOptions, Environment } from "./environment.js";
+export type { MaxSizeAt } from "./estimate/estimator.js";
+export { MAX_UINT64, Range, type Estimate, type Operand } from "./estimate/range.js";
+export type { Observer, Variables } from "./evaluate/frame.js";
+export { DEFAULT_KUBERNETES_VERSION, kubernetesEnvironment, type KubernetesOptions } from "./kubernetes.js";
+export {
+  AUTHORIZER_VARIABLES,
+  authorizerValues,
+  type AuthorizationDecision,
+  type AuthorizationQuery,
+  type Authorize,
+  type ResourceAttributes,
+} from "./libraries/authorizer.js";
+export { JSON_PATCH, misnamedInitializers, mutationLibrary, OBJECT } from "./libraries/mutation.js";
+export { func, method, type Costs, type Library, type Overload } from "./library.js";
+export { COST_LIMIT, type EvaluateOptions, type Evaluation, type Program } from "./program.js";
+export { childrenOf, dottedName, walk, type Expr, type Span } from "./syntax/ast.js";
+export { escapeProperty, unescapeProperty } from "./values/escaping.js";
+export { typeOf } from "./values/inspect.js";
+export { LazyObject } from "./values/lazy-object.js";
+export { double, Uint } from "./values/numbers.js";
+export { Optional } from "./values/optional.js";
+export { schemaValue, type ValueSchema } from "./values/schema-value.js";
+export { Bytes } from "./values/text.js";
+export { Duration, Timestamp } from "./values/time.js";
+export { toJson } from "./values/to-json.js";
+export {
+  BOOL,
+  BYTES,
+  DOUBLE,
+  DURATION,
+  DYN,
+  INT,
+  libraryType,
+  listOf,
+  mapOf,
+  NULL,
+  objectType,
+  optionalOf,
+  STRING,
+  TIMESTAMP,
+  typeParameter,
+  UINT,
+  type Type,
+} from "./values/types.js";
+export { CelObject, ErrorValue, type Outcome, type Value } from "./values/value.js";

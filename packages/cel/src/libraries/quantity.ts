@@ -1,0 +1,73 @@
+import { Quantity } from "@pratique/core";
+import { attempt, func, method, type Library, type Overload } from "../library.js";
+import { spend } from "../meter.js";
+import { double, narrow, type Int } from "../values/numbers.js";
+import { BOOL, DOUBLE, INT, libraryType, STRING, type Type } from "../values/types.js";
+import { CelObject, fail, NO_SUCH_OVERLOAD, type ErrorValue, type Outcome, type Value } from "../values/value.js";
+import { FLAT_EQUALITY, scanning } from "./costs.js";
+import { orderingMethods } from "./ordering-methods.js";
+
+const QUANTITY = libraryType("kubernetes.Quantity", FLAT_EQUALITY);
+
+class QuantityValue extends CelObject {
+  constructor(
+    private readonly quantity: Quantity,
+    /** The API server cannot take a sum or difference as the right side of `==`. */
+    private readonly isComputed = false,
+  ) {
+    super();
+  }
+
+  /** Arithmetic on thousands of digits costs 1 like any other, so it is metered. */
+  get amount(): Quantity {
+    if (!(Math.abs(this.quantity.toNumber()) < 1e100)) spend(100_000);
+    return this.quantity;
+  }
+
+  get type(): Type {
+    return QUANTITY;
+  }
+
+  equals(other: Value): boolean | ErrorValue {
+    return other instanceof QuantityValue && !other.isComputed
+      ? this.amount.compare(other.amount) === 0
+      : NO_SUCH_OVERLOAD;
+  }
+
+  override toJson(): string {
+    return this.amount.toString();
+  }
+}
+
+function arithmetic(name: string, operation: "add" | "subtract"): Overload[] {
+  const run = ({ amount }: QuantityValue, other: QuantityValue | Int): Outcome => {
+    const operand = other instanceof QuantityValue ? other.amount : Quantity.fromInteger(other, "DecimalExponent");
+    return attempt(() => new QuantityValue(amount[operation](operand), true));
+  };
+  return [QUANTITY, INT].map((type) => method(name, [QUANTITY, type], QUANTITY, run));
+}
+
+function asInteger({ amount }: QuantityValue): Outcome {
+  const value = amount.toInt64();
+  return value === undefined ? fail("cannot convert value to integer") : narrow(value);
+}
+
+export const quantityLibrary: Library = {
+  overloads: [
+    func(
+      "quantity",
+      [STRING],
+      QUANTITY,
+      (text: string) => attempt(() => new QuantityValue(Quantity.parse(text))),
+      scanning(),
+    ),
+    func("isQuantity", [STRING], BOOL, (text: string) => Quantity.tryParse(text) !== undefined, scanning()),
+    func("sign", [QUANTITY], INT, ({ amount }: QuantityValue) => amount.sign),
+    method("isInteger", [QUANTITY], BOOL, ({ amount }: QuantityValue) => amount.toInt64() !== undefined),
+    method("asInteger", [QUANTITY], INT, asInteger),
+    method("asApproximateFloat", [QUANTITY], DOUBLE, ({ amount }: QuantityValue) => double(amount.toNumber())),
+    ...arithmetic("add", "add"),
+    ...arithmetic("sub", "subtract"),
+    ...orderingMethods(QUANTITY, (left: QuantityValue, right: QuantityValue) => left.amount.compare(right.amount)),
+  ],
+};

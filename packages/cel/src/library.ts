@@ -1,0 +1,81 @@
+import { InputError } from "@pratique/core";
+import type { Estimate, Operand } from "./estimate/range.js";
+import type { Expr } from "./syntax/ast.js";
+import type { Macro } from "./syntax/macros.js";
+import type { Type } from "./values/types.js";
+import { fail, type ErrorValue, type Outcome, type Value } from "./values/value.js";
+
+/** What a call costs beyond its operands. Left out, each is 1. A method's target is the first operand. */
+export interface Costs {
+  /** Charged after the call, even if an operand or the result is an error. */
+  cost?: (operands: readonly Outcome[], result: Outcome) => number;
+  /** Charged in place of `cost` when `dyn` operands leave the choice of overload until run time. */
+  dynamicCost?: (operands: readonly Outcome[], result: Outcome) => number;
+  estimate?: (...operands: Operand[]) => Estimate;
+}
+
+/** Is given values of the declared types, never errors. */
+export type Implementation = (...operands: never[]) => Outcome;
+
+export interface OverloadOptions extends Costs {
+  /** The implementation takes operands of any type, and words its own complaint. */
+  unguarded?: boolean;
+  /** Called once, with the operands that are constant. May give an unguarded implementation, or refuse the program. */
+  specialize?: (constants: readonly (Value | undefined)[]) => Implementation | ErrorValue | undefined;
+}
+
+export interface Overload extends OverloadOptions {
+  name: string;
+  isMethod: boolean;
+  parameters: readonly Type[];
+  result: Type;
+  run: Implementation;
+}
+
+/** Whatever can be added to an environment. */
+export interface Library {
+  variables?: Readonly<Record<string, Type>>;
+  overloads?: readonly Overload[];
+  macros?: readonly Macro[];
+  /** The type that a name stands for in an expression. */
+  findType?: (name: string) => Type | undefined;
+  /** Refuses expressions that the checker has passed. */
+  validate?: (root: Expr, report: (at: Expr, message: string) => void) => void;
+}
+
+/** Declares `name(parameters…)`. The name may have dots in it. */
+export function func(
+  name: string,
+  parameters: readonly Type[],
+  result: Type,
+  run: Implementation,
+  options?: OverloadOptions,
+): Overload {
+  return { name, isMethod: false, parameters, result, run, ...options };
+}
+
+/** Declares `target.name(parameters…)`. The target is the first parameter. */
+export function method(
+  name: string,
+  parameters: readonly Type[],
+  result: Type,
+  run: Implementation,
+  options?: OverloadOptions,
+): Overload {
+  return { name, isMethod: true, parameters, result, run, ...options };
+}
+
+export const typesNamed =
+  (...types: Type[]) =>
+  (name: string): Type | undefined =>
+    types.find((type) => type.name === name);
+
+/** Turns the `InputError` that a parser throws into a CEL error. */
+export function attempt<T>(read: () => T, prefix = ""): T | ErrorValue {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof InputError) return fail(prefix + error.message);
+    throw error;
+  }
+}
