@@ -27,13 +27,13 @@ export async function createImporter(provided: Record<string, unknown>): Promise
   const cache: ModuleCache = {};
   return async (path) => {
     const filename = await realpath(path);
+    const known = cache[filename];
+    if (known) return known.exports as unknown;
+    const source = await readText(path);
     try {
-      const known = cache[filename];
-      if (known) return known.exports as unknown;
-      const source = await readText(path);
       return await jiti.evalModule(source, { filename, async: true, forceTranspile: true, cache });
     } catch (cause) {
-      throw cause instanceof InputError ? cause : new InputError(describeFailure(path, filename, cause), { cause });
+      throw new InputError(describeFailure(path, filename, cause), { cause });
     }
   };
 }

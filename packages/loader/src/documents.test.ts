@@ -1,0 +1,106 @@
+import { symlinkSync } from "node:fs";
+import { join, relative } from "node:path";
+import { stringifyJson } from "@pratique/core";
+import { expect, test } from "vitest";
+import { folderWith } from "./folder.fixture.js";
+import { parseDocuments, readDocuments } from "./index.js";
+
+const HEAD = "apiVersion: v1\nkind: Thing\n";
+const thing = (name) => `${HEAD}metadata:\n  name: ${name}\n`;
+const json = (name) => JSON.stringify({ apiVersion: "v1", kind: "Thing", metadata: { name } });
+const summary = (documents) =>
+  documents.map(({ source, object }) => `${source} ${object.kind}/${object.metadata.name}`);
+const specOf = async (yaml) => stringifyJson((await parseDocuments(`${HEAD}spec: ${yaml}`, "f"))[0].object.spec);
+
+test.each([
+  ["[0644, 0o17, 0x1F, 0b11, 1_000, -010, +7, 089]", "[420,15,31,3,1000,-8,7,89]"],
+  ["[yes, No, ON, off, y, N, True, yEs, 'yes']", '[true,false,true,false,true,false,true,"yEs","yes"]'],
+  [
+    "[2024-01-31, 2024-01-31T10:00:00Z, 1:30, 1.2.3, 10Gi, -x]",
+    '["2024-01-31","2024-01-31T10:00:00Z","1:30","1.2.3","10Gi","-x"]',
+  ],
+  ["[1.10, .5, 1e3, 1e999, 9007199254740993]", '[1.1,0.5,1000,"1e999",9007199254740993]'],
+  ["{a: ~, b: , c: Null, d: ''}", '{"a":null,"b":null,"c":null,"d":""}'],
+  ["{on: 1, 0x10: 2, __proto__: 3, a: 4, a: 5}", '{"16":2,"true":1,"__proto__":3,"a":5}'],
+  ["[!!str 1, !!int '2', !!binary aGk=]", '["1",2,"hi"]'],
+  [
+    "[&a {p: 1, q: 1}, &b {p: 2, r: 2}, {<<: [*a, *b], q: 3}, {'<<': 1}]",
+    '[{"p":1,"q":1},{"p":2,"r":2},{"p":1,"r":2,"q":3},{"<<":1}]',
+  ],
+  ["[&a 1, &b [*a], &a 2, *b, *a]", "[1,[1],2,[1],2]"],
+  ["|\r\n  one\r\n  two\r\n", '"one\\ntwo\\n"'],
+])("%j is read as kubectl reads it", async (yaml, wanted) => {
+  expect(await specOf(yaml)).toBe(wanted);
+});
+
+test.each([
+  [
+    "many documents, some empty",
+    `# notes\n---\n${thing("a")}---\n# none\n---\n${thing("b")}...\n`,
+    ["f:3 Thing/a", "f:10 Thing/b"],
+  ],
+  ["a YAML List", `apiVersion: v1\nitems:\n- ${json("a")}\n- ${json("b")}\nkind: List`, ["f:3 Thing/a", "f:4 Thing/b"]],
+  ["a JSON List", `{"kind":"List","x":[{}],"items":[\n${json("a")},\n\n${json("b")}]}`, ["f:2 Thing/a", "f:4 Thing/b"]],
+  [
+    "the API server's own list",
+    '{"apiVersion":"v1","kind":"PodList","items":[{"metadata":{"name":"a"}}]}',
+    ["f:1 Pod/a"],
+  ],
+  ["a kind that only ends in List", "apiVersion: x/v1\nkind: AllowList\nmetadata: {name: a}", ["f:1 AllowList/a"]],
+  ["JSON objects in a row", `${json("a")}\n${json("b")}`, ["f:1 Thing/a", "f:2 Thing/b"]],
+  ["JSON documents between dashes", `${json("a")}\n---\n${json("b")}`, ["f:1 Thing/a", "f:3 Thing/b"]],
+  ["YAML in braces", "{apiVersion: v1, kind: Thing, metadata: {name: a}}", ["f:1 Thing/a"]],
+  ["an empty List", "apiVersion: v1\nkind: List\nitems: []", []],
+])("reads %s", async (_, text, wanted) => {
+  expect(summary(await parseDocuments(text, "f"))).toEqual(wanted);
+});
+
+const bomb = Array.from({ length: 12 }, (_, i) => `a${i + 1}: &a${i + 1} [${`*a${i},`.repeat(9)}]`).join("\n");
+
+test.each([
+  [`${HEAD}metadata:\n\tname: a`, /^f:4: Tabs/],
+  ['{\n"apiVersion": "v1"\n"kind": "Thing"\n}', /^f:3: Missing ,/],
+  [`${thing("a")}---\nkind: Thing`, /^f:6: apiVersion: is required/],
+  ["- a\n- b", /^f:1: the document must be a Kubernetes object/],
+  [`${HEAD}metadata: {labels: {debug: yes}}`, /^f:1: metadata.labels\[debug\]: must be a string; put it in quotes/],
+  [`${HEAD}spec: {{ .Values.spec }}`, /^f:3: .*template/],
+  [`${HEAD}spec: *missing`, /^f:3: no anchor &missing/],
+  [`${HEAD}spec: &loop [*loop]`, /^f:3: &loop contains itself/],
+  [`${HEAD}spec: .inf`, /^f:3: .inf is no JSON number/],
+  [`${HEAD}a0: &a0 x\n${bomb}`, /^f:\d+: its aliases expand to too much/],
+  [`${HEAD}spec: ${"[".repeat(300)}${"]".repeat(300)}`, /^f:3: nested more than 256 levels deep/],
+  [`${HEAD}spec: ${"[".repeat(50_000)}${"]".repeat(50_000)}`, /^f:3: nested more than 256 levels deep/],
+  [`{"a":\n${"[".repeat(50_000)}`, /^f:2: nested more than 256 levels deep/],
+])("names the line and the cause: %#", async (text, message) => {
+  await expect(parseDocuments(text, "f")).rejects.toThrow(message);
+});
+
+test("a folder is read in order, without what is hidden, looped or not meant for a cluster", async () => {
+  const folder = folderWith({
+    "b.yml": `\ufeff${thing("b").replaceAll("\n", "\r\n")}`,
+    "a/deep.JSON": `\ufeff${json("deep")}`,
+    "..data/b.yml": thing("copy"),
+    "node_modules/x.yaml": thing("x"),
+    "README.md": "# {",
+    "tsconfig.json": "{ // a comment",
+    "kustomization.yaml": "kind: Kustomization",
+    "values.yaml": "replicas: 2",
+  });
+  symlinkSync(folder, join(folder, "a/loop"));
+  const notices = [];
+  const documents = await readDocuments([folder], { notice: (message) => notices.push(relative(folder, message)) });
+  expect(summary(documents).map((line) => line.slice(folder.length))).toEqual([
+    "/a/deep.JSON:1 Thing/deep",
+    "/b.yml:1 Thing/b",
+  ]);
+  expect(notices).toEqual(["values.yaml: skipped, as nothing in it has an apiVersion or a kind"]);
+  await expect(readDocuments([join(folder, "values.yaml")])).rejects.toThrow("values.yaml:1: apiVersion: is required");
+});
+
+test.each([
+  [Buffer.from(`\ufeff${thing("a")}`, "utf16le"), "x.yaml: is not UTF-8 text"],
+  [Buffer.from(thing("a"), "utf16le"), "x.yaml:1: holds a NUL; save it as UTF-8 text"],
+  [Buffer.from(thing("café"), "latin1"), "x.yaml: is not UTF-8 text"],
+])("another encoding is refused by name: %#", async (bytes, message) => {
+  await expect(readDocuments([folderWith({ "x.yaml": bytes })])).rejects.toThrow(message);
+});

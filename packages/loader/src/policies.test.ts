@@ -1,0 +1,70 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import * as capability from "@pratique/capability";
+import { expect, test } from "vitest";
+import { folderWith } from "./folder.fixture.js";
+import { loadPolicies } from "./index.js";
+
+const provide = async () => ({ pratique: capability });
+const plugin = (name) => `{ name: ${name}, validators: [] }`;
+const namesIn = async (paths, options) =>
+  (await loadPolicies(paths, { provide, ...options })).plugins.map(({ name }) => name);
+
+test("loads what modules of every sort export, each export once", async () => {
+  const folder = folderWith({
+    "a.ts": `import { Capability } from "pratique"; enum Name { A = "a" } export const one = new Capability({ name: Name.A as string });`,
+    "b.mjs": `await null; export default [${plugin("'b1'")}, ${plugin("'b2'")}];`,
+    "c.cjs": `module.exports = ${plugin("'c'")};`,
+    "d.js": `import { name } from "./lib/name.js"; export const d = ${plugin("name")}; export const other = { name: "no" };`,
+    "index.ts": `export * from "./a.js"; export * from "./d.js"; export { default } from "./b.mjs"; export * from "./z";`,
+    "lib/name.ts": `export const name: string = "d";`,
+    "z.ts": `export const z = ${plugin("'z'")};`,
+    "a.test.ts": "throw new Error('a test');",
+  });
+  const notices = [];
+  const names = await namesIn([folder, join(folder, "a.ts")], { notice: (message) => notices.push(message) });
+  expect(names).toEqual(["a", "b1", "b2", "c", "d", "z"]);
+  expect(notices).toEqual([`${folder}/lib/name.ts: exports no capability or plugin`]);
+});
+
+test("a second load sees changes, also in what a module imports", async () => {
+  const folder = folderWith({
+    "a.ts": `import { name } from "./name"; export default ${plugin("name")};`,
+    "name.ts": "export const name = 'one';",
+  });
+  expect(await namesIn([folder])).toEqual(["one"]);
+  writeFileSync(join(folder, "name.ts"), "export const name = 'two';");
+  expect(await namesIn([folder])).toEqual(["two"]);
+});
+
+test("a format gets all its documents at once, and capabilities get the error policy", async () => {
+  const rule = (name) => `apiVersion: x/v1\nkind: Rule\nmetadata: {name: ${name}}\n`;
+  const folder = folderWith({
+    "a.yaml": rule("a"),
+    "b.yaml": rule("b"),
+    "c.ts": `import { a, Capability } from "pratique"; export const c = new Capability({ name: "c" }); c.When(a.Pod).IsCreated().Mutate(() => {});`,
+  });
+  const format = {
+    accepts: ({ kind }) => kind === "Rule",
+    compile: (documents) => [{ name: documents.map(({ object }) => object.metadata.name).join("+") }],
+  };
+  const { plugins } = await loadPolicies([folder], { provide, formats: [format], onError: "audit" });
+  expect(plugins).toMatchObject([{ name: "a+b" }, { name: "c", mutators: [{ onError: "audit" }] }]);
+});
+
+const CAPABILITY = `import { a, Capability } from "pratique";\n\nconst c = new Capability({ name: "c" });\n`;
+
+test.each([
+  ["const a = 1;\nconst b = ;", /p\.ts:2: .*Unexpected token/],
+  ["type T = string;\n\n\nthrow new Error('boom');", /p\.ts:4: boom$/],
+  ['import "absent";', /p\.ts:1: Cannot find module 'absent'$/],
+  [CAPABILITY, /p\.ts: exports no capability or plugin; is an `export` missing/],
+  [`${CAPABILITY}c.When(a.Pods);`, /p\.ts:4: the kind is undefined/],
+  [`export const a = ${plugin("'x'")}, b = ${plugin("'x'")};`, /p\.ts: the name "x" is taken already in .*p\.ts/],
+  [
+    "export default { name: 'x', validators: [{ name: 'x', validate() {} }] };",
+    /p\.ts: validators\[0\]\.match: must be an object/,
+  ],
+])("a module that cannot be loaded is named with the cause: %j", async (source, message) => {
+  await expect(namesIn([join(folderWith({ "p.ts": source }), "p.ts")])).rejects.toThrow(message);
+});
