@@ -13,6 +13,8 @@ export {
   type ResourceAttributes,
 } from "./libraries/authorizer.js";
 export { JSON_PATCH, misnamedInitializers, mutationLibrary, OBJECT } from "./libraries/mutation.js";
+export { formatFaults, type FormatName } from "./libraries/named-formats.js";
+export { compileRegex } from "./libraries/regex.js";
 export { func, method, type Costs, type Library, type Overload } from "./library.js";
 export { COST_LIMIT, type EvaluateOptions, type Evaluation, type Program } from "./program.js";
 export { childrenOf, dottedName, walk, type Expr, type Span } from "./syntax/ast.js";
@@ -20,6 +22,7 @@ export { escapeProperty, unescapeProperty } from "./values/escaping.js";
 export { typeOf } from "./values/inspect.js";
 export { LazyObject } from "./values/lazy-object.js";
 export { double, Uint } from "./values/numbers.js";
+export { readDuration } from "./values/openapi-formats.js";
 export { Optional } from "./values/optional.js";
 export { schemaValue, type ValueSchema } from "./values/schema-value.js";
 export { Bytes } from "./values/text.js";

@@ -23,9 +23,9 @@ const FORMAT = libraryType("kubernetes.NamedFormat", {
 /** The estimate does not know which format it will be, and takes each for a pattern of this length. */
 const ASSUMED_PATTERN_SIZE = 128;
 
-class Format extends CelObject {
+class Format<Name extends string = string> extends CelObject {
   constructor(
-    readonly name: string,
+    readonly name: Name,
     /** Validating is priced as matching a pattern of this length. */
     readonly patternSize: number,
     readonly rule: Rule,
@@ -71,6 +71,13 @@ const FORMATS = [
   new Format("date", 71, demanding(isDate, "invalid date")),
   new Format("datetime", 71, demanding(isDateTime, "invalid datetime")),
 ];
+
+export type FormatName = (typeof FORMATS)[number]["name"];
+
+/** The API server's complaints about a text, as `format.named(name).value().validate(text)` gives them. */
+export function formatFaults(name: FormatName, text: string): string[] {
+  return FORMATS.flatMap((format) => (format.name === name ? format.rule(text) : []));
+}
 
 function validate({ rule }: Format, text: string): Optional {
   const complaints = rule(text);
