@@ -212,6 +212,9 @@ importers:
 
   packages/schema:
     dependencies:
+      '@pratique/cel':
+        specifier: workspace:^
+        version: link:../cel
       '@pratique/core':
         specifier: workspace:^
         version: link:../core

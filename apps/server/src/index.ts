@@ -1,4 +1,5 @@
 export { type Checker, type CheckerOptions, createChecker } from "./checker.js";
+export { type CostedLint, lintWithCosts } from "./costs.js";
 export { lintDocument } from "./lint.js";
 export { type Server, type ServerOptions, startServer } from "./server.js";
 export type { PolicyOptions } from "./sources.js";

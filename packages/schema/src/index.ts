@@ -1,4 +1,7 @@
 export { applyDefaults } from "./built-in/apply-defaults.js";
+export type { CostReport, ExpressionCost, SuggestedBound } from "./costs/report.js";
+export { type DefinitionReport, lintCustomResourceDefinition } from "./definition/lint.js";
+export { customResourceFormat, customResourcePlugin } from "./resource/plugin.js";
 export { builtInShape } from "./shapes/built-in.js";
 export { customResourceShape } from "./shapes/custom.js";
 export { type FieldProblem, findBuiltInFieldProblems, findFieldProblems } from "./shapes/field-problems.js";

@@ -1,4 +1,4 @@
-import { lintDocument } from "@pratique/server";
+import { lintDocument, lintWithCosts } from "@pratique/server";
 import type { Command } from "commander";
 import { ExitStatus } from "../exit-status.js";
 import { readInputs } from "../inputs.js";
@@ -7,22 +7,27 @@ import { addOutputOption, type OutputFlags, printJson } from "../reports/output.
 import { resourceOf } from "../reports/resource.js";
 import { outputColors } from "../reports/terminal.js";
 
-type LintFlags = OutputFlags;
+interface LintFlags extends OutputFlags {
+  costs?: boolean;
+}
 
 export function addLintCommand(program: Command): void {
   const command = program
     .command("lint")
     .description("tell whether each policy document would be accepted")
-    .argument("<input...>", "files, folders, or - for standard input");
+    .argument("<input...>", "files, folders, or - for standard input")
+    .option("--costs", "show what each CEL rule of a CRD costs, and the bounds that would make it fit");
   addOutputOption(command).action(lint);
 }
 
 async function lint(paths: string[], flags: LintFlags): Promise<void> {
   const results: LintResult[] = [];
   for (const document of await readInputs(paths)) {
-    const problems = await lintDocument(document);
+    const { problems, costs } = flags.costs
+      ? await lintWithCosts(document)
+      : { problems: await lintDocument(document) };
     const valid = problems.every(({ severity }) => severity !== "error");
-    results.push({ source: document.source, resource: resourceOf(document.object), valid, problems });
+    results.push({ source: document.source, resource: resourceOf(document.object), valid, problems, costs });
   }
 
   if (flags.output === "json") printJson({ results });

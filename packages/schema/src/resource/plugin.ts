@@ -1,0 +1,144 @@
+import {
+  type AdmissionRequest,
+  type DocumentFormat,
+  type Finding,
+  InputError,
+  isCustomResourceDefinition,
+  type KubeObject,
+  type Match,
+  type Plugin,
+} from "@pratique/core";
+import { examineDefinition, lintCustomResourceDefinition } from "../definition/lint.js";
+import type { Definition } from "../definition/read.js";
+import { describeViolation, type Violation } from "../violations.js";
+import { type Judgement, ResourceVersion, type Write } from "./resource-version.js";
+
+/** CustomResourceDefinitions, as documents that a loader turns into plugins. */
+export const customResourceFormat: DocumentFormat = {
+  accepts: isCustomResourceDefinition,
+  compile: (documents) => documents.map(({ object, source }) => customResourcePlugin(object, source)),
+  lint: ({ object }) => lintCustomResourceDefinition(object).problems,
+};
+
+/**
+ * Prunes, defaults and validates a CRD's resources as the API server does. Throws an `InputError`, in which each line
+ * starts with `source`, for a CRD that the API server would refuse.
+ */
+export function customResourcePlugin(crd: KubeObject, source = "the CustomResourceDefinition"): Plugin {
+  const { definition, problems } = examineDefinition(crd);
+  const errors = problems.filter(({ severity }) => severity === "error");
+  if (!definition || errors.length > 0) {
+    throw new InputError(errors.map((error) => `${source}: ${describeViolation(error)}`).join("\n"));
+  }
+
+  const { group, names } = definition.spec;
+  const name = `${names.plural}.${group}`;
+  const versions = servedVersions(definition);
+  const match: Match = {
+    kindRule: {
+      group,
+      kind: names.kind,
+      resource: names.plural,
+      subresources: ["", "status"],
+      operations: ["CREATE", "UPDATE"],
+    },
+  };
+  const unserved = ({ kind }: AdmissionRequest): Finding[] => {
+    const message = `apiVersion: ${name} does not serve ${kind.version}, only: ${[...versions.keys()].join(", ") || "none"}`;
+    return [{ action: "deny", code: 404, field: "apiVersion", message }];
+  };
+
+  return {
+    name: `CustomResourceDefinition/${name}`,
+    mutators: [
+      {
+        name,
+        match,
+        first: true,
+        mutate({ object }, request) {
+          const version = versions.get(request.kind.version);
+          if (!version) return unserved(request);
+          return [...deprecation(definition, request), ...decodingFindings(version.normalize(object))];
+        },
+      },
+      {
+        name,
+        match,
+        last: true,
+        mutate(draft, request) {
+          const version = versions.get(request.kind.version);
+          if (!version) return unserved(request);
+          const findings = decodingFindings(version.normalize(draft.object));
+          draft.object = version.asStored(writeOf(request, draft.object));
+          return findings;
+        },
+      },
+    ],
+    validators: [
+      {
+        name,
+        match,
+        first: true,
+        validate(request) {
+          const version = versions.get(request.kind.version);
+          if (!version) return unserved(request);
+          const { violations, warnings } = version.validate(writeOf(request, request.object ?? {}));
+          return [
+            ...violations.map((one) => finding("deny", one, 422)),
+            ...warnings.map((one) => finding("warn", one)),
+          ];
+        },
+      },
+    ],
+  };
+}
+
+function servedVersions({ versions }: Definition): Map<string, ResourceVersion> {
+  return new Map(
+    versions.flatMap(({ name, served, root, subresources }) =>
+      served && root ? [[name, new ResourceVersion(root, subresources)] as const] : [],
+    ),
+  );
+}
+
+function writeOf({ oldObject, subResource }: AdmissionRequest, object: KubeObject): Write {
+  return { object, old: oldObject ?? undefined, isStatus: subResource === "status" };
+}
+
+function finding(action: Finding["action"], violation: Violation, code?: number): Finding {
+  return {
+    action,
+    message: describeViolation(violation),
+    ...(violation.path && { field: violation.path }),
+    ...(code && { code }),
+  };
+}
+
+function decodingFindings({ violations, warnings }: Judgement): Finding[] {
+  return [
+    ...violations.map((violation) => finding("deny", violation, 400)),
+    ...warnings.map(({ path, message }): Finding => ({ action: "warn", message, field: path })),
+  ];
+}
+
+function deprecation({ spec, versions }: Definition, { kind }: AdmissionRequest): Finding[] {
+  const used = versions.find(({ name }) => name === kind.version);
+  if (!used?.deprecated) return [];
+  const title = (version: string): string => `${spec.group}/${version} ${spec.names.kind}`;
+  const [successor] = versions
+    .filter(({ name, served, deprecated }) => served && !deprecated && compareVersions(name, used.name) > 0)
+    .sort((left, right) => compareVersions(right.name, left.name));
+  const standard = `${title(used.name)} is deprecated${successor ? `; use ${title(successor.name)}` : ""}`;
+  return [{ action: "warn", message: used.deprecationWarning ?? standard }];
+}
+
+/** Kubernetes' order: v2, v1, v2beta1, v1beta2, v1beta1, v1alpha1, then any other name alphabetically. */
+function compareVersions(left: string, right: string): number {
+  const rank = (name: string): number => {
+    const [, major, stage, minor = 0] = /^v(\d+)(?:(alpha|beta)(\d+))?$/.exec(name) ?? [];
+    return major === undefined
+      ? 0
+      : (stage === "alpha" ? 1e12 : stage ? 2e12 : 3e12) + Number(major) * 1e6 + Number(minor);
+  };
+  return rank(left) - rank(right) || right.localeCompare(left);
+}
