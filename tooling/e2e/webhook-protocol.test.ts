@@ -165,12 +165,14 @@ describe.skipIf(!hasPrograms())("the webhook, called by a real API server", () =
     expect((await tryCreate(configMap("audited"))).status).toBe(201);
     await plane.request("POST", CONFIG_MAPS, configMap("audited"));
     await plane.request("DELETE", `${CONFIG_MAPS}/audited`);
-    const value = await eventually("the audit event", () =>
-      readFileSync(join(folder, "audit.log"), "utf8")
-        .split("\n")
-        .filter(Boolean)
-        .map((line) => JSON.parse(line).annotations?.["hook.example.com/findings"])
-        .find(Boolean),
+    const value = await eventually(
+      "the audit event",
+      () =>
+        readFileSync(join(folder, "audit.log"), "utf8")
+          .split("\n")
+          .filter(Boolean)
+          .flatMap((line) => Object.entries(JSON.parse(line).annotations ?? {}))
+          .find(([key]) => key.startsWith("hook.example.com/team_a_rule"))?.[1],
     );
     expect(JSON.parse(value)).toEqual([{ policy, message: "42" }]);
   });

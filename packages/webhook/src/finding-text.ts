@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import type { PolicyFinding } from "@pratique/core";
 
 const MAX_MESSAGE_LENGTH = 32_768;
@@ -53,18 +54,28 @@ export function warningTexts(warnings: readonly PolicyFinding[]): string[] {
   return kept.size === distinct.size ? [...kept] : [...kept, leftOutNotice(distinct.size - kept.size)];
 }
 
-/** The keys are fixed, since the API server drops one that is long or holds a slash, as a policy's name may. */
+/** One annotation for each policy, with its findings as JSON. */
 export function auditAnnotations(audits: readonly PolicyFinding[]): Record<string, string> {
-  const findings = JSON.stringify(
-    audits.slice(0, MAX_AUDITS).map(({ policy, message, field }) => ({
+  const byKey = new Map<string, object[]>();
+  for (const { policy, message, field } of audits.slice(0, MAX_AUDITS)) {
+    const key = auditKey(policy);
+    const finding = {
       policy: clip(policy, MAX_AUDIT_LENGTH),
       message: clip(message, MAX_AUDIT_LENGTH),
       field: field && clip(field, MAX_AUDIT_LENGTH),
-    })),
-  );
-  return audits.length > MAX_AUDITS
-    ? { findings, "findings-left-out": String(audits.length - MAX_AUDITS) }
-    : { findings };
+    };
+    byKey.set(key, [...(byKey.get(key) ?? []), finding]);
+  }
+  const annotations = Object.fromEntries([...byKey].map(([key, findings]) => [key, JSON.stringify(findings)]));
+  if (audits.length > MAX_AUDITS) annotations["findings-left-out"] = String(audits.length - MAX_AUDITS);
+  return annotations;
+}
+
+/** The API server drops a key that is long or holds a slash, as a policy's name may. The hash keeps names apart. */
+function auditKey(policy: string): string {
+  const readable = policy.slice(0, 54).replace(/[^A-Za-z0-9-]+/g, "_");
+  const hash = createHash("sha256").update(policy).digest("hex").slice(0, 8);
+  return `${readable}.${hash}`.replace(/^[-_.]+/, "");
 }
 
 /** At most `maxLength` long, with an ellipsis where it was cut, and never half a character. */

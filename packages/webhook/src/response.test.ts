@@ -67,11 +67,16 @@ test("warnings that differ only past the cut are counted too, and true repeats a
   expect(respond([a, a, b]).warnings).toEqual([`p: ${"x".repeat(252)}…`, "1 more warning was left out"]);
 });
 
-test("audit findings go under fixed keys, as JSON", () => {
+test("audit findings go under one stable, valid key for each policy, as JSON", () => {
   const audits = many(40, (index) => finding("audit", `team/rule ${index}`, "seen", { field: "spec" }));
   const { allowed, auditAnnotations } = respond(audits);
   expect([allowed, auditAnnotations["findings-left-out"]]).toEqual([true, "8"]);
-  expect(JSON.parse(auditAnnotations.findings)[0]).toEqual({ policy: "team/rule 0", message: "seen", field: "spec" });
+  const [[key, value]] = Object.entries(auditAnnotations);
+  expect(key).toMatch(/^team_rule_0\.[\da-f]{8}$/);
+  expect(JSON.parse(value)).toEqual([{ policy: "team/rule 0", message: "seen", field: "spec" }]);
+
+  const alike = ["team/rule 0", "team/rule 0", "team rule/0"].map((policy) => finding("audit", policy, "again"));
+  expect(Object.keys(respond(alike).auditAnnotations)).toEqual([key, expect.stringMatching(/^team_rule_0\./)]);
 });
 
 test("an action that is misspelled denies", () => {
@@ -96,6 +101,7 @@ test("whatever policies return, the API server can use all of the response", () 
       expect(warnings.join("").length).toBeLessThanOrEqual(4096);
       for (const warning of warnings) expect(warning).toMatch(/^[^\p{Cc}\p{Cs}]{1,256}$/u);
       for (const value of Object.values(auditAnnotations)) expect(value).toBeTypeOf("string");
+      for (const key of Object.keys(auditAnnotations)) expect(key).toMatch(/^[A-Za-z\d][\w.-]{0,61}[a-z\d]$/);
     }),
     { seed: 20_251, numRuns: 100 },
   );
