@@ -82,14 +82,26 @@ export class ValidateRequest<T> extends ActionRequest<T> {
   });
 }
 
-/** The patch is a difference from the request, so actions get a copy of that. One copy serves them all. */
-const copies = new WeakMap<AdmissionRequest, AdmissionRequest>();
+/** The patch is a difference from the request, so actions get a copy. Most never read its objects, which are large. */
+function lazyCopyOf({ object, oldObject, ...rest }: AdmissionRequest): AdmissionRequest {
+  const copies: { object?: KubeObject | null; oldObject?: KubeObject | null } = {};
+  return {
+    ...cloneJson(rest),
+    get object() {
+      return (copies.object ??= cloneJson(object));
+    },
+    get oldObject() {
+      return (copies.oldObject ??= cloneJson(oldObject));
+    },
+  };
+}
 
 /** What a Mutate action gets. */
 export class MutateRequest<T> extends ActionRequest<T> {
   readonly #draft: Draft;
   readonly #request: AdmissionRequest;
   #oldResource?: KubeObject;
+  #copy?: AdmissionRequest;
 
   constructor(draft: Draft, request: AdmissionRequest, context: Context) {
     super(context);
@@ -114,9 +126,7 @@ export class MutateRequest<T> extends ActionRequest<T> {
 
   /** The whole request, as the API server sent it. */
   get Request(): AdmissionRequest<T> {
-    let copy = copies.get(this.#request);
-    if (!copy) copies.set(this.#request, (copy = cloneJson(this.#request)));
-    return copy as AdmissionRequest<T>;
+    return (this.#copy ??= lazyCopyOf(this.#request)) as AdmissionRequest<T>;
   }
 
   get IsDryRun(): boolean {
