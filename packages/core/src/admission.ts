@@ -1,5 +1,6 @@
 import type { MaybePromise } from "./maybe-promise.js";
 import type { GroupVersionKind, GroupVersionResource, KubeObject } from "./objects.js";
+import type { Policy, Trace } from "./plugin.js";
 
 export const OPERATIONS = ["CREATE", "UPDATE", "DELETE", "CONNECT"] as const;
 export type Operation = (typeof OPERATIONS)[number];
@@ -67,6 +68,8 @@ export interface Call {
   readonly timeoutMs: number;
   /** Aborted when the caller has gone. Read only when a policy waits, so it can be a lazy getter. */
   readonly signal?: AbortSignal;
+  /** Called as each policy begins, for a mutator with the object as it stands. The policy gets the trace. */
+  readonly trace?: (policy: Policy, draft?: KubeObject) => Trace;
 }
 
 /** Whatever answers admission calls: what a webhook serves. */

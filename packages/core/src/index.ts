@@ -31,3 +31,4 @@ export * from "./inquiry.js";
 export * from "./names.js";
 export * from "./secret-data.js";
 export * from "./plugin-check.js";
+export * from "./spelling.js";

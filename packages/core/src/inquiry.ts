@@ -4,7 +4,7 @@ import type { ClusterView } from "./cluster-view.js";
 import { messageOf } from "./errors.js";
 import { isRecord } from "./json.js";
 import type { Logger } from "./logger.js";
-import type { Context, Policy } from "./plugin.js";
+import type { Context, Policy, Trace } from "./plugin.js";
 
 /** What the processors need from the outside. */
 export interface Surroundings {
@@ -87,7 +87,10 @@ export class PolicyContext implements Context {
   readonly #inquiry: Inquiry;
   #controller?: AbortController;
 
-  constructor(inquiry: Inquiry) {
+  constructor(
+    inquiry: Inquiry,
+    readonly trace?: Trace,
+  ) {
     this.#inquiry = inquiry;
     this.cluster = inquiry.surroundings.cluster;
     this.log = inquiry.surroundings.log;

@@ -102,9 +102,17 @@ export interface Context {
   /** Aborted at the deadline, or when the caller has gone. */
   readonly signal: AbortSignal;
   readonly log: Logger;
+  /** Present only when someone asks for an explanation, so a policy may work hard for it. */
+  readonly trace?: Trace;
+}
+
+export interface Trace {
+  /** Tells the user how the policy came to its answer. */
+  note(text: string): void;
 }
 
 /** The order in which a phase runs its policies. */
-export function firstOnesFirst<P extends Policy>(policies: readonly P[]): P[] {
-  return [...policies.filter((policy) => policy.first), ...policies.filter((policy) => !policy.first)];
+export function inRunningOrder<P extends Policy & Pick<Mutator, "last">>(policies: readonly P[]): P[] {
+  const rank = ({ first, last }: P): number => (last ? 1 : first ? -1 : 0);
+  return policies.toSorted((a, b) => rank(a) - rank(b));
 }

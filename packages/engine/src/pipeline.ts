@@ -1,7 +1,6 @@
 import {
   type AdmissionRequest,
-  type Admitter,
-  type Call,
+  type ClusterView,
   isAllowed,
   type KubeObject,
   parseJson,
@@ -10,6 +9,8 @@ import {
   stringifyJson,
 } from "@pratique/core";
 import type { Mutation } from "@pratique/mutate";
+import type { Engine } from "./engine.js";
+import { PhaseRecorder, type Step } from "./explanation.js";
 
 /** What admission made of one request. */
 export interface Outcome {
@@ -20,6 +21,8 @@ export interface Outcome {
   patch: PatchOperation[];
   /** After mutation. Null on DELETE. */
   object: KubeObject | null;
+  /** What each policy did, if an explanation was asked for. */
+  steps?: Step[];
 }
 
 /** The API server's own part between the two phases. */
@@ -29,27 +32,50 @@ export type Interlude = (mutated: KubeObject) => {
   generatedName?: string;
 };
 
+export interface PipelineOptions {
+  engine: Engine;
+  /** The engine's. */
+  cluster: ClusterView;
+  /** For each phase. By default 9 seconds, which is what a webhook with the usual timeout of 10 has. */
+  timeoutMs?: number;
+  /** Whether outcomes have `steps`. */
+  explain?: boolean;
+}
+
 /** Mutation, then validation of its result. As in the API server, a denial in one step skips the next. */
 export async function admit(
-  admitter: Admitter,
   request: AdmissionRequest,
-  call: Call,
+  { engine, cluster, timeoutMs = 9000, explain }: PipelineOptions,
   interlude: Interlude = (object) => ({ object, findings: [] }),
 ): Promise<Outcome> {
-  const mutation: Mutation = await admitter.mutate(request, call);
+  const recorders = explain
+    ? { mutate: new PhaseRecorder("mutate"), validate: new PhaseRecorder("validate") }
+    : undefined;
+  const mutation: Mutation = await engine.mutate(request, { timeoutMs, trace: recorders?.mutate.trace });
   // Through text, as over the wire: a draft can hold `undefined`, a Date, or a constant that its policy goes on using.
   const mutated = mutation.object
     ? (parseJson(stringifyJson(mutation.object), Infinity) as KubeObject)
     : request.object;
-  const between = mutated && isAllowed(mutation) ? interlude(mutated) : undefined;
+  const survivor = mutated && isAllowed(mutation) ? mutated : undefined;
+  const between = survivor && interlude(survivor);
   const object = between?.object ?? mutated ?? null;
 
-  const findings = [...mutation.findings, ...(between?.findings ?? [])];
+  const name = between?.generatedName;
+  const named =
+    name === undefined ? { object } : { name, object: { ...object, metadata: { ...object?.metadata, name } } };
+  const toValidate = { ...request, ...named };
+  let findings = [...mutation.findings, ...(between?.findings ?? [])];
   if (isAllowed({ findings })) {
-    const name = between?.generatedName;
-    const named =
-      name === undefined ? { object } : { name, object: { ...object, metadata: { ...object?.metadata, name } } };
-    findings.push(...(await admitter.validate({ ...request, ...named }, call)).findings);
+    const validation = await engine.validate(toValidate, { timeoutMs, trace: recorders?.validate.trace });
+    findings = [...findings, ...validation.findings];
   }
-  return { request, allowed: isAllowed({ findings }), findings, patch: mutation.patch ?? [], object };
+
+  const outcome = { request, allowed: isAllowed({ findings }), findings, patch: mutation.patch ?? [], object };
+  if (!recorders) return outcome;
+  const plugins = engine.ignores(request) ? [] : engine.plugins;
+  const steps = [
+    ...(await recorders.mutate.steps(plugins, request, cluster, survivor)),
+    ...(await recorders.validate.steps(plugins, toValidate, cluster)),
+  ];
+  return { ...outcome, steps };
 }

@@ -2,7 +2,6 @@ import {
   type AdmissionRequest,
   type ApiResource,
   apiVersionOf,
-  type Call,
   guessPlural,
   type KubeObject,
   kindOf,
@@ -12,8 +11,8 @@ import {
   type UserInfo,
 } from "@pratique/core";
 import { mergeApplied } from "./apply-merge.js";
-import type { Engine } from "./engine.js";
-import { admit, type Outcome } from "./pipeline.js";
+import { admit, type Outcome, type PipelineOptions } from "./pipeline.js";
+import { requestFor } from "./request.js";
 
 /** The name under which the API server's own objections appear among the findings. */
 const API_SERVER = "api-server";
@@ -25,16 +24,13 @@ export interface BuiltInRules {
   findProblems(object: KubeObject): Problem[];
 }
 
-export interface RehearsalOptions {
-  engine: Engine;
+export interface RehearsalOptions extends PipelineOptions {
   /** The engine's cluster. Admitted manifests are added to it. */
   cluster: MemoryCluster;
   /** For manifests that name none. By default `default`. */
   namespace?: string;
   /** Who applies the manifests. By default an administrator. */
   user?: UserInfo;
-  /** For each phase. By default 9 seconds, which is what a webhook with the usual timeout of 10 has. */
-  timeoutMs?: number;
   /** Told, once each, of the ways in which a real cluster would treat a manifest differently. */
   notice?: (message: string) => void;
 }
@@ -44,31 +40,23 @@ const UNWATCHED_NAMESPACES = ["kube-system", "pratique-system"];
 
 /** Admission as the API server would run it, with no API server. */
 export class Rehearsal {
-  readonly #call: Call;
   readonly #lastApplied = new WeakMap<KubeObject, KubeObject>();
   readonly #noticed = new Set<string>();
   #requests = 0;
 
-  constructor(private readonly options: RehearsalOptions) {
-    this.#call = { timeoutMs: options.timeoutMs ?? 9000 };
-  }
+  constructor(private readonly options: RehearsalOptions) {}
 
   /** Judges a request as it is given. It changes nothing for the next. */
   review(request: AdmissionRequest): Promise<Outcome> {
-    return admit(this.options.engine, request, this.#call);
+    return admit(request, this.options);
   }
 
   /** Judges a manifest as `kubectl apply` would have it judged. Once admitted, it exists. */
   async apply(given: KubeObject, rules: BuiltInRules): Promise<Outcome> {
-    const { cluster, engine } = this.options;
-    const resource = cluster.resourceOf(kindOf(given)) ?? guessResource(given);
-    const manifest = placeIn(this.options.namespace ?? "default", given, resource);
-    const { name, namespace, generateName } = manifest.metadata ?? {};
-    const live = name ? cluster.stored(resource, name, namespace) : undefined;
+    const { resource, manifest, live } = this.#locate(given);
+    const { generateName } = manifest.metadata ?? {};
     const wanted = live ? mergeApplied(live, this.#lastApplied.get(live), manifest) : manifest;
-    const request = this.#requestFor(resource, rules.applyDefaults(wanted), live && rules.applyDefaults(live));
-
-    this.#noteCaveats(request);
+    const request = this.#requestFor(resource, rules.applyDefaults(wanted), live ? rules.applyDefaults(live) : null);
 
     const objections = findingsOf(rules.findProblems(manifest));
     if (objections.some(({ action }) => action === "deny")) {
@@ -77,7 +65,7 @@ export class Rehearsal {
 
     const suffix = String(this.#requests).padStart(5, "0");
     const generatedName = generateName ? generateName.slice(0, 58) + suffix : undefined;
-    const outcome = await admit(engine, request, this.#call, (mutated) => {
+    const outcome = await admit(request, this.options, (mutated) => {
       const changed = mutated !== request.object;
       const findings = changed ? findingsOf(rules.findProblems(mutated), "after mutation: ") : [];
       return {
@@ -88,6 +76,12 @@ export class Rehearsal {
     });
     if (outcome.allowed && outcome.object) this.#store(outcome.object, manifest, generatedName);
     return { ...outcome, findings: [...objections, ...outcome.findings] };
+  }
+
+  /** Judges the deletion of the object that a manifest names, or else of the manifest itself. It stays in the cluster. */
+  delete(given: KubeObject, rules: BuiltInRules): Promise<Outcome> {
+    const { resource, manifest, live } = this.#locate(given);
+    return this.review(this.#requestFor(resource, null, rules.applyDefaults(live ?? manifest)));
   }
 
   #noteCaveats(request: AdmissionRequest): void {
@@ -108,30 +102,19 @@ export class Rehearsal {
     }
   }
 
-  #requestFor(resource: ApiResource, object: KubeObject, oldObject: KubeObject | undefined): AdmissionRequest {
-    const { group, version } = resource;
-    const kind = { group, version, kind: resource.kind };
-    const coordinates = { group, version, resource: resource.resource };
-    const name = object.metadata?.name;
-    const namespace = group === "" && resource.kind === "Namespace" ? name : object.metadata?.namespace;
-    return {
-      uid: `00000000-0000-4000-8000-${String(++this.#requests).padStart(12, "0")}`,
-      kind,
-      resource: coordinates,
-      requestKind: kind,
-      requestResource: coordinates,
-      ...(name && { name }),
-      ...(namespace && { namespace }),
-      operation: oldObject ? "UPDATE" : "CREATE",
-      userInfo: this.options.user ?? {
-        username: "kubernetes-admin",
-        groups: ["system:masters", "system:authenticated"],
-      },
-      object,
-      oldObject: oldObject ?? null,
-      dryRun: false,
-      options: { apiVersion: "meta.k8s.io/v1", kind: oldObject ? "UpdateOptions" : "CreateOptions" },
-    };
+  #locate(given: KubeObject): { resource: ApiResource; manifest: KubeObject; live: KubeObject | undefined } {
+    const { cluster, namespace: fallback = "default" } = this.options;
+    const resource = cluster.resourceOf(kindOf(given)) ?? guessResource(given);
+    const manifest = placeIn(fallback, given, resource);
+    const { name, namespace } = manifest.metadata ?? {};
+    return { resource, manifest, live: name ? cluster.stored(resource, name, namespace) : undefined };
+  }
+
+  #requestFor(resource: ApiResource, object: KubeObject | null, oldObject: KubeObject | null): AdmissionRequest {
+    const uid = `00000000-0000-4000-8000-${String(++this.#requests).padStart(12, "0")}`;
+    const request = requestFor({ uid, resource, object, oldObject, user: this.options.user });
+    this.#noteCaveats(request);
+    return request;
   }
 
   #store(admitted: KubeObject, manifest: KubeObject, generatedName = ""): void {

@@ -81,6 +81,7 @@ export class MutationRun {
     const { request } = this.inquiry;
     const survivable = mutator.onError === "audit" || mutator.onError === "ignore";
     try {
+      const trace = this.inquiry.call.trace?.(mutator, this.#object);
       if (error) throw error;
       if (mutator.reinvoke) (this.#toReinvoke ??= new Set()).add(mutator);
       this.#setStatus(this.#object, mutator, "started");
@@ -90,7 +91,7 @@ export class MutationRun {
       const secret =
         mutator.decodeSecrets && isForSecret(request) ? new DecodedSecret(object, request.oldObject) : undefined;
       const draft: Draft = { object: secret?.object ?? object };
-      const context = new PolicyContext(this.inquiry);
+      const context = new PolicyContext(this.inquiry, trace);
       const answer = mutator.mutate(draft, request, context);
       if (isPromise(answer)) {
         return context

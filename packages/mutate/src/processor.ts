@@ -2,7 +2,7 @@ import {
   type AdmissionRequest,
   andThen,
   type Call,
-  firstOnesFirst,
+  inRunningOrder,
   Inquiry,
   type MaybePromise,
   type Mutator,
@@ -20,8 +20,7 @@ export type Mutate = (request: AdmissionRequest, call: Call) => MaybePromise<Mut
 
 /** Runs the matching mutators in order on one copy of the object. The first denial ends the run. */
 export function createMutate(mutators: readonly Mutator[], options: MutateOptions): Mutate {
-  const ordered = firstOnesFirst(mutators);
-  const index = new PolicyIndex([...ordered.filter(({ last }) => !last), ...ordered.filter(({ last }) => last)]);
+  const index = new PolicyIndex(inRunningOrder(mutators));
   return (request, call) => {
     const inquiry = new Inquiry(request, call, options);
     return andThen(

@@ -3,7 +3,7 @@ import {
   andThen,
   attributeFindings,
   type Call,
-  firstOnesFirst,
+  inRunningOrder,
   freezeJson,
   Inquiry,
   isPromise,
@@ -21,7 +21,7 @@ export type Validate = (request: AdmissionRequest, call: Call) => MaybePromise<V
 
 /** Runs every matching validator, and gives their findings in order. It freezes the request if any matches. */
 export function createValidate(validators: readonly Validator[], surroundings: Surroundings): Validate {
-  const index = new PolicyIndex(firstOnesFirst(validators));
+  const index = new PolicyIndex(inRunningOrder(validators));
   return (request, call) => {
     const inquiry = new Inquiry(request, call, surroundings);
     return andThen(
@@ -67,8 +67,8 @@ async function runRest(
 /** Never throws or rejects. */
 function run({ policy, error }: Selected<Validator>, inquiry: Inquiry): MaybePromise<PolicyFinding[]> {
   try {
+    const context = new PolicyContext(inquiry, inquiry.call.trace?.(policy));
     if (error) throw error;
-    const context = new PolicyContext(inquiry);
     const answer = policy.validate(inquiry.request, context);
     if (!isPromise(answer)) return attributeFindings(policy, answer);
     return context

@@ -1,4 +1,4 @@
-import { isRecord, type KubeObject, kindOf, stringifyJson } from "@pratique/core";
+import { didYouMean, isRecord, type KubeObject, kindOf, stringifyJson } from "@pratique/core";
 import { builtInShape } from "./built-in.js";
 import { expectationOf } from "./scalars.js";
 import type { Shape } from "./shape.js";
@@ -46,10 +46,7 @@ function collect(value: unknown, shape: Shape, path: string, problems: FieldProb
 }
 
 function unknown(path: string, key: string, known: Iterable<string>): FieldProblem {
-  const plain = (name: string): string => name.toLowerCase().replace(/[-_]|s$/g, "");
-  const meant = [...known].find((name) => plain(name) === plain(key));
-  const hint = meant === undefined ? "" : `; did you mean "${meant}"?`;
-  return { reason: "unknown", path, message: `unknown field ${JSON.stringify(path)}${hint}` };
+  return { reason: "unknown", path, message: `unknown field ${JSON.stringify(path)}${didYouMean(key, known)}` };
 }
 
 /** Quotes no string, since it may be a Secret's. */
