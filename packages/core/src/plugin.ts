@@ -77,11 +77,15 @@ export interface Policy {
 /** The object under mutation. Edit it in place, or assign another. On DELETE it is a copy of the old object. */
 export interface Draft {
   object: KubeObject;
+  /** Whether this is the second pass. */
+  readonly isReinvocation?: boolean;
 }
 
 export interface Mutator extends Policy {
   /** Run once more if the first pass over all mutators changed the object. */
   reinvoke?: boolean;
+  /** Is selected by the object as a pass begins, whatever labels the pass then changes, as an admission policy is. */
+  selectOnce?: boolean;
   /** Runs after the other mutators, and again after any are reinvoked, as a CRD's pruning does. */
   last?: boolean;
   /** Get the text values of a Secret's `data` decoded. They are encoded again afterwards. */

@@ -40,17 +40,20 @@ export class MutationRun {
   #failedStatuses?: Set<string>;
   #toReinvoke?: Set<Mutator>;
   #reinvoking = false;
+  /** The `selectOnce` mutators that this pass has still to run, the next one last. */
+  #preselected: Selected<Mutator>[] = [];
 
   constructor(
     private readonly selection: Selection<Mutator>,
     private readonly inquiry: Inquiry,
-    statusAnnotations: boolean,
+    private readonly settings: { statusAnnotations: boolean; preselects: boolean },
   ) {
     const { operation, object, oldObject, subResource } = inquiry.request;
     this.#original = object ?? oldObject ?? {};
     this.#object = cloneJson(this.#original);
     this.#patchable = operation === "CREATE" || operation === "UPDATE";
-    this.#annotates = statusAnnotations && this.#patchable && !subResource;
+    this.#annotates = settings.statusAnnotations && this.#patchable && !subResource;
+    this.#beginPass();
   }
 
   run(): MaybePromise<Mutation> {
@@ -63,18 +66,37 @@ export class MutationRun {
 
   #next(): Selected<Mutator> | undefined {
     while (!this.#denied) {
-      const selected = this.selection.next(this.#object, this.#position);
+      const selected = this.#following();
       if (selected) {
         this.#position = selected.position;
         if (!this.#reinvoking || selected.policy.last || this.#toReinvoke?.has(selected.policy)) return selected;
       } else if (this.#toReinvoke && !this.#reinvoking && !jsonEqual(this.#original, this.#object)) {
         this.#reinvoking = true;
-        this.#position = -1;
+        this.#beginPass();
       } else {
         break;
       }
     }
     return undefined;
+  }
+
+  #beginPass(): void {
+    this.#position = -1;
+    if (!this.settings.preselects) return;
+    const selected: Selected<Mutator>[] = [];
+    for (let one = this.selection.next(this.#object, -1); one; one = this.selection.next(this.#object, one.position)) {
+      if (one.policy.selectOnce) selected.push(one);
+    }
+    this.#preselected = selected.reverse();
+  }
+
+  #following(): Selected<Mutator> | undefined {
+    const limit = this.#preselected.at(-1)?.position ?? Infinity;
+    let selected = this.selection.next(this.#object, this.#position);
+    while (selected?.policy.selectOnce && selected.position < limit) {
+      selected = this.selection.next(this.#object, selected.position);
+    }
+    return selected && selected.position < limit ? selected : this.#preselected.pop();
   }
 
   #invoke({ policy: mutator, error }: Selected<Mutator>): Promise<void> | undefined {
@@ -90,7 +112,7 @@ export class MutationRun {
       const object = survivable ? cloneJson(this.#object) : this.#object;
       const secret =
         mutator.decodeSecrets && isForSecret(request) ? new DecodedSecret(object, request.oldObject) : undefined;
-      const draft: Draft = { object: secret?.object ?? object };
+      const draft: Draft = { object: secret?.object ?? object, isReinvocation: this.#reinvoking };
       const context = new PolicyContext(this.inquiry, trace);
       const answer = mutator.mutate(draft, request, context);
       if (isPromise(answer)) {

@@ -224,3 +224,33 @@ test("the patch, applied to the original, gives the draft", () => {
     { seed: 3, numRuns: 1500 },
   );
 });
+
+describe("selectOnce", () => {
+  const labelled = (key) => ({ selectOnce: true, match: { objectSelector: { matchLabels: { [key]: "yes" } } } });
+  const unlabel = mutator("unlabel", ({ object }) => void delete object.metadata.labels.old);
+  const labelsAfter = (mutators) =>
+    run(mutators, createRequest(pod({ labels: { old: "yes" } }))).object.metadata.labels;
+
+  test("goes by the labels at the start of the pass, and keeps its place among the others", () => {
+    const mutators = [
+      unlabel,
+      labeller("new"),
+      labeller("by-new", labelled("new")),
+      labeller("by-old", labelled("old")),
+      labeller("follower", { match: labelled("by-old").match }),
+    ];
+    expect(Object.keys(labelsAfter(mutators))).toEqual(["new", "by-old", "follower"]);
+  });
+
+  test("is selected afresh for the second pass, of which the draft tells", () => {
+    const passes = [];
+    const recorder = (name, rest) =>
+      mutator(name, ({ isReinvocation }) => void passes.push([name, isReinvocation]), { ...rest, reinvoke: true });
+    labelsAfter([unlabel, recorder("by-old", labelled("old")), recorder("any", { selectOnce: true })]);
+    expect(passes).toEqual([
+      ["by-old", false],
+      ["any", false],
+      ["any", true],
+    ]);
+  });
+});

@@ -21,14 +21,15 @@ export type Mutate = (request: AdmissionRequest, call: Call) => MaybePromise<Mut
 /** Runs the matching mutators in order on one copy of the object. The first denial ends the run. */
 export function createMutate(mutators: readonly Mutator[], options: MutateOptions): Mutate {
   const index = new PolicyIndex(inRunningOrder(mutators));
+  const settings = {
+    statusAnnotations: options.statusAnnotations ?? true,
+    preselects: mutators.some(({ selectOnce }) => selectOnce),
+  };
   return (request, call) => {
     const inquiry = new Inquiry(request, call, options);
     return andThen(
       index.select(request, options.cluster, (wait) => inquiry.limit(wait, inquiry.remainingMs / 2)),
-      (selection) =>
-        selection.isPossible
-          ? new MutationRun(selection, inquiry, options.statusAnnotations ?? true).run()
-          : { findings: [] },
+      (selection) => (selection.isPossible ? new MutationRun(selection, inquiry, settings).run() : { findings: [] }),
     );
   };
 }
