@@ -1,7 +1,7 @@
 import { MemoryCluster } from "@pratique/core";
 import { describe, expect, test } from "vitest";
 import { createRequest, deleteRequest, execRequest, pod, updateRequest } from "../../core/src/requests.fixture.js";
-import { compileFilters, compileSelector, explainMismatch, PolicyIndex } from "./index.js";
+import { compileFilters, compileSelector, explainMismatch, matchedResource, PolicyIndex } from "./index.js";
 
 const namespace = (name, labels) => ({ apiVersion: "v1", kind: "Namespace", metadata: { name, labels } });
 const node = { apiVersion: "v1", kind: "Node", metadata: { name: "n1" } };
@@ -176,4 +176,12 @@ test.each([
   ],
 ])("compileSelector refuses %j", (selector, message) => {
   expect(() => compileSelector(selector)).toThrow(message);
+});
+
+test.each([
+  ["the requested version, though another rule comes first", [{ apiVersions: ["v1"] }, { apiVersions: ["v2"] }], "v2"],
+  ["an equivalent version", [{ apiVersions: ["v3"] }, { apiVersions: ["v1"] }], "v1"],
+  ["no rule that lists other names", [{ apiVersions: ["v2"], resourceNames: ["db"] }, { apiVersions: ["v1"] }], "v1"],
+])("matchedResource takes %s", (_, parts, version) => {
+  expect(matchedResource({ resourceRules: parts.map(rule) }, createRequest(hpa("v2")), cluster).version).toBe(version);
 });

@@ -1,5 +1,12 @@
-import type { GroupVersionResource, KindRule, MatchResources, ResourceRule } from "@pratique/core";
-import type { Route } from "./route.js";
+import type {
+  AdmissionRequest,
+  ClusterView,
+  GroupVersionResource,
+  KindRule,
+  MatchResources,
+  ResourceRule,
+} from "@pratique/core";
+import { type Route, routeOf } from "./route.js";
 
 /** The names that some rule covers on this route: all of them, or a set that may be empty. */
 export function namesCovered(
@@ -11,6 +18,24 @@ export function namesCovered(
   const covering = rules.filter((rule) => resources.some((resource) => covers(rule, resource, route)));
   if (covering.some((rule) => !rule.resourceNames?.length)) return "all";
   return new Set(covering.flatMap((rule) => rule.resourceNames ?? []));
+}
+
+/**
+ * The version of the resource in which the API server would show a request to a policy that matches it: the one that
+ * the client asked for if a rule covers that, or else the first that a rule covers.
+ */
+export function matchedResource(
+  { resourceRules = [] }: MatchResources,
+  request: AdmissionRequest,
+  cluster: ClusterView,
+): GroupVersionResource {
+  const route = routeOf(request, cluster);
+  const rules = resourceRules.filter(
+    ({ resourceNames: names }) => !names?.length || names.includes(request.name ?? ""),
+  );
+  if (rules.some((rule) => covers(rule, route.requested, route))) return route.requested;
+  const equivalents = equivalentResources(route);
+  return rules.flatMap((rule) => equivalents.filter((one) => covers(rule, one, route)))[0] ?? route.requested;
 }
 
 function equivalentResources({ requested, resource, equivalents, subresource }: Route): GroupVersionResource[] {
