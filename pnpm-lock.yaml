@@ -110,6 +110,9 @@ importers:
 
   apps/server:
     dependencies:
+      '@pratique/cel-policy':
+        specifier: workspace:^
+        version: link:../../packages/cel-policy
       '@pratique/core':
         specifier: workspace:^
         version: link:../../packages/core
@@ -150,6 +153,21 @@ importers:
       '@bufbuild/cel-spec':
         specifier: 0.6.2
         version: 0.6.2(@bufbuild/protobuf@2.17.0)
+
+  packages/cel-policy:
+    dependencies:
+      '@pratique/cel':
+        specifier: workspace:^
+        version: link:../cel
+      '@pratique/core':
+        specifier: workspace:^
+        version: link:../core
+      '@pratique/matcher':
+        specifier: workspace:^
+        version: link:../matcher
+      '@pratique/schema':
+        specifier: workspace:^
+        version: link:../schema
 
   packages/core: {}
 

@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { messageOf } from "@pratique/core";
 import { Command, CommanderError } from "commander";
 import { addCheckCommand } from "./commands/check.js";
+import { addEvalCommand } from "./commands/eval.js";
 import { addLintCommand } from "./commands/lint.js";
 import { addServeCommand } from "./commands/serve.js";
 import { ExitStatus } from "./exit-status.js";
@@ -40,6 +41,7 @@ function createProgram(): Command {
     .showHelpAfterError("Add --help to see the options.");
   addCheckCommand(program);
   addLintCommand(program);
+  addEvalCommand(program);
   addServeCommand(program);
   return program;
 }

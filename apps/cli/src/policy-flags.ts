@@ -1,9 +1,10 @@
 import { ERROR_POLICIES, type ErrorPolicy, InputError, isDnsLabel, type Logger } from "@pratique/core";
 import type { PolicyOptions } from "@pratique/server";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { addVersionOption, type VersionFlags } from "./version-flag.js";
 
 /** The flags that `check` and `serve` share. */
-export interface PolicyFlags {
+export interface PolicyFlags extends VersionFlags {
   policies?: string[];
   cluster?: string[];
   ignoreNamespace?: string[];
@@ -30,7 +31,7 @@ export function addPolicyOptions(command: Command): Command {
     "--on-error <policy>",
     "what follows when a Mutate action throws or overruns; by default reject",
   );
-  return command
+  return addVersionOption(command)
     .addOption(new ListOption("--policies <path>", "a file or folder of policies"))
     .addOption(new ListOption("--cluster <path>", "a file or folder of the objects that exist already"))
     .addOption(new ListOption("--ignore-namespace <name>", "a namespace that is never processed", parseNamespace))
@@ -47,6 +48,7 @@ export function policyOptionsOf(flags: PolicyFlags, log: Logger, notice: (messag
     ignoredNamespaces,
     onError,
     statusAnnotations,
+    kubernetesVersion: flags.kubernetesVersion,
     notice,
     provide: () => authoringModules(log),
   };

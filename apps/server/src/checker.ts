@@ -1,6 +1,6 @@
 import { type Logger, readAdmissionReview, type SourceDocument, type UserInfo, within } from "@pratique/core";
 import { type BuiltInRules, Engine, type Outcome, Rehearsal } from "@pratique/engine";
-import { loadSources, type PolicyOptions } from "./sources.js";
+import { loadSources, type PolicyOptions, type Sources } from "./sources.js";
 
 export interface CheckerOptions extends PolicyOptions {
   /** For manifests that name none. By default `default`. */
@@ -18,8 +18,14 @@ export interface Checker {
 
 /** Loads the policies for use with no cluster. */
 export async function createChecker(options: CheckerOptions): Promise<Checker> {
+  return checkerOf(await loadSources(options, options.namespace), options);
+}
+
+export async function checkerOf(
+  { plugins, cluster }: Sources,
+  options: Omit<CheckerOptions, "policies">,
+): Promise<Checker> {
   const { namespace, user, log, ignoredNamespaces, statusAnnotations } = options;
-  const { plugins, cluster } = await loadSources(options, namespace);
   const engine = new Engine({ cluster, log, ignoredNamespaces, statusAnnotations });
   await engine.load(plugins);
   const rehearsal = new Rehearsal({ engine, cluster, namespace, user, notice: options.notice });

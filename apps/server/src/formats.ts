@@ -1,8 +1,23 @@
-import { type DocumentFormat, isCustomResourceDefinition } from "@pratique/core";
+import { type DocumentFormat, isCustomResourceDefinition, type KubeObject } from "@pratique/core";
+
+export interface FormatOptions {
+  /** The API server whose CEL policies and CRDs get. By default 1.34. */
+  kubernetesVersion?: string;
+}
 
 /** The kinds of policy document that Pratique loads and lints, in the order in which their plugins run. */
-export function documentFormats(): DocumentFormat[] {
-  return [onDemand(isCustomResourceDefinition, async () => (await import("@pratique/schema")).customResourceFormat)];
+export function documentFormats(options: FormatOptions = {}): DocumentFormat[] {
+  return [
+    onDemand(isCustomResourceDefinition, async () => (await import("@pratique/schema")).customResourceFormat(options)),
+    onDemand(isCelPolicy, async () => (await import("@pratique/cel-policy")).celPolicyFormat(options)),
+  ];
+}
+
+function isCelPolicy({ apiVersion = "", kind = "" }: KubeObject): boolean {
+  if (apiVersion.startsWith("policies.kyverno.io/")) return kind === "ValidatingPolicy";
+  return (
+    apiVersion.startsWith("admissionregistration.k8s.io/") && /^(Validat|Mutat)ingAdmissionPolicy(Binding)?$/.test(kind)
+  );
 }
 
 /** Imports a format's package only when there is a document for it, so that start-up stays cheap. */

@@ -1,10 +1,10 @@
 import type { Problem, SourceDocument } from "@pratique/core";
-import { documentFormats } from "./formats.js";
+import { documentFormats, type FormatOptions } from "./formats.js";
 
 /** What would keep a policy document, judged alone, from being accepted. */
-export async function lintDocument(document: SourceDocument): Promise<Problem[]> {
+export async function lintDocument(document: SourceDocument, options?: FormatOptions): Promise<Problem[]> {
   const { apiVersion, kind } = document.object;
-  const format = documentFormats().find((candidate) => candidate.accepts(document.object));
+  const format = documentFormats(options).find((candidate) => candidate.accepts(document.object));
   const unknown: Problem = {
     severity: "error",
     path: "kind",

@@ -5,13 +5,14 @@ import {
   MemoryCluster,
   type Plugin,
   resourcesDefinedBy,
+  type SourceDocument,
 } from "@pratique/core";
 import { placeIn } from "@pratique/engine";
 import { type LoadOptions, loadPolicies, readDocuments } from "@pratique/loader";
-import { documentFormats } from "./formats.js";
+import { documentFormats, type FormatOptions } from "./formats.js";
 
 /** What the policies are, and how they run: the settings that a server and an offline check share. */
-export interface PolicyOptions extends Pick<LoadOptions, "provide" | "notice"> {
+export interface PolicyOptions extends FormatOptions, Pick<LoadOptions, "provide" | "notice"> {
   /** Files and folders of policies. */
   policies: readonly string[];
   /** Files and folders of the objects that exist, when there is no real cluster. */
@@ -29,7 +30,19 @@ export interface Sources {
 
 /** Reads the policies and the cluster's objects. One that names no namespace is taken to be in `namespace`. */
 export async function loadSources(options: PolicyOptions, namespace = "default"): Promise<Sources> {
-  const { plugins, documents } = await loadPolicies(options.policies, { ...options, formats: documentFormats() });
+  const { plugins, documents } = await loadPolicies(options.policies, {
+    ...options,
+    formats: documentFormats(options),
+  });
+  return { plugins, cluster: await loadCluster(options, namespace, documents) };
+}
+
+/** `documents` are those of the policies, whose CRDs the cluster serves too. */
+export async function loadCluster(
+  options: Pick<PolicyOptions, "cluster" | "notice">,
+  namespace = "default",
+  documents: readonly SourceDocument[] = [],
+): Promise<MemoryCluster> {
   const existing = await readDocuments(options.cluster ?? [], options);
 
   const cluster = new MemoryCluster();
@@ -40,5 +53,5 @@ export async function loadSources(options: PolicyOptions, namespace = "default")
     const resource = cluster.resourceOf(kindOf(object));
     cluster.put(resource ? placeIn(namespace, object, resource) : object);
   }
-  return { plugins, cluster };
+  return cluster;
 }

@@ -1,6 +1,8 @@
 export { applyDefaults } from "./built-in/apply-defaults.js";
 export type { CostReport, ExpressionCost, SuggestedBound } from "./costs/report.js";
-export { type DefinitionReport, lintCustomResourceDefinition } from "./definition/lint.js";
+export { type DefinitionOptions, type DefinitionReport, lintCustomResourceDefinition } from "./definition/lint.js";
+export { customResourceDefaulter } from "./resource/defaulter.js";
+export { metadataChecks } from "./resource/metadata.js";
 export { customResourceFormat, customResourcePlugin } from "./resource/plugin.js";
 export { builtInShape } from "./shapes/built-in.js";
 export { customResourceShape } from "./shapes/custom.js";
@@ -14,3 +16,5 @@ export {
   type Shape,
   shapeAt,
 } from "./shapes/shape.js";
+export type { Violation } from "./violations.js";
+export { violations } from "./violations.js";

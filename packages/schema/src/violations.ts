@@ -68,3 +68,6 @@ export function tooMany(path: string, count: number, limit: number): Violation {
 export function withoutRepeats(violations: readonly Violation[]): Violation[] {
   return [...new Map(violations.map((violation) => [describeViolation(violation), violation])).values()];
 }
+
+/** For the packages that judge other kinds of document in the same words. */
+export const violations = { describeViolation, duplicate, forbidden, invalid, required, tooMany, unsupported };

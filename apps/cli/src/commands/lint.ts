@@ -6,8 +6,9 @@ import { type LintResult, renderLint } from "../reports/lint.js";
 import { addOutputOption, type OutputFlags, printJson } from "../reports/output.js";
 import { resourceOf } from "../reports/resource.js";
 import { outputColors } from "../reports/terminal.js";
+import { addVersionOption, type VersionFlags } from "../version-flag.js";
 
-interface LintFlags extends OutputFlags {
+interface LintFlags extends OutputFlags, VersionFlags {
   costs?: boolean;
 }
 
@@ -17,15 +18,15 @@ export function addLintCommand(program: Command): void {
     .description("tell whether each policy document would be accepted")
     .argument("<input...>", "files, folders, or - for standard input")
     .option("--costs", "show what each CEL rule of a CRD costs, and the bounds that would make it fit");
-  addOutputOption(command).action(lint);
+  addOutputOption(addVersionOption(command)).action(lint);
 }
 
 async function lint(paths: string[], flags: LintFlags): Promise<void> {
   const results: LintResult[] = [];
   for (const document of await readInputs(paths)) {
     const { problems, costs } = flags.costs
-      ? await lintWithCosts(document)
-      : { problems: await lintDocument(document) };
+      ? await lintWithCosts(document, flags)
+      : { problems: await lintDocument(document, flags) };
     const valid = problems.every(({ severity }) => severity !== "error");
     results.push({ source: document.source, resource: resourceOf(document.object), valid, problems, costs });
   }

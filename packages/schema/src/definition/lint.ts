@@ -8,6 +8,11 @@ import { type Definition, isTooDeep, readDefinition } from "./read.js";
 import { checkSchema } from "./schema-checks.js";
 import { checkVersions } from "./version-checks.js";
 
+export interface DefinitionOptions {
+  /** The API server that compiles the rules, such as `1.34`. */
+  kubernetesVersion?: string;
+}
+
 export interface DefinitionReport {
   /** The API server accepts the CRD if none is an error. */
   problems: Problem[];
@@ -16,19 +21,22 @@ export interface DefinitionReport {
 }
 
 /** Judges a CustomResourceDefinition as the API server does when it is created. Never throws for a malformed one. */
-export function lintCustomResourceDefinition(crd: KubeObject): DefinitionReport {
-  const { problems, costs } = examineDefinition(crd);
+export function lintCustomResourceDefinition(crd: KubeObject, options?: DefinitionOptions): DefinitionReport {
+  const { problems, costs } = examineDefinition(crd, options);
   return { problems, costs };
 }
 
-export function examineDefinition(crd: KubeObject): DefinitionReport & { definition?: Definition } {
+export function examineDefinition(
+  crd: KubeObject,
+  options: DefinitionOptions = {},
+): DefinitionReport & { definition?: Definition } {
   if (isTooDeep(crd)) {
     return {
       problems: [{ severity: "error", path: "spec", message: `nested more than ${MAX_DEPTH} levels deep` }],
       costs: [],
     };
   }
-  const { definition, problems: fieldProblems } = readDefinition(crd);
+  const { definition, problems: fieldProblems } = readDefinition(crd, options.kubernetesVersion);
   const undecoded = fieldProblems.map(({ reason, path, message }): Problem => {
     if (reason === "mistyped") return { severity: "error", path, message: message.slice(path.length + 1) };
     const hint = message.slice(`unknown field ${JSON.stringify(path)}`.length);

@@ -29,7 +29,10 @@ export function isSameInAll<T>(versions: readonly T[], part: (version: T) => unk
 }
 
 /** No definition comes back if a field is mistyped. */
-export function readDefinition(crd: KubeObject): { definition?: Definition; problems: FieldProblem[] } {
+export function readDefinition(
+  crd: KubeObject,
+  kubernetesVersion?: string,
+): { definition?: Definition; problems: FieldProblem[] } {
   const shape = structShape("CustomResourceDefinition");
   const { outline, sources } = takeSchemasOut(crd);
   const problems = findFieldProblems(outline, shape);
@@ -38,7 +41,7 @@ export function readDefinition(crd: KubeObject): { definition?: Definition; prob
   const isShared = isSameInAll(sources, (source) => source);
   const roots = (isShared ? sources.slice(0, 1) : sources).map((source, i) => {
     const path = isShared ? "spec.validation" : `spec.versions[${i}].schema`;
-    return source == null ? undefined : readSchema(source, `${path}.openAPIV3Schema`, problems);
+    return source == null ? undefined : readSchema(source, `${path}.openAPIV3Schema`, problems, kubernetesVersion);
   });
   if (problems.some(({ reason }) => reason === "mistyped")) return { problems };
 

@@ -131,3 +131,6 @@ export function judgeNewFinalizers(
     });
   return { violations: old?.deletionTimestamp && added.length > 0 ? [tooLate] : [], warnings };
 }
+
+/** For the packages that judge other kinds of document. */
+export const metadataChecks = { checkKindName, checkMetadata, pathSegmentName, subdomainName };

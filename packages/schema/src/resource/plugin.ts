@@ -8,24 +8,28 @@ import {
   type Match,
   type Plugin,
 } from "@pratique/core";
-import { examineDefinition, lintCustomResourceDefinition } from "../definition/lint.js";
+import { type DefinitionOptions, examineDefinition, lintCustomResourceDefinition } from "../definition/lint.js";
 import type { Definition } from "../definition/read.js";
 import { describeViolation, type Violation } from "../violations.js";
 import { type Judgement, ResourceVersion, type Write } from "./resource-version.js";
 
 /** CustomResourceDefinitions, as documents that a loader turns into plugins. */
-export const customResourceFormat: DocumentFormat = {
+export const customResourceFormat = (options?: DefinitionOptions): DocumentFormat => ({
   accepts: isCustomResourceDefinition,
-  compile: (documents) => documents.map(({ object, source }) => customResourcePlugin(object, source)),
-  lint: ({ object }) => lintCustomResourceDefinition(object).problems,
-};
+  compile: (documents) => documents.map(({ object, source }) => customResourcePlugin(object, source, options)),
+  lint: ({ object }) => lintCustomResourceDefinition(object, options).problems,
+});
 
 /**
  * Prunes, defaults and validates a CRD's resources as the API server does. Throws an `InputError`, in which each line
  * starts with `source`, for a CRD that the API server would refuse.
  */
-export function customResourcePlugin(crd: KubeObject, source = "the CustomResourceDefinition"): Plugin {
-  const { definition, problems } = examineDefinition(crd);
+export function customResourcePlugin(
+  crd: KubeObject,
+  source = "the CustomResourceDefinition",
+  options?: DefinitionOptions,
+): Plugin {
+  const { definition, problems } = examineDefinition(crd, options);
   const errors = problems.filter(({ severity }) => severity === "error");
   if (!definition || errors.length > 0) {
     throw new InputError(errors.map((error) => `${source}: ${describeViolation(error)}`).join("\n"));

@@ -40,12 +40,12 @@ const MESSAGE = {
   program: "messageExpression instantiation failed",
 };
 
-/** A node's rules, as a 1.34 API server compiles those of a new CRD. Undefined if CEL has no type for the node. */
+/** A node's rules, as the API server compiles those of a new CRD. Undefined if CEL has no type for the node. */
 export const compileRules = cachedBy((node: Schema): CompiledRule[] | undefined => {
   const self = celTypeOf(schemaOfSelf(node));
   if (!self) return undefined;
   return rulesOf(node).map((source, i) => {
-    const environment = kubernetesEnvironment().extend({
+    const environment = kubernetesEnvironment({ version: node.kubernetesVersion }).extend({
       variables: { self, oldSelf: source.optionalOldSelf ? optionalOf(self) : self },
     });
     const { program, fault } = compile(environment, source.rule, RULE);

@@ -13,7 +13,12 @@ const LIST: Shape = { type: "list", items: ANY, listType: "atomic", keys: [] };
 type Place = Pick<Schema, "path" | "field" | "keys" | "parent">;
 
 /** Reads an `openAPIV3Schema`. Its unknown and mistyped keywords go to `problems`; after a mistyped one it is unfit for use. */
-export function readSchema(source: unknown, path: string, problems: FieldProblem[]): Schema {
+export function readSchema(
+  source: unknown,
+  path: string,
+  problems: FieldProblem[],
+  kubernetesVersion?: string,
+): Schema {
   const keywordShape = structShape("JSONSchemaProps");
 
   function checked(value: unknown, shape: Shape, at: string): unknown {
@@ -33,6 +38,7 @@ export function readSchema(source: unknown, path: string, problems: FieldProblem
     }
     const node: { -readonly [Key in keyof Schema]: Schema[Key] } = {
       ...place,
+      kubernetesVersion,
       isResource: !place.parent || keywords["x-kubernetes-embedded-resource"] === true,
       keywords,
       properties: new Map(),

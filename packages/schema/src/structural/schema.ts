@@ -12,6 +12,8 @@ export interface Schema {
   /** The keys that lead to it from `openAPIV3Schema`. */
   readonly keys: readonly string[];
   readonly parent?: Schema;
+  /** That of the API server which compiles its rules. */
+  readonly kubernetesVersion?: string;
   /** The root, or an embedded resource: it has an `apiVersion`, a `kind` and `metadata`, declared or not. */
   readonly isResource: boolean;
   /** `additionalProperties` here is true if it is a schema, and `items` is here only if it is not one. */

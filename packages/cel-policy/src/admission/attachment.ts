@@ -1,0 +1,47 @@
+import type { MatchResources, Policy, ResourceRule } from "@pratique/core";
+import type { CelPolicy, ParamRef } from "../model.js";
+import type { Definitions } from "./definitions.js";
+
+/** How a policy is put to work, as a binding says. */
+export interface Attachment {
+  /** What its findings go by. */
+  name: string;
+  resources?: MatchResources;
+  paramRef?: ParamRef;
+  definitions: Definitions;
+}
+
+function everyRequestFor(group: string, resources: string[]): ResourceRule {
+  const withSubresources = resources.map((resource) => `${resource}/*`);
+  return { apiGroups: [group], apiVersions: ["*"], operations: ["*"], resources: withSubresources };
+}
+
+/** The API server keeps these from its admission policies, so that no policy can lock the cluster. */
+const EXEMPT = [
+  everyRequestFor("authentication.k8s.io", ["selfsubjectreviews", "tokenreviews"]),
+  everyRequestFor("authorization.k8s.io", [
+    "localsubjectaccessreviews",
+    "selfsubjectaccessreviews",
+    "selfsubjectrulesreviews",
+    "subjectaccessreviews",
+  ]),
+  everyRequestFor("admissionregistration.k8s.io", [
+    "mutatingadmissionpolicies",
+    "mutatingadmissionpolicybindings",
+    "validatingadmissionpolicies",
+    "validatingadmissionpolicybindings",
+  ]),
+];
+
+/** What a validator and a mutator have in common. */
+export function policyFields(
+  { constraints, ignoresFailures }: CelPolicy,
+  { name, resources }: Pick<Attachment, "name" | "resources">,
+): Policy {
+  const excludeResourceRules = [...(constraints.excludeResourceRules ?? []), ...EXEMPT];
+  return {
+    name,
+    match: { ...constraints, excludeResourceRules, ...(resources && { narrowedBy: resources }) },
+    onError: ignoresFailures ? "ignore" : "reject",
+  };
+}

@@ -1,0 +1,39 @@
+import {
+  type GroupVersionKind,
+  type GroupVersionResource,
+  isCustomResourceDefinition,
+  type KubeObject,
+  type SourceDocument,
+} from "@pratique/core";
+import type { Lookups } from "./lookups.js";
+
+export const DEFINITION_KIND: GroupVersionKind = {
+  group: "apiextensions.k8s.io",
+  version: "v1",
+  kind: "CustomResourceDefinition",
+};
+
+/** Finds CustomResourceDefinitions: among the policies, or else in the cluster. */
+export class Definitions {
+  readonly #given = new Map<string | undefined, KubeObject>();
+
+  constructor(documents: readonly SourceDocument[]) {
+    for (const { object } of documents) {
+      if (isCustomResourceDefinition(object)) this.#given.set(object.metadata?.name, object);
+    }
+  }
+
+  /** Those among the policies. */
+  get given(): KubeObject[] {
+    return [...this.#given.values()];
+  }
+
+  isGiven(group: string, resource: string): boolean {
+    return this.#given.has(`${resource}.${group}`);
+  }
+
+  find({ group, resource }: GroupVersionResource, lookups: Lookups): KubeObject | undefined {
+    const name = `${resource}.${group}`;
+    return this.#given.get(name) ?? lookups.get(DEFINITION_KIND, name);
+  }
+}

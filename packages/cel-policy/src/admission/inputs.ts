@@ -1,0 +1,82 @@
+import { ErrorValue, type Outcome, type Value, type Variables } from "@pratique/cel";
+import {
+  type AdmissionRequest,
+  type GroupVersionKind,
+  type GroupVersionResource,
+  type KubeObject,
+  NAMESPACE_KIND,
+  type UserInfo,
+} from "@pratique/core";
+import type { Expressions } from "../model.js";
+import { authorizerFor } from "./authorizer.js";
+import type { Lookups } from "./lookups.js";
+
+/** A request as one policy sees it: in the version that the policy asked for. */
+export interface Subject {
+  kind: GroupVersionKind;
+  resource: GroupVersionResource;
+  object: Outcome;
+  oldObject: Outcome;
+}
+
+export const asValue = (object: object | null | undefined): Value => (object ?? null) as Value;
+
+/** The variables of a policy's expressions, but for `variables` itself. What none of them reads is left out. */
+export function inputsOf(
+  { reads }: Expressions,
+  subject: Subject,
+  params: KubeObject | null,
+  lookups: Lookups,
+  namespaceObject: Outcome = reads.has("namespaceObject") ? namespaceValue(lookups) : null,
+): Variables {
+  const { object, oldObject } = subject;
+  const request = reads.has("request") ? requestValue(lookups.request, subject) : null;
+  const inputs = { object, oldObject, params: asValue(params), request, namespaceObject };
+  return reads.has("authorizer") ? { ...inputs, ...authorizerFor(lookups) } : inputs;
+}
+
+/** Messages and audit annotations cannot use the authorizer, not even through a variable. */
+export function withoutAuthorizer(inputs: Variables): Variables {
+  return inputs.authorizer ? { ...inputs, authorizer: undefined, "authorizer.requestResource": undefined } : inputs;
+}
+
+/** What is empty is absent, as in the API server's own encoding. */
+function requestValue(request: AdmissionRequest, { kind, resource }: Subject): Value {
+  const { subResource, name, namespace } = request;
+  return asValue({
+    uid: "",
+    kind: { group: kind.group, version: kind.version, kind: kind.kind },
+    resource: { group: resource.group, version: resource.version, resource: resource.resource },
+    requestKind: request.requestKind ?? request.kind,
+    requestResource: request.requestResource ?? request.resource,
+    ...(subResource && { subResource, requestSubResource: subResource }),
+    ...(name && { name }),
+    ...(namespace && { namespace }),
+    operation: request.operation,
+    userInfo: userValue(request.userInfo),
+    object: null,
+    oldObject: null,
+    dryRun: request.dryRun ?? false,
+    options: request.options ?? null,
+  });
+}
+
+function userValue({ username, uid, groups, extra }: UserInfo): UserInfo {
+  return {
+    ...(username && { username }),
+    ...(uid && { uid }),
+    ...(groups?.length && { groups }),
+    ...(extra && Object.keys(extra).length > 0 && { extra }),
+  };
+}
+
+/** A Namespace from a file may lack the spec and the status that every stored one has. */
+function namespaceValue(lookups: Lookups): Outcome {
+  const { namespace: name, kind } = lookups.request;
+  if (!name || (kind.kind === "Namespace" && kind.group === "")) return null;
+  const namespace = lookups.get(NAMESPACE_KIND, name);
+  if (!namespace) return new ErrorValue(`namespaces "${name}" not found`);
+  const { managedFields, ownerReferences, ...metadata } = namespace.metadata ?? {};
+  const { spec = { finalizers: ["kubernetes"] }, status = { phase: "Active" } } = namespace;
+  return asValue({ metadata, spec, status });
+}

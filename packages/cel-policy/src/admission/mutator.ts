@@ -1,0 +1,109 @@
+import type { AdmissionRequest, Draft, Finding, KubeObject, Mutator } from "@pratique/core";
+import { BUDGET, failureOf, OUT_OF_BUDGET, Scope } from "../expressions/scope.js";
+import type { MutatingPolicy, Mutation } from "../model.js";
+import { PatchError } from "../patches/patch-error.js";
+import { patchObject } from "../patches/patch-object.js";
+import { type PatchTarget, targetFor } from "../patches/target.js";
+import { type Attachment, policyFields } from "./attachment.js";
+import { testConditions } from "./conditions.js";
+import { inputsOf, type Subject } from "./inputs.js";
+import { Lookups } from "./lookups.js";
+import { compileParams, nameOf } from "./params.js";
+import { type View, viewFor } from "./versions.js";
+
+/** A mutating policy under one binding. */
+export function createMutator(policy: MutatingPolicy, attachment: Attachment): Mutator {
+  const findParams = compileParams(policy.paramKind, attachment.paramRef);
+  /** The names of the params with which the first pass mutated. Only they are reinvoked. */
+  const invoked = new WeakMap<AdmissionRequest, ReadonlySet<string>>();
+
+  function pass({ object, isReinvocation }: Draft, lookups: Lookups): Pass {
+    const run = new Pass(policy, attachment, object, lookups);
+    const allParams = findParams(lookups);
+    if (typeof allParams === "string") run.fail(new PatchError(allParams));
+    else {
+      const earlier = isReinvocation ? (invoked.get(lookups.request) ?? new Set()) : undefined;
+      for (const params of allParams) run.invoke(params, earlier?.has(nameOf(params)) ?? true);
+    }
+    return run;
+  }
+
+  return {
+    ...policyFields(policy, attachment),
+    selectOnce: true,
+    // The API server tests every policy's conditions again in the second pass, and an error there counts.
+    reinvoke: policy.reinvocable || (policy.conditions.length > 0 && !policy.ignoresFailures),
+    mutate(draft, request, context) {
+      const lookups = new Lookups(request, context);
+      return lookups.settle(() => {
+        const { object, findings, paramsUsed } = pass(draft, lookups);
+        draft.object = object;
+        if (policy.reinvocable) invoked.set(request, paramsUsed);
+        return findings;
+      });
+    },
+  };
+}
+
+/** One pass of one binding over an object. It changes nothing outside itself, since it may have to start again. */
+class Pass {
+  readonly findings: Finding[] = [];
+  readonly paramsUsed = new Set<string>();
+  readonly #view: View;
+  #target: PatchTarget | undefined;
+
+  constructor(
+    private readonly policy: MutatingPolicy,
+    private readonly attachment: Attachment,
+    public object: KubeObject,
+    private readonly lookups: Lookups,
+  ) {
+    this.#view = viewFor(policy, attachment.definitions, lookups);
+  }
+
+  invoke(params: KubeObject | null, mayMutate: boolean): void {
+    const { policy, lookups } = this;
+    const applies = testConditions(policy, this.#subject(), params, lookups);
+    if (typeof applies === "string") this.fail(new PatchError(applies));
+    const { operation } = lookups.request;
+    if (applies !== true || !mayMutate || operation === "DELETE" || operation === "CONNECT") return;
+
+    this.paramsUsed.add(nameOf(params));
+    for (const mutation of policy.mutations) {
+      try {
+        this.object = this.#mutated(mutation, params);
+      } catch (error) {
+        if (!(error instanceof PatchError)) throw error;
+        this.fail(error);
+      }
+    }
+  }
+
+  fail({ message, severity }: PatchError): void {
+    if (severity === "fatal") this.findings.push({ action: "deny", message, code: 500 });
+    else if (!this.policy.ignoresFailures) this.findings.push({ action: "deny", message, code: 403 });
+    else if (severity === "unsupported") this.findings.push({ action: "warn", message });
+  }
+
+  #subject(): Subject {
+    const { kind, resource, read } = this.#view;
+    const { operation, oldObject } = this.lookups.request;
+    const object = operation === "DELETE" ? null : read(this.object);
+    return { kind, resource, object, oldObject: oldObject ? read(oldObject) : null };
+  }
+
+  #mutated({ type, program }: Mutation, params: KubeObject | null): KubeObject {
+    const { policy, lookups } = this;
+    const { roundTrip, limitation = "" } = this.#view;
+    if (!roundTrip) throw new PatchError(limitation, "unsupported");
+
+    const scope = new Scope(inputsOf(policy, this.#subject(), params, lookups), policy, BUDGET);
+    const { value, error } = scope.evaluate(program);
+    if (scope.isExhausted) throw new PatchError(OUT_OF_BUDGET);
+    if (error !== undefined) throw new PatchError(failureOf(program, error));
+
+    const object = roundTrip.there(this.object);
+    this.#target ??= targetFor(object, this.#view, this.attachment.definitions, lookups);
+    return roundTrip.back(patchObject(object, type, value, this.#target));
+  }
+}

@@ -1,0 +1,70 @@
+import type { Finding, KubeObject, Validator } from "@pratique/core";
+import type { Validations } from "../model.js";
+import { type Attachment, policyFields } from "./attachment.js";
+import { type Decision, decide } from "./decisions.js";
+import type { Subject } from "./inputs.js";
+import { Lookups } from "./lookups.js";
+import { compileParams } from "./params.js";
+import { viewFor } from "./versions.js";
+
+/** The code of a denial for a failure: that of the reason `Invalid`. */
+const FAILURE_CODE = 422;
+
+export interface ValidatorOptions extends Attachment {
+  actions: readonly Finding["action"][];
+  /** What the policy is shown in place of an object. */
+  present?: (object: KubeObject) => KubeObject;
+}
+
+/** A validating policy under one binding. */
+export function createValidator(policy: Validations, options: ValidatorOptions): Validator {
+  const { actions, present = (object: KubeObject): KubeObject => object } = options;
+  const findParams = compileParams(policy.paramKind, options.paramRef);
+
+  function judge(lookups: Lookups): Finding[] {
+    const allParams = findParams(lookups);
+    if (typeof allParams === "string") return findingsOf([{ type: "fault", message: allParams }], policy, actions);
+    if (allParams.length === 0) return [];
+
+    const { object, oldObject } = lookups.request;
+    const { kind, resource, read, limitation } = viewFor(policy, options.definitions, lookups);
+    const subject: Subject = {
+      kind,
+      resource,
+      object: object ? read(present(object)) : null,
+      oldObject: oldObject ? read(present(oldObject)) : null,
+    };
+    const decisions: Decision[] = [];
+    for (const params of allParams) decisions.push(...decide(policy, subject, params, lookups));
+    if (decisions.length === 0) return [];
+
+    const findings = findingsOf(decisions, policy, actions);
+    // A failure that the API server would not have had is not passed over in silence.
+    const isHidden =
+      limitation && policy.ignoresFailures && decisions.some(({ message }) => message.includes(limitation));
+    return isHidden ? [...findings, { action: "warn", message: limitation }] : findings;
+  }
+
+  return {
+    ...policyFields(policy, options),
+    validate(request, context) {
+      const lookups = new Lookups(request, context);
+      return lookups.settle(() => judge(lookups));
+    },
+  };
+}
+
+/** Equal findings of one binding are merged. */
+function findingsOf(decisions: Decision[], policy: Validations, actions: ValidatorOptions["actions"]): Finding[] {
+  const findings = new Map<string, Finding>();
+  for (const { type, message, code = FAILURE_CODE } of decisions) {
+    if (policy.ignoresFailures && (type === "failure" || type === "fault")) continue;
+    for (const action of type === "annotation" ? AUDIT : type === "fault" ? DENY : actions) {
+      findings.set(action + message, action === "deny" ? { action, message, code } : { action, message });
+    }
+  }
+  return [...findings.values()];
+}
+
+const AUDIT = ["audit"] as const;
+const DENY = ["deny"] as const;

@@ -1,0 +1,77 @@
+import { ErrorValue, type Outcome } from "@pratique/cel";
+import {
+  apiVersionOf,
+  type GroupVersionKind,
+  type GroupVersionResource,
+  isRecord,
+  type KubeObject,
+} from "@pratique/core";
+import { matchedResource } from "@pratique/matcher";
+import { convertAutoscaler } from "../conversions/autoscalers.js";
+import { convertEvent } from "../conversions/events.js";
+import type { CelPolicy } from "../model.js";
+import type { Definitions } from "./definitions.js";
+import { asValue } from "./inputs.js";
+import type { Lookups } from "./lookups.js";
+
+type Convert = (object: KubeObject) => KubeObject;
+
+/** Under `matchPolicy: Equivalent`, a policy sees an object in the version that its rule names. */
+export interface View {
+  kind: GroupVersionKind;
+  resource: GroupVersionResource;
+  /** What cannot be converted faithfully is an error, so that only the expressions that depend on it fail. */
+  read: (object: KubeObject) => Outcome;
+  /** To the policy's version and back, if that loses nothing. */
+  roundTrip?: { there: Convert; back: Convert };
+  /** The error, where there can be one. */
+  limitation?: string;
+}
+
+const UNCHANGED = { there: (object: KubeObject) => object, back: (object: KubeObject) => object };
+
+export function viewFor({ constraints }: CelPolicy, definitions: Definitions, lookups: Lookups): View {
+  const { request, cluster } = lookups;
+  const from = request.kind;
+  const hasOneVersion =
+    cluster.equivalentsOf(request.resource).length <= 1 &&
+    isSameApi(request.resource, request.requestResource ?? request.resource);
+  const resource = hasOneVersion ? request.resource : matchedResource(constraints, request, cluster);
+  // The kind of a subresource such as `scale` is the same in every version.
+  if (isSameApi(resource, request.resource) || !isSameApi(from, request.resource)) {
+    return { kind: from, resource, read: asValue, roundTrip: UNCHANGED };
+  }
+
+  const kind = { group: resource.group, version: resource.version, kind: from.kind };
+  const lossless = (there: Convert, back: Convert): View => ({
+    kind,
+    resource,
+    read: (object) => asValue(there(object)),
+    roundTrip: { there, back },
+  });
+  if (from.kind === "Event" && from.group !== kind.group) return lossless(convertEvent, convertEvent);
+
+  const [given, wanted] = [apiVersionOf(from), apiVersionOf(kind)];
+  const limitation = `cannot convert this ${from.kind} from ${given} to ${wanted}; add ${from.version} to the policy's apiVersions`;
+  const unknown = new ErrorValue(limitation);
+  if (from.group === "autoscaling") {
+    return { kind, resource, limitation, read: (object) => convertAutoscaler(object, wanted, unknown) };
+  }
+  if (differsByNameAlone(definitions.find(resource, lookups))) {
+    const named =
+      (apiVersion: string): Convert =>
+      (object) => ({ ...object, apiVersion });
+    return lossless(named(wanted), named(given));
+  }
+  return { kind, resource, limitation, read: () => unknown };
+}
+
+function isSameApi(a: { group: string; version: string }, b: { group: string; version: string }): boolean {
+  return a.version === b.version && a.group === b.group;
+}
+
+function differsByNameAlone(definition: KubeObject | undefined): boolean {
+  if (!isRecord(definition?.spec)) return false;
+  const { conversion } = definition.spec;
+  return !isRecord(conversion) || conversion.strategy !== "Webhook";
+}

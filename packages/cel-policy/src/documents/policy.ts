@@ -1,0 +1,84 @@
+import { formatFaults, type Program, RESERVED_WORDS } from "@pratique/cel";
+import { type GroupVersionKind, type MatchResources, toGroupVersionKind } from "@pratique/core";
+import { metadataChecks, violations } from "@pratique/schema";
+import type { PolicyCompiler } from "../expressions/compiler.js";
+import type { CelPolicy } from "../model.js";
+import { checkMatchResources } from "./match-resources.js";
+import type { Reading } from "./reading.js";
+
+const { duplicate, invalid, required, tooMany } = violations;
+
+const MAX_CONDITIONS = 64;
+
+interface NamedExpression {
+  name?: string;
+  expression?: string;
+}
+
+/** The fields that every kind of policy has. */
+export interface PolicySpec {
+  failurePolicy?: string;
+  paramKind?: { apiVersion?: string; kind?: string };
+  matchConstraints?: MatchResources;
+  matchConditions?: NamedExpression[];
+  variables?: NamedExpression[];
+}
+
+export function readPolicy(name: string, spec: PolicySpec, compiler: PolicyCompiler, reading: Reading): CelPolicy {
+  reading.checkChoice("spec.failurePolicy", spec.failurePolicy, ["Fail", "Ignore"]);
+  const paramKind = spec.paramKind && readParamKind(spec.paramKind, reading);
+
+  const constraints = spec.matchConstraints;
+  if (constraints) checkMatchResources(constraints, "spec.matchConstraints", reading);
+  if (!constraints?.resourceRules?.length) {
+    reading.report(required(constraints ? "spec.matchConstraints.resourceRules" : "spec.matchConstraints"));
+  }
+
+  const conditions = readConditions(spec.matchConditions ?? [], compiler, reading);
+  spec.variables?.forEach((variable, i) => readVariable(variable, `spec.variables[${i}]`, compiler, reading));
+  const { variables, reads } = compiler;
+  const ignoresFailures = spec.failurePolicy === "Ignore";
+  return { name, constraints: constraints ?? {}, conditions, paramKind, ignoresFailures, variables, reads };
+}
+
+function readParamKind(given: NonNullable<PolicySpec["paramKind"]>, reading: Reading): GroupVersionKind {
+  const { apiVersion = "", kind = "" } = given;
+  const paramKind = toGroupVersionKind(apiVersion, kind);
+  const { group, version } = paramKind;
+  const path = "spec.paramKind.apiVersion";
+  if (apiVersion === "") {
+    reading.report(required(path));
+  } else if (version.includes("/")) {
+    reading.report(invalid(path, apiVersion, `unexpected GroupVersion string: ${apiVersion}`));
+  } else {
+    if (group) reading.reportFaults(path, group, formatFaults("dns1123Subdomain", group));
+    if (version) reading.reportFaults(path, version, formatFaults("dns1035Label", version));
+    else reading.report(invalid(path, apiVersion, "version must be specified"));
+  }
+  const kindPath = "spec.paramKind.kind";
+  reading.report(...(kind ? metadataChecks.checkKindName(kind, kindPath) : [required(kindPath)]));
+  return paramKind;
+}
+
+function readConditions(conditions: NamedExpression[], compiler: PolicyCompiler, reading: Reading): Program[] {
+  const { length } = conditions;
+  reading.report(length > MAX_CONDITIONS && tooMany("spec.matchConditions", length, MAX_CONDITIONS));
+  const names = new Set<string>();
+  return conditions.flatMap(({ name = "", expression }, i) => {
+    const path = `spec.matchConditions[${i}]`;
+    const program = compiler.compile("condition", expression, `${path}.expression`);
+    if (name) reading.reportFaults(`${path}.name`, name, formatFaults("qualifiedName", name));
+    reading.report(name === "" ? required(`${path}.name`) : names.has(name) && duplicate(`${path}.name`, name));
+    names.add(name);
+    return program ?? [];
+  });
+}
+
+function readVariable(variable: NamedExpression, path: string, compiler: PolicyCompiler, reading: Reading): void {
+  const { name = "", expression } = variable;
+  if (name.trim() === "") reading.report(required(`${path}.name`, "name is not specified"));
+  else if (!isIdentifier(name)) reading.report(invalid(`${path}.name`, name, "must be a valid CEL identifier"));
+  compiler.define(name, expression, `${path}.expression`);
+}
+
+const isIdentifier = (name: string): boolean => /^[A-Za-z_]\w*$/.test(name) && !RESERVED_WORDS.has(name);

@@ -1,0 +1,130 @@
+import {
+  AUTHORIZER_VARIABLES,
+  BOOL,
+  CompileError,
+  DYN,
+  type Environment,
+  JSON_PATCH,
+  type Library,
+  listOf,
+  mapOf,
+  mutationLibrary,
+  NULL,
+  OBJECT,
+  objectType,
+  type Program,
+  STRING,
+  type Type,
+  walk,
+} from "@pratique/cel";
+import { type Violation, violations } from "@pratique/schema";
+import type { Reading } from "../documents/reading.js";
+import type { Expressions } from "../model.js";
+import { ADMISSION_VARIABLES, VARIABLES_TYPE_NAME } from "./declarations.js";
+
+interface Use {
+  resultTypes?: readonly Type[];
+  libraries: readonly Library[];
+  /** The API server's words for an expression that is missing. */
+  missing?: string;
+}
+
+const AUTHORIZER: Library = { variables: AUTHORIZER_VARIABLES };
+const NOT_SPECIFIED = "expression is not specified";
+
+const USES = {
+  condition: { resultTypes: [BOOL], libraries: [AUTHORIZER] },
+  variable: { libraries: [AUTHORIZER], missing: NOT_SPECIFIED },
+  validation: { resultTypes: [BOOL], libraries: [AUTHORIZER], missing: NOT_SPECIFIED },
+  message: { resultTypes: [STRING], libraries: [] },
+  annotation: { resultTypes: [STRING, NULL], libraries: [AUTHORIZER], missing: "valueExpression is not specified" },
+  ApplyConfiguration: { resultTypes: [OBJECT], libraries: [AUTHORIZER, mutationLibrary] },
+  JSONPatch: { resultTypes: [listOf(JSON_PATCH)], libraries: [AUTHORIZER, mutationLibrary] },
+} satisfies Record<string, Use>;
+
+/** A longer expression is not repeated in its error, which shows the faulty line anyway. */
+const MAX_QUOTED_LENGTH = 1024;
+
+export interface CompilerOptions {
+  hasParams: boolean;
+  /** Variables keep a type such as a quantity or an optional, which the API server turns into `dyn`. */
+  exactVariables?: boolean;
+  /** A better reason why an expression fails its checks, if there is one. */
+  explain?: (source: string) => string | undefined;
+}
+
+/** Compiles the expressions of one policy, in order, and reports those that fail. */
+export class PolicyCompiler implements Expressions {
+  readonly variables = new Map<string, Program>();
+  readonly reads = new Set<string>();
+  readonly #variableTypes = new Map<string, Type>();
+  readonly #environments = new Map<keyof typeof USES, Environment>();
+
+  constructor(
+    private readonly reading: Reading,
+    private readonly options: CompilerOptions,
+  ) {}
+
+  /** Adds to `variables`, for the expressions that are compiled afterwards. */
+  define(name: string, source: string | undefined, path: string): void {
+    const program = this.compile("variable", source, path);
+    const type = program?.resultType ?? DYN;
+    this.#variableTypes.set(name, this.options.exactVariables ? type : plainType(type));
+    if (program) this.variables.set(name, program);
+  }
+
+  compile(use: keyof typeof USES, source: string | undefined, path: string): Program | undefined {
+    const { resultTypes, missing }: Use = USES[use];
+    if (!source?.trim()) {
+      this.reading.report(violations.required(path, missing));
+      return undefined;
+    }
+    try {
+      const program = this.#environmentFor(use).compile(source, { resultTypes });
+      for (const name of namesReadBy(program)) this.reads.add(name);
+      return program;
+    } catch (error) {
+      if (!(error instanceof CompileError)) throw error;
+      const reason = error.stage === "check" ? this.options.explain?.(source) : undefined;
+      this.reading.report(reason ? violations.forbidden(path, reason) : violationOf(error, source, path));
+      return undefined;
+    }
+  }
+
+  #environmentFor(use: keyof typeof USES): Environment {
+    let environment = this.#environments.get(use);
+    if (!environment) {
+      const own = objectType(VARIABLES_TYPE_NAME, (name) => this.#variableTypes.get(name));
+      const variables = {
+        ...ADMISSION_VARIABLES,
+        ...(this.options.hasParams && { params: DYN }),
+        ...(use !== "condition" && { variables: own }),
+      };
+      environment = this.reading.environment.extend({ variables }, ...USES[use].libraries);
+      this.#environments.set(use, environment);
+    }
+    return environment;
+  }
+}
+
+/** The variables that a program mentions. `authorizer.requestResource` counts as `authorizer`. */
+export function namesReadBy({ root }: Program): Set<string> {
+  const names = new Set<string>();
+  walk(root, (expr) => {
+    if (expr.kind === "identifier") names.add(expr.name);
+    else if (expr.kind === "select" && expr.resolvedName) names.add(expr.resolvedName.replace(/\..*/, ""));
+  });
+  return names;
+}
+
+function plainType(type: Type): Type {
+  if (type.kind === "list") return listOf(plainType(type.parameter(0)));
+  if (type.kind === "map") return mapOf(plainType(type.parameter(0)), plainType(type.parameter(1)));
+  return type.kind === "object" || type.kind === "opaque" || type.kind === "type" ? DYN : type;
+}
+
+function violationOf({ stage, message }: CompileError, source: string, path: string): Violation {
+  if (stage === "program") return { path, message: `Internal error: program instantiation failed: ${message}` };
+  const quoted = source.length > MAX_QUOTED_LENGTH ? undefined : source;
+  return violations.invalid(path, quoted, stage === "result" ? message : `compilation failed: ${message}`);
+}

@@ -1,0 +1,2 @@
+export { type CelPolicyOptions, celPolicyFormat } from "./format.js";
+export { compileTrial, type Trial, type TrialResult } from "./trial.js";
