@@ -4,3 +4,4 @@ export { explainMismatch, PolicyIndex, type Selected, type Selection } from "./p
 export { namespaceOf } from "./route.js";
 export { matchedResource } from "./rules.js";
 export { compileSelector, type SelectorTest } from "./selector.js";
+export { deriveWebhookScopes, type WebhookScope } from "./webhook-scopes.js";
