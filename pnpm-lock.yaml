@@ -228,6 +228,24 @@ importers:
         specifier: ^3.1.2
         version: 3.1.2
 
+  packages/registration:
+    dependencies:
+      '@pratique/core':
+        specifier: workspace:^
+        version: link:../core
+      '@pratique/matcher':
+        specifier: workspace:^
+        version: link:../matcher
+      '@pratique/tls':
+        specifier: workspace:^
+        version: link:../tls
+      '@pratique/watch-queue':
+        specifier: workspace:^
+        version: link:../watch-queue
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+
   packages/schema:
     dependencies:
       '@pratique/cel':

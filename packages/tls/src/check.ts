@@ -45,11 +45,21 @@ export function checkKeyPair(pair: KeyPair, { names = [], ca, now = Date.now() }
   return factsOf(leaf);
 }
 
-export function factsOf({ validFrom, validTo }: X509Certificate): CertificateFacts {
+/** Throws a `CertificateError` for a pair that cannot sign certificates at the time. */
+export function checkAuthority(pair: KeyPair, now: number = Date.now()): CertificateFacts {
+  const [ca] = readCertificates(pair.cert, "the CA's certificate");
+  const key = readKeyOf(ca, pair.key);
+  if (!ca.ca) throw new CertificateError("the issuer is not a CA");
+  if (key.asymmetricKeyDetails?.namedCurve !== "prime256v1") throw new CertificateError("the CA's key must be P-256");
+  checkDates(ca, "the CA's certificate", now);
+  return factsOf(ca);
+}
+
+function factsOf({ validFrom, validTo }: X509Certificate): CertificateFacts {
   return { notBefore: Date.parse(validFrom), notAfter: Date.parse(validTo) };
 }
 
-export function checkDates(certificate: X509Certificate, what: string, now: number): void {
+function checkDates(certificate: X509Certificate, what: string, now: number): void {
   const { notBefore, notAfter } = factsOf(certificate);
   if (now < notBefore) throw new CertificateError(`${what} is not valid until ${new Date(notBefore).toISOString()}`);
   if (now > notAfter) throw new CertificateError(`${what} expired at ${new Date(notAfter).toISOString()}`);

@@ -1,5 +1,5 @@
 export { joinBundle, splitBundle } from "./bundle.js";
-export { type CertificateFacts, checkKeyPair, type CheckOptions } from "./check.js";
+export { type CertificateFacts, checkAuthority, checkKeyPair, type CheckOptions } from "./check.js";
 export { type AuthorityOptions, issueAuthority, issueServingCertificate, type ServingOptions } from "./issue.js";
 export { CertificateError, type KeyPair } from "./key-pair.js";
 export { watchKeyPair, type WatchKeyPairOptions } from "./watch.js";

@@ -2,7 +2,7 @@ import { randomBytes, webcrypto } from "node:crypto";
 import { isIP } from "node:net";
 import type * as X509 from "@peculiar/x509";
 import { readCertificates } from "./bundle.js";
-import { checkDates, factsOf } from "./check.js";
+import { checkAuthority } from "./check.js";
 import { CertificateError, type KeyPair, readKeyOf } from "./key-pair.js";
 
 export interface AuthorityOptions {
@@ -51,11 +51,9 @@ export async function issueAuthority(options: AuthorityOptions = {}): Promise<Ke
 export async function issueServingCertificate(authority: KeyPair, options: ServingOptions): Promise<KeyPair> {
   const { names, lifetimeMs = YEAR_MS, now = Date.now() } = options;
   const alternativeNames = toAlternativeNames(names);
+  const { notAfter } = checkAuthority(authority, now);
   const [ca] = readCertificates(authority.cert, "the CA's certificate");
   const caKey = readKeyOf(ca, authority.key);
-  if (!ca.ca) throw new CertificateError("the issuer is not a CA");
-  if (caKey.asymmetricKeyDetails?.namedCurve !== "prime256v1") throw new CertificateError("the CA's key must be P-256");
-  checkDates(ca, "the CA's certificate", now);
 
   const x509 = await loadX509();
   const keys = await generateKeys();
@@ -64,7 +62,7 @@ export async function issueServingCertificate(authority: KeyPair, options: Servi
   const issuerKeyId = issuer.getExtension(x509.SubjectKeyIdentifierExtension)?.keyId;
   const pkcs8 = caKey.export({ type: "pkcs8", format: "der" });
   const certificate = await x509.X509CertificateGenerator.create({
-    ...serialAndDates(now, Math.min(lifetimeMs, factsOf(ca).notAfter - now)),
+    ...serialAndDates(now, Math.min(lifetimeMs, notAfter - now)),
     subject: [{ CN: ["Pratique webhook"] }],
     issuer: issuer.subjectName,
     publicKey: keys.publicKey,

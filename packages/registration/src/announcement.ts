@@ -1,0 +1,79 @@
+import {
+  type ApiResource,
+  builtInResources,
+  type ClusterNeed,
+  type KindRule,
+  type KubeObject,
+  type Match,
+  type Plugin,
+  resourcesDefinedBy,
+} from "@pratique/core";
+import { deriveWebhookScopes, type WebhookScope } from "@pratique/matcher";
+import type { Phase } from "./installation.js";
+
+/** What a set of policies asks of the webhook configurations. */
+export interface Demands extends Record<Phase, WebhookScope[]> {
+  /** The CustomResourceDefinitions that a replica installs as it starts. */
+  definitions: string[];
+}
+
+/** What a replica tells the leader, in an annotation of its own Lease. */
+export interface Announcement extends Demands {
+  excludedNamespaces: string[];
+  isReady: boolean;
+  /** The fingerprint of the credentials that it serves with. */
+  credentials?: string;
+  serverName: string;
+  /** The CA bundle of a certificate that it brings itself. */
+  ca?: string;
+}
+
+/** A later format must get a key of its own and be written beside this one, so that an older leader can still read it. */
+export const ANNOUNCEMENT_KEY = "pratique.dev/announcement.v1";
+
+/** On a replica's Lease, it tells the replica to stop registering. */
+export const DISMISSED_KEY = "pratique.dev/dismissed";
+
+export function announcementIn(lease: KubeObject): Announcement | undefined {
+  const text = lease.metadata?.annotations?.[ANNOUNCEMENT_KEY];
+  return text === undefined ? undefined : (JSON.parse(text) as Announcement);
+}
+
+export function demandsOf(plugins: readonly Plugin[], discovered: readonly ApiResource[]): Demands {
+  const definitions = definitionsOf(plugins.flatMap(({ needs = [] }) => needs));
+  const resources = [...discovered, ...definitions.flatMap(resourcesDefinedBy)];
+  return {
+    mutate: deriveWebhookScopes(matchesOf(plugins, "mutators"), resources),
+    validate: deriveWebhookScopes(matchesOf(plugins, "validators"), resources),
+    definitions: distinct(definitions.flatMap(({ metadata }) => metadata?.name ?? [])),
+  };
+}
+
+/** The API groups of the kinds that policies name, and whose plurals are not known. */
+export function groupsToDiscover(plugins: readonly Plugin[], discovered: readonly ApiResource[]): string[] {
+  const known = [...builtInResources, ...discovered];
+  const isUnknown = ({ group, kind }: KindRule): boolean =>
+    kind !== undefined && !known.some((resource) => resource.group === group && resource.kind === kind);
+  const matches = [...matchesOf(plugins, "mutators"), ...matchesOf(plugins, "validators")];
+  return distinct(matches.flatMap(({ kindRule }) => (kindRule && isUnknown(kindRule) ? (kindRule.group ?? []) : [])));
+}
+
+/** The webhooks that serve every one of the replicas. */
+export function unionOf(replicas: readonly Demands[], phase: Phase): WebhookScope[] {
+  const [first = [], ...others] = new Map(replicas.map((one) => [JSON.stringify(one[phase]), one[phase]])).values();
+  return others.length === 0 ? first : deriveWebhookScopes([first, ...others].flat());
+}
+
+export function distinct(names: readonly string[]): string[] {
+  return [...new Set(names)].sort();
+}
+
+/** Each once, though several needs may name it. */
+export function definitionsOf(needs: readonly ClusterNeed[]): KubeObject[] {
+  const definitions = needs.flatMap(({ definition }) => (definition ? [definition] : []));
+  return [...new Map(definitions.map((one) => [one.metadata?.name, one])).values()];
+}
+
+function matchesOf(plugins: readonly Plugin[], list: "mutators" | "validators"): Match[] {
+  return plugins.flatMap((plugin) => (plugin[list] ?? []).map(({ match }) => match));
+}

@@ -1,0 +1,66 @@
+import {
+  apiVersionOf,
+  type Informer,
+  isKubeError,
+  jsonEqual,
+  type KubeObject,
+  type OwnerReference,
+} from "@pratique/core";
+import { CLUSTER_ROLE_KIND, CONFIGURATION_KINDS, labelsOf, type Phase } from "./installation.js";
+import type { Settings } from "./settings.js";
+
+/** One of the two webhook configurations, as the leader keeps it. */
+export class Configuration {
+  readonly informer: Informer;
+  /** An API server may store less than it was sent, which is no drift. */
+  #written: { webhooks: object[]; stored: unknown } | undefined;
+
+  constructor(
+    readonly phase: Phase,
+    private readonly settings: Settings,
+  ) {
+    const { id, informers, signal } = settings;
+    this.informer = informers.hold(CONFIGURATION_KINDS[phase], signal, { fieldSelector: `metadata.name=${id}` });
+  }
+
+  get stored(): KubeObject | undefined {
+    return this.informer.get(this.settings.id);
+  }
+
+  holds(webhooks: object[]): boolean {
+    const expected = this.#written && jsonEqual(this.#written.webhooks, webhooks) ? this.#written.stored : webhooks;
+    return this.stored !== undefined && jsonEqual(this.stored.webhooks ?? [], expected);
+  }
+
+  async write(webhooks: object[]): Promise<void> {
+    const { id, client, log, metrics, signal } = this.settings;
+    const { stored, phase } = this;
+    const kind = CONFIGURATION_KINDS[phase];
+    const metadata = {
+      ...stored?.metadata,
+      name: id,
+      labels: { ...stored?.metadata?.labels, ...labelsOf(id) },
+      // Otherwise AKS adds a selector of its own each time that we take it out.
+      annotations: { ...stored?.metadata?.annotations, "admissions.enforcer/disabled": "true" },
+      ownerReferences: await this.#owners(),
+    };
+    const object = { apiVersion: apiVersionOf(kind), kind: kind.kind, metadata, webhooks };
+    // An update also removes what others have added. An apply, unlike a create, can be allowed for one name alone.
+    const written = await (stored ? client.update(object, { signal }) : client.apply(object, { signal, force: true }));
+    this.#written = stored && { webhooks, stored: written.webhooks ?? [] };
+    metrics
+      .counter({ name: "registration_writes_total", help: "Writes to a webhook configuration", labelNames: ["phase"] })
+      .add(1, { phase });
+    log.info({ kind: kind.kind, name: id, webhooks: webhooks.length }, "registered the webhooks");
+  }
+
+  /** With our ClusterRole as their owner, the webhooks go when the manifests are deleted by any other means. */
+  async #owners(): Promise<OwnerReference[] | undefined> {
+    const { id, client, signal } = this.settings;
+    const role = await client.get({ kind: CLUSTER_ROLE_KIND, name: id }, { signal }).catch((error: unknown) => {
+      if (!isKubeError(error, "Forbidden")) throw error;
+    });
+    const uid = role?.metadata?.uid;
+    return uid ? [{ apiVersion: apiVersionOf(CLUSTER_ROLE_KIND), kind: "ClusterRole", name: id, uid }] : undefined;
+  }
+}

@@ -1,0 +1,31 @@
+import { type GroupVersionKind, type Labels, toGroupVersionKind } from "@pratique/core";
+
+/** All the replicas of one installation have the same. */
+export interface Installation {
+  id: string;
+  namespace: string;
+}
+
+export const PHASES = ["mutate", "validate"] as const;
+export type Phase = (typeof PHASES)[number];
+
+export const CONFIGURATION_KINDS: Record<Phase, GroupVersionKind> = {
+  mutate: toGroupVersionKind("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration"),
+  validate: toGroupVersionKind("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration"),
+};
+export const SECRET_KIND = toGroupVersionKind("v1", "Secret");
+export const LEASE_KIND = toGroupVersionKind("coordination.k8s.io/v1", "Lease");
+export const CLUSTER_ROLE_KIND = toGroupVersionKind("rbac.authorization.k8s.io/v1", "ClusterRole");
+export const DEFINITION_KIND = toGroupVersionKind("apiextensions.k8s.io/v1", "CustomResourceDefinition");
+
+export const PRODUCT_LABELS: Labels = { "app.kubernetes.io/name": "pratique" };
+export const labelsOf = (id: string): Labels => ({ ...PRODUCT_LABELS, "app.kubernetes.io/instance": id });
+export const replicaLabelsOf = (id: string): Labels => ({ ...labelsOf(id), "app.kubernetes.io/component": "replica" });
+
+export const selectorFor = (labels: Labels): string =>
+  Object.entries(labels)
+    .map((entry) => entry.join("="))
+    .join();
+
+export const secretNameOf = (id: string): string => `${id}-credentials`;
+export const registrarLeaseOf = (id: string): string => `${id}-registrar`;

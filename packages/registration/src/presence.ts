@@ -1,0 +1,89 @@
+import { randomBytes } from "node:crypto";
+import type { ApiResource, KubeObject, ObjectAddress, Plugin } from "@pratique/core";
+import {
+  type Announcement,
+  ANNOUNCEMENT_KEY,
+  type Demands,
+  demandsOf,
+  distinct,
+  groupsToDiscover,
+} from "./announcement.js";
+import { LEASE_KIND, replicaLabelsOf } from "./installation.js";
+import { keep, type Keeper } from "./keeping.js";
+import type { Settings } from "./settings.js";
+
+const POLL_MS = 250;
+
+/** Keeps this replica's Lease alive, with what it needs of the leader. */
+export class Presence {
+  readonly address: ObjectAddress;
+  readonly keeper: Keeper;
+  /** What it last meant to write. */
+  announcement: Announcement | undefined;
+  #known: { plugins: readonly Plugin[]; discovered: ApiResource[]; demands?: Demands } | undefined;
+  #written = { text: "", at: -Infinity };
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly plugins: () => readonly Plugin[] | undefined,
+    private readonly fingerprint: () => string | undefined,
+  ) {
+    const { id, namespace } = settings;
+    this.address = { kind: LEASE_KIND, namespace, name: `${id}-replica-${randomBytes(6).toString("hex")}` };
+    this.keeper = keep("presence", settings, () => this.#announce());
+  }
+
+  async #announce(): Promise<number> {
+    const { client, clock, namespace, signal, target, leaseSeconds } = this.settings;
+    const { ignoredNamespaces, excludedNamespaces = [], isReady, ownCa } = this.settings;
+    const renewMs = (leaseSeconds * 2000) / 3;
+    const isDue = Math.abs(clock.now() - this.#written.at) >= renewMs;
+    const plugins = this.plugins();
+    if (!plugins) return POLL_MS;
+
+    this.announcement = {
+      ...(await this.#demandsOf(plugins, isDue)),
+      excludedNamespaces: distinct([namespace, "kube-system", ...ignoredNamespaces, ...excludedNamespaces]),
+      isReady: isReady(),
+      credentials: this.fingerprint(),
+      serverName: target.serverName,
+      ca: ownCa?.(),
+    };
+    const text = JSON.stringify(this.announcement);
+    if (isDue || text !== this.#written.text) {
+      await client.apply(this.#leaseWith(text), { signal, force: true });
+      this.#written = { text, at: clock.now() };
+    }
+    // Nothing tells of a change in readiness, or in a certificate that comes from elsewhere.
+    return this.announcement.isReady && !ownCa ? renewMs : POLL_MS;
+  }
+
+  /** A kind that is not served yet is asked after at each renewal, and meanwhile takes its whole group. */
+  async #demandsOf(plugins: readonly Plugin[], asksAgain: boolean): Promise<Demands> {
+    const { client, signal } = this.settings;
+    if (this.#known?.plugins !== plugins) this.#known = { plugins, discovered: [] };
+    const known = this.#known;
+    for (const group of asksAgain || !known.demands ? groupsToDiscover(plugins, known.discovered) : []) {
+      const served = await client.resourcesIn(group, { signal, timeoutMs: 5000 }).catch(() => []);
+      known.discovered = [...known.discovered.filter((resource) => resource.group !== group), ...served];
+      known.demands = undefined;
+    }
+    return (known.demands ??= demandsOf(plugins, known.discovered));
+  }
+
+  #leaseWith(announcement: string): KubeObject {
+    const { id, clock, leaseSeconds } = this.settings;
+    const { name, namespace } = this.address;
+    return {
+      apiVersion: "coordination.k8s.io/v1",
+      kind: "Lease",
+      metadata: { name, namespace, labels: replicaLabelsOf(id), annotations: { [ANNOUNCEMENT_KEY]: announcement } },
+      spec: {
+        holderIdentity: name,
+        leaseDurationSeconds: 2 * leaseSeconds,
+        // A Lease's times must have six decimals.
+        renewTime: new Date(clock.now()).toISOString().replace("Z", "000Z"),
+      },
+    };
+  }
+}
