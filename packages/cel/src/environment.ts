@@ -82,10 +82,10 @@ export class Environment {
   }
 
   #compile(source: string, root: Expr, { resultTypes }: CompileOptions): Program {
-    const issues = check(root, this.#language);
+    const { nodes, issues } = check(root, this.#language);
     if (issues.length === 0) {
       for (const validate of this.#language.validators)
-        validate(root, ({ at }, message) => issues.push({ message, at }));
+        validate(nodes, ({ at }, message) => issues.push({ message, at }));
     }
     if (issues.length > 0) throw new CompileError("check", issues, source);
 

@@ -1,5 +1,6 @@
 import { InputError } from "@pratique/core";
 import type { Estimate, Operand } from "./estimate/range.js";
+import { spend } from "./meter.js";
 import type { Expr } from "./syntax/ast.js";
 import type { Macro } from "./syntax/macros.js";
 import type { Type } from "./values/types.js";
@@ -39,8 +40,8 @@ export interface Library {
   macros?: readonly Macro[];
   /** The type that a name stands for in an expression. */
   findType?: (name: string) => Type | undefined;
-  /** Refuses expressions that the checker has passed. */
-  validate?: (root: Expr, report: (at: Expr, message: string) => void) => void;
+  /** Refuses expressions that the checker has passed. It is given every node, the root first. */
+  validate?: (nodes: readonly Expr[], report: (at: Expr, message: string) => void) => void;
 }
 
 /** Declares `name(parameters…)`. The name may have dots in it. */
@@ -75,7 +76,8 @@ export function attempt<T>(read: () => T, prefix = ""): T | ErrorValue {
   try {
     return read();
   } catch (error) {
-    if (error instanceof InputError) return fail(prefix + error.message);
-    throw error;
+    if (!(error instanceof InputError)) throw error;
+    spend(500);
+    return fail(prefix + error.message);
   }
 }

@@ -4,6 +4,7 @@
  * A step is about the time of one comparison, or one byte allocated.
  */
 const MAX_STEPS = 100_000_000;
+const STEPS_PER_MICROSECOND = 50;
 
 let stepsLeft = Infinity;
 
@@ -22,6 +23,16 @@ export function spendOnItems(count: number): void {
 /** To be called before a string of this length is made. */
 export function spendOnText(length: number): void {
   spend(length * 2);
+}
+
+/** For work whose size cannot be known: each call of the result spends the processor time since the call before. */
+export function stopwatch(): () => void {
+  let before = process.cpuUsage().user;
+  return () => {
+    const now = process.cpuUsage().user;
+    spend((now - before) * STEPS_PER_MICROSECOND);
+    before = now;
+  };
 }
 
 /** Runs synchronous work under the meter. Nested work shares the outer allowance. */

@@ -36,15 +36,15 @@ export interface Declarations {
   reservedFieldNames: boolean;
 }
 
-/** What compiling one node takes from the meter. A chain of `optMap` doubles the nodes with each link. */
-export const NODE_STEPS = 200;
+/** What checking one node takes from the meter. A chain of `optMap` doubles the nodes with each link. */
+const NODE_STEPS = 400;
 
 /** Gives each node its type, and each call its overloads. */
-export function check(root: Expr, declarations: Declarations): Issue[] {
+export function check(root: Expr, declarations: Declarations): { nodes: Expr[]; issues: Issue[] } {
   const checker = new Checker(declarations);
   checker.check(root);
   for (const expr of checker.visited) expr.type = checker.unifier.resolve(expr.type ?? DYN, true);
-  return checker.issues;
+  return { nodes: checker.visited, issues: checker.issues };
 }
 
 class Checker {

@@ -2,8 +2,9 @@ import { spendOnItems } from "../meter.js";
 import type { Initializer, Item, ListLiteral, MapLiteral } from "../syntax/ast.js";
 import { buildMap } from "../values/equality.js";
 import { describe } from "../values/inspect.js";
-import { MapBuilder } from "../values/maps.js";
+import { MapBuilder, UNHASHABLE } from "../values/maps.js";
 import { Optional } from "../values/optional.js";
+import { Bytes } from "../values/text.js";
 import { ErrorValue, fail, type Outcome, type Value } from "../values/value.js";
 import { constantPlan, runOnce, type Frame, type Plan, type Planner, type Run } from "./frame.js";
 
@@ -14,9 +15,9 @@ interface Entry {
 }
 
 /** A literal of constants is made once, and is free. */
-function foldOrCharge(build: Run, parts: Plan[], cost: number): Plan {
+function foldOrCharge(build: Run, parts: Plan[], cost: number, planner: Planner): Plan {
   const folded = parts.every(({ constant }) => constant !== undefined) ? runOnce(build) : undefined;
-  if (folded instanceof ErrorValue) return { run: () => folded };
+  if (folded instanceof ErrorValue) return planner.refuse(folded.message);
   return folded === undefined ? charged(build, cost) : constantPlan(folded);
 }
 
@@ -45,7 +46,7 @@ export function planList({ items }: ListLiteral, planner: Planner): Plan {
     }
     return list;
   };
-  return foldOrCharge(build, parts, 10);
+  return foldOrCharge(build, parts, 10, planner);
 }
 
 function planEntry(key: Plan, { value, optional }: Item, planner: Planner): Entry {
@@ -59,6 +60,7 @@ function gather(frame: Frame, entries: Entry[], finish: (builder: MapBuilder) =>
     if (key instanceof ErrorValue) return key;
     const value = entry.value.run(frame);
     if (value instanceof ErrorValue) return value;
+    if (key instanceof Bytes) return UNHASHABLE;
     if (!entry.optional) builder.set(key, value);
     else if (!(value instanceof Optional))
       return fail(`cannot initialize optional entry '${describe(key)}' from non-optional value ${describe(value)}`);
@@ -74,6 +76,7 @@ export function planMap(map: MapLiteral, planner: Planner): Plan {
     (frame) => gather(frame, entries, buildMap),
     entries.flatMap(({ key, value }) => [key, value]),
     30,
+    planner,
   );
 }
 

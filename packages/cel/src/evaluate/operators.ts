@@ -1,8 +1,9 @@
 import { equals } from "../values/equality.js";
 import { lesserSize } from "../values/inspect.js";
-import { identityOf } from "../values/maps.js";
+import { identityOf, UNHASHABLE } from "../values/maps.js";
 import { magnitudeOf } from "../values/numbers.js";
 import { Optional } from "../values/optional.js";
+import { Bytes } from "../values/text.js";
 import { CelObject, ErrorValue, NO_SUCH_OVERLOAD, type List, type Outcome } from "../values/value.js";
 import { constantPlan, type Plan, type Run } from "./frame.js";
 
@@ -66,7 +67,8 @@ export function planMembership(operand: Run, list: List): Plan | undefined {
   return {
     run: (frame) => {
       const value = operand(frame);
-      return value instanceof ErrorValue ? value : members.has(identityOf(value));
+      if (typeof value === "string") return members.has(value);
+      return value instanceof ErrorValue ? value : value instanceof Bytes ? UNHASHABLE : members.has(identityOf(value));
     },
   };
 }

@@ -1,6 +1,5 @@
-import { NODE_STEPS, type Declarations } from "../check/checker.js";
+import type { Declarations } from "../check/checker.js";
 import { CompileError } from "../compile-error.js";
-import { spend } from "../meter.js";
 import type { Binding, Expr } from "../syntax/ast.js";
 import { isOptionalType } from "../values/types.js";
 import { fail, type Outcome } from "../values/value.js";
@@ -32,7 +31,6 @@ class ProgramPlanner implements Planner {
   ) {}
 
   plan(expr: Expr): Plan {
-    spend(NODE_STEPS);
     const plan = this.#planNode(expr);
     if (!this.observed) return plan;
     const observing =

@@ -1,5 +1,5 @@
 import type { Expr } from "../syntax/ast.js";
-import { describe, goTypeOf, typeOf } from "../values/inspect.js";
+import { describe, goJsonTypeOf, goTypeOf, typeOf } from "../values/inspect.js";
 import { Keyed } from "../values/maps.js";
 import { magnitudeOf } from "../values/numbers.js";
 import { Optional } from "../values/optional.js";
@@ -28,7 +28,7 @@ interface Step {
 
 const isKey = (key: Value): boolean =>
   typeof key === "string" || typeof key === "boolean" || magnitudeOf(key) !== undefined;
-const invalidKey = (key: Value): ErrorValue => fail(`invalid qualifier type: ${goTypeOf(key)}`);
+const invalidKey = (typeName: string): string => `invalid qualifier type: ${typeName}`;
 
 /** Undefined if it is absent, as is everything in what has no parts. */
 function partOf(holder: Value, key: Value): Outcome | undefined {
@@ -51,11 +51,15 @@ function follow(frame: Frame, start: Outcome, steps: readonly Step[], from: numb
     const key = step.computeKey ? step.computeKey(frame) : step.key;
     let part: Outcome | undefined;
     if (key instanceof ErrorValue) part = key;
-    else part = step.computeKey && !isKey(key) ? invalidKey(key) : partOf(value, key);
-    if (step.test || !optional || (part !== undefined && !(part instanceof ErrorValue))) frame.cost++;
-    if (step.test) return part instanceof ErrorValue ? part : part !== undefined;
+    else
+      part =
+        step.computeKey && !isKey(key)
+          ? fail(invalidKey(key instanceof CelObject ? goTypeOf(key) : goJsonTypeOf(key)))
+          : partOf(value, key);
+    if (!optional || (part !== undefined && !(part instanceof ErrorValue))) frame.cost++;
+    if (step.test && !optional) return part instanceof ErrorValue ? part : part !== undefined;
     if (part === undefined) {
-      if (optional) return steps.at(-1)?.test ? false : Optional.NONE;
+      if (optional) return Optional.NONE;
       return fail(`${isList(value) ? "index out of bounds" : "no such key"}: ${describe(key)}`);
     }
     value = part;
@@ -65,7 +69,7 @@ function follow(frame: Frame, start: Outcome, steps: readonly Step[], from: numb
 
 function followFromRoot(frame: Frame, root: Outcome, steps: readonly Step[]): Outcome {
   if (!(root instanceof Optional)) return follow(frame, root, steps, 0, false);
-  if (root.value === undefined) return steps.at(-1)?.test ? false : root;
+  if (root.value === undefined) return root;
   return follow(frame, withoutSchema(root.value), steps, 0, true);
 }
 
@@ -115,7 +119,7 @@ export function planSelection(expr: Expr, planner: Planner): Plan {
       run,
       resolve = run,
     } = typeof link.key === "string" ? constantPlan(link.key) : planner.plan(link.key);
-    if (constant !== undefined && !isKey(constant)) planner.refuse(invalidKey(constant).message);
+    if (constant !== undefined && !isKey(constant)) planner.refuse(invalidKey(goTypeOf(constant)));
     steps.unshift({
       key: constant ?? null,
       computeKey: constant === undefined ? resolve : undefined,
@@ -126,8 +130,17 @@ export function planSelection(expr: Expr, planner: Planner): Plan {
   }
   const { run, resolve = run } = planner.plan(start);
   const startsAtConditional = start.kind === "call" && start.name === "_?_:_";
-  const startCost = (startsAtConditional ? 0 : 1) - (steps.at(-1)?.test ? 1 : 0);
-  return { run: selector(resolve, steps, startCost), resolve: selector(resolve, steps, 0) };
+  const isTest = steps.at(-1)?.test === true;
+  const charged = selector(resolve, steps, (startsAtConditional ? 0 : 1) - (isTest ? 1 : 0));
+  // As a conditional's branch, `has(a.?b.c)` gives the optional itself on the API server, so `resolve` does too.
+  return { run: isTest ? presence(charged) : charged, resolve: selector(resolve, steps, 0) };
+}
+
+function presence(test: Run): Run {
+  return (frame) => {
+    const found = test(frame);
+    return typeof found !== "boolean" && found instanceof Optional ? found.value !== undefined : found;
+  };
 }
 
 /** The API server strips a schema's types from an optional's value whenever it reads one from a variable. */

@@ -85,7 +85,7 @@ export const add: Binary = (left, right) => {
   if (isList(left) && isList(right)) {
     if (left instanceof SpecialList) return left.plus(right);
     spendOnItems(left.length + right.length);
-    return left.length === 0 ? right : left.concat(right);
+    return left.length === 0 ? right : [...left, ...right];
   }
   if (left instanceof Bytes && right instanceof Bytes) {
     spendOnText(left.size() + right.size());

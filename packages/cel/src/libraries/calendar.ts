@@ -7,12 +7,16 @@ import { ErrorValue, fail, type Outcome } from "../values/value.js";
 
 const DAY_IN_MS = 86_400_000;
 
+/** Names that `Intl` takes but the time zone database lacks: those in lower case, and most of three letters. */
+const NOT_A_ZONE = /^[^A-Z]|\/[a-z]|^(?![CEMW]ET|[EHM]ST|GMT|UCT|PRC|RO[CK])[A-Z]{3}$/;
+
 /** By name in lower case, so it holds no more than the zones that exist. */
 const zoneFormats = new Map<string, Intl.DateTimeFormat>();
 
 function zoneFormat(timeZone: string): Intl.DateTimeFormat | undefined {
+  if (NOT_A_ZONE.test(timeZone)) return undefined;
   let format = zoneFormats.get(timeZone.toLowerCase());
-  if (!format && /^[A-Z]/.test(timeZone)) {
+  if (!format) {
     spend(20_000);
     try {
       format = new Intl.DateTimeFormat("en-US", { timeZone, timeZoneName: "longOffset" });
@@ -22,7 +26,7 @@ function zoneFormat(timeZone: string): Intl.DateTimeFormat | undefined {
     }
   }
   // `Intl` ignores case, but the API server does not.
-  const known = format?.resolvedOptions().timeZone ?? "";
+  const known = format.resolvedOptions().timeZone;
   return known !== timeZone && known.toLowerCase() === timeZone.toLowerCase() ? undefined : format;
 }
 

@@ -61,7 +61,8 @@ function readInteger(text: string, syntax: RegExp, check: (value: bigint) => Out
   return value instanceof ErrorValue ? undefined : value;
 }
 
-function readDouble(text: string): Double | undefined {
+function readDouble(written: string): Double | undefined {
+  const text = written.replace(/(?<=\d)_(?=\d)/g, "");
   if (/^nan$/i.test(text)) return NaN;
   const sign = text.startsWith("-") ? -1 : 1;
   if (/^[+-]?inf(inity)?$/i.test(text)) return sign * Infinity;

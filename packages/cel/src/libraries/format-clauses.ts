@@ -93,7 +93,9 @@ function fixed(value: number, decimals: number): string {
 }
 
 /** `%f` and `%e` write for the American locale, and also take the names of the floats that are not finite. */
-function localized(write: (value: number, precision: number) => string): Clause["write"] {
+function localized(
+  write: (value: number, precision: number) => string,
+): (value: Value, precision: number) => string | undefined {
   return (value, precision) => {
     if (typeof value === "string" && !/^(NaN|-?Infinity)$/.test(value)) return undefined;
     const number = floatOf(value);
@@ -102,19 +104,24 @@ function localized(write: (value: number, precision: number) => string): Clause[
   };
 }
 
+/** The API server keeps this precision in one byte. */
 function grouped(value: number, precision: number): string {
-  return fixed(value + 0, precision).replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
+  return fixed(value + 0, precision % 256 || 0).replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
 }
 
 /** The API server takes this clause's precision for a width. */
-function scientific(value: number, width: number): string {
+function scientific(value: Value, width: number): Text | undefined {
   spendOnText(width);
-  const [mantissa = "", exponent = ""] = value.toExponential(6).split("e");
+  return localized(withExponent)(value, 6)?.padStart(width);
+}
+
+function withExponent(value: number, precision: number): string {
+  const [mantissa = "", exponent = ""] = value.toExponential(precision).split("e");
   const raised = exponent
     .slice(1)
     .padStart(2, "0")
     .replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹".charAt(Number(digit)));
-  return `${mantissa}\u202f×\u202f10${exponent.startsWith("-") ? "⁻" : ""}${raised}`.padStart(width);
+  return `${mantissa}×10${exponent.startsWith("-") ? "⁻" : ""}${raised}`;
 }
 
 const inBase =
@@ -149,7 +156,7 @@ export const CLAUSES: Record<string, Clause> = {
   e: {
     kinds: ["double", "string"],
     complaint: "scientific clause can only be used on doubles",
-    write: localized(scientific),
+    write: scientific,
   },
   b: {
     kinds: ["int", "uint", "bool"],

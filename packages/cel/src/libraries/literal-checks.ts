@@ -7,24 +7,30 @@ import { compileRegex } from "./regex.js";
 
 const typeOfItem = ({ value: { type = DYN }, optional }: Item): Type => (optional ? type.parameter(0) : type);
 
+function faultsAmong(items: Item[], howMany: number): [Expr, string][] {
+  // The API server's own check crashes on such an item, and so the request to store it fails.
+  const untyped = items.find(({ optional, value }) => optional && value.type?.kind === "dyn");
+  if (untyped) return [[untyped.value, "expected type 'optional_type(dyn)' but found 'dyn'"]];
+  const wanted = items[0] ? typeOfItem(items[0]) : DYN;
+  return items
+    .filter((item) => !typeOfItem(item).is(wanted))
+    .slice(0, howMany)
+    .map((stray) => [stray.value, `expected type '${shortName(wanted)}' but found '${shortName(typeOfItem(stray))}'`]);
+}
+
+function faultsIn(expr: Expr): [Expr, string][] {
+  if (expr.kind === "list") return faultsAmong(expr.items, 1);
+  if (expr.kind !== "map") return [];
+  const keys = expr.entries.map(({ key }) => ({ value: key, optional: false }));
+  return [...faultsAmong(keys, Infinity), ...faultsAmong(expr.entries, Infinity)];
+}
+
 /** The items of a list, and the keys and values of a map, must each be of one type, except within a call of `format`. */
 export const uniformLiteralsLibrary: Library = {
-  validate(root, report) {
-    const reportStrays = (items: Item[], howMany: number): void => {
-      const wanted = items[0] ? typeOfItem(items[0]) : DYN;
-      for (const stray of items.filter((item) => !typeOfItem(item).is(wanted)).slice(0, howMany)) {
-        report(stray.value, `expected type '${shortName(wanted)}' but found '${shortName(typeOfItem(stray))}'`);
-      }
-    };
-    walk(root, (expr) => {
-      if (expr.kind === "list") reportStrays(expr.items, 1);
-      if (expr.kind === "map") {
-        reportStrays(
-          expr.entries.map(({ key }) => ({ value: key, optional: false })),
-          Infinity,
-        );
-        reportStrays(expr.entries, Infinity);
-      }
+  validate(nodes, report) {
+    if (!nodes.some((expr) => faultsIn(expr).length > 0)) return;
+    walk(nodes[0] as Expr, (expr) => {
+      for (const fault of faultsIn(expr)) report(...fault);
       return expr.kind !== "call" || expr.name !== "format";
     });
   },
@@ -38,12 +44,12 @@ function isValid(name: string, { type }: Expr, value: Value): boolean {
 
 /** Literal durations, timestamps and patterns must parse. In `matches(text, pattern)` the API server tests the text. */
 export const literalFormatsLibrary: Library = {
-  validate(root, report) {
-    walk(root, (expr) => {
-      if (expr.kind !== "call" || !["duration", "timestamp", "matches"].includes(expr.name)) return;
+  validate(nodes, report) {
+    for (const expr of nodes) {
+      if (expr.kind !== "call" || !["duration", "timestamp", "matches"].includes(expr.name)) continue;
       const [first] = expr.args;
       if (first?.kind === "literal" && !isValid(expr.name, first, first.value))
         report(first, `invalid ${expr.name} argument`);
-    });
+    }
   },
 };

@@ -3,7 +3,7 @@ import { messageOf } from "@pratique/core";
 import type { RE2JS } from "re2js";
 import { Range } from "../estimate/range.js";
 import { func, method, type Costs, type Library, type OverloadOptions } from "../library.js";
-import { spend, spendOnItems } from "../meter.js";
+import { spend, spendOnItems, stopwatch } from "../meter.js";
 import { sizeOf } from "../values/inspect.js";
 import { isInt, type Int } from "../values/numbers.js";
 import { BOOL, INT, listOf, STRING } from "../values/types.js";
@@ -11,7 +11,9 @@ import { ErrorValue, fail, NO_SUCH_OVERLOAD, type Outcome, type Value } from "..
 import { misapplied } from "./arithmetic.js";
 import { matchCost, matchEstimate } from "./costs.js";
 
-const MAX_CACHED_PATTERNS = 100;
+/** Each may hold megabytes of automaton states. */
+const MAX_CACHED_PATTERNS = 32;
+const MAX_CACHED_SIZE = 5000;
 const cache = new Map<string, RE2JS | ErrorValue>();
 let engine: typeof RE2JS | undefined;
 
@@ -22,14 +24,23 @@ export function compileRegex(pattern: string): RE2JS | ErrorValue {
   spend(5000 + pattern.length * 500);
   engine ??= (createRequire(import.meta.url)("re2js") as { RE2JS: typeof RE2JS }).RE2JS;
   try {
-    regex = engine.compile(pattern);
+    regex = engine.compile(withoutGroupNames(pattern));
   } catch (error) {
     regex = fail(messageOf(error));
   }
-  if (!(regex instanceof ErrorValue)) spend(regex.programSize() * 200);
+  const size = regex instanceof ErrorValue ? pattern.length : regex.programSize();
+  spend(size * 200);
+  if (size > MAX_CACHED_SIZE) return regex;
   if (cache.size === MAX_CACHED_PATTERNS) cache.delete(cache.keys().next().value ?? "");
   cache.set(pattern, regex);
   return regex;
+}
+
+/** Go lets two groups have one name, but re2js does not. No function reads groups, so the names can go. */
+function withoutGroupNames(pattern: string): string {
+  if (pattern.split(/\(\?P?</, 3).length < 3) return pattern;
+  const quotedOrClassOrName = /\\Q.*?(?:\\E|$)|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]])*\]?|(\(\?P?<\w+>)/gs;
+  return pattern.replace(quotedOrClassOrName, (text, name?: string) => (name ? "(" : text));
 }
 
 type Search = (regex: RE2JS, text: string, limit: Int) => Outcome;
@@ -39,8 +50,11 @@ const test: Search = (regex, text) => regex.test(text);
 const findAll: Search = (regex, text, limit) => {
   const found: string[] = [];
   const matcher = regex.matcher(text);
+  // Each search may read all the rest of the text, or next to none of it. Only the time that it takes tells which.
+  const spendTime = text.length > 1000 ? stopwatch() : undefined;
   for (let lastEnd = -1; (limit < 0 || found.length < limit) && matcher.find(); lastEnd = matcher.end()) {
     spendOnItems(8);
+    spendTime?.();
     // An empty match counts for nothing if it touches the match before it.
     if (matcher.end() !== lastEnd) found.push(text.slice(matcher.start(), matcher.end()));
   }

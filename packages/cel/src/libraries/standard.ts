@@ -60,7 +60,6 @@ export const standardLibrary: Library = {
     loopMacro("all", "all", 1),
     loopMacro("exists", "exists", 1),
     loopMacro("exists_one", "existsOne", 1),
-    loopMacro("existsOne", "existsOne", 1),
     loopMacro("map", "list", 1, false, NOT_AN_IDENTIFIER),
     loopMacro("map", "list", 1, true, NOT_AN_IDENTIFIER),
     {
@@ -98,7 +97,7 @@ export const standardLibrary: Library = {
 
 /** To be called before a search, which at worst compares all of `part` at each place. */
 export function spendOnSearch(text: string, part: string): void {
-  spend((Math.max(0, text.length - part.length) * part.length) / 64 + text.length / 16);
+  spend((Math.max(0, text.length - part.length) * part.length) / 32 + text.length / 16);
 }
 
 function findText(text: string, part: string, from: number): number {

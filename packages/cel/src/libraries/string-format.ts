@@ -1,7 +1,7 @@
 import { Range } from "../estimate/range.js";
 import { func, method, type Library } from "../library.js";
 import { spend } from "../meter.js";
-import { childrenOf, walk, type Expr } from "../syntax/ast.js";
+import { childrenOf, type Expr } from "../syntax/ast.js";
 import { typeOf } from "../values/inspect.js";
 import { shortEscape } from "../values/text.js";
 import { DYN, LIST, STRING, type Type } from "../values/types.js";
@@ -103,16 +103,16 @@ export const stringFormatLibrary: Library = {
       scanning(1, ({ min, max }) => new Range(min + 2n, BigInt.asUintN(64, max * 2n + 2n))),
     ),
   ],
-  validate(root, report) {
-    walk(root, (expr) => {
-      if (expr.kind !== "call" || expr.name !== "format") return;
+  validate(nodes, report) {
+    for (const expr of nodes) {
+      if (expr.kind !== "call" || expr.name !== "format") continue;
       const {
         target,
         args: [list],
       } = expr;
-      if (target?.kind !== "literal" || typeof target.value !== "string" || list?.kind !== "list") return;
+      if (target?.kind !== "literal" || typeof target.value !== "string" || list?.kind !== "list") continue;
       const fault = findFault(expr, target.value, childrenOf(list));
       if (fault) report(...fault);
-    });
+    }
   },
 };

@@ -1,3 +1,5 @@
+import { IpAddress } from "@pratique/core";
+import { attempt } from "../library.js";
 import { quote } from "../values/text.js";
 import { ErrorValue, fail } from "../values/value.js";
 
@@ -42,16 +44,25 @@ function escapeFault(text: string): string | undefined {
   return escape === undefined ? undefined : `invalid URL escape ${quote(escape)}`;
 }
 
+function characterFault(name: string): string | undefined {
+  // Only what is not ASCII may be escaped, and the percent sign before a zone.
+  const bad = /%(?!25|[89a-f][\da-f])[^]{0,2}|[ #/?@\\^`{|}]/i.exec(name)?.[0];
+  if (bad === undefined) return undefined;
+  return bad.startsWith("%") ? `invalid URL escape ${quote(bad)}` : `invalid character ${quote(bad)} in host name`;
+}
+
+function literalFault(literal: string): string | undefined {
+  const address = attempt(() => IpAddress.parse(percentDecode(literal) ?? literal), "invalid host: ");
+  return address instanceof ErrorValue ? address.message : address.family === 4 ? "invalid IP-literal" : undefined;
+}
+
 function hostFault(host: string): string | undefined {
   const bracketed = host.startsWith("[");
   if (bracketed && !host.includes("]")) return "missing ']' in host";
   const portAt = bracketed ? host.lastIndexOf("]") + 1 : host.lastIndexOf(":");
   const port = portAt === -1 ? "" : host.slice(portAt);
   if (!/^(:\d*)?$/.test(port)) return `invalid port ${quote(port)} after host`;
-  // Only what is not ASCII may be escaped, and the percent sign before a zone.
-  const bad = /%(?!25|[89a-f][\da-f])[^]{0,2}|[ #/?@\\^`{|}]/i.exec(host)?.[0];
-  if (bad === undefined) return undefined;
-  return bad.startsWith("%") ? `invalid URL escape ${quote(bad)}` : `invalid character ${quote(bad)} in host name`;
+  return characterFault(host) ?? (bracketed ? literalFault(host.slice(1, portAt - 1)) : undefined);
 }
 
 /** `asRequest` demands a scheme or an absolute path, and knows no fragment. */
@@ -75,7 +86,8 @@ function split(text: string, asRequest: boolean): UrlParts | string {
   const hasAuthority = rest.startsWith("//") && (scheme !== "" || (!asRequest && !rest.startsWith("///")));
   const [, authority = "", path = rest] = (hasAuthority ? /^\/\/([^/]*)([^]*)$/.exec(rest) : null) ?? [];
   const at = authority.lastIndexOf("@");
-  const host = authority.slice(at + 1);
+  // Whatever stands before an IPv6 literal is dropped.
+  const host = authority.slice(Math.max(at + 1, authority.lastIndexOf("[")));
   const user = at === -1 ? undefined : authority.slice(0, at);
   const userFault = /^[\w.:~!$&'()*+,;=%@-]*$/.test(user ?? "") ? escapeFault(user ?? "") : "net/url: invalid userinfo";
   return (

@@ -165,8 +165,8 @@ class Parser {
     if ((mark.kind !== "!" && mark.kind !== "-") || this.#atSignedNumber()) return this.#member();
     let count = 0;
     while (this.tokens.take(mark.kind)) count++;
-    if (mark.kind === "!") this.tokens.require(STARTS_OPERAND);
-    else if (!STARTS_MEMBER.includes(this.tokens.peek().kind)) throw this.#noAlternative("-".repeat(count));
+    if (mark.kind === "!") this.tokens.require(STARTS_OPERAND, "extraneous");
+    else if (!STARTS_MEMBER.includes(this.tokens.peek().kind)) throw this.#noAlternative("-");
     const operand = this.#member();
     return count % 2 === 0
       ? operand
@@ -274,7 +274,7 @@ class Parser {
       return this.#measured({ kind: "map", entries, ...this.#span(first.start, first) }, 0);
     }
     const negative = this.tokens.take("-") !== undefined;
-    if (negative) this.tokens.require(["NUM_FLOAT", "NUM_INT"]);
+    if (negative && !/^NUM_(INT|FLOAT)/.test(this.tokens.peek().kind)) throw this.#noAlternative("-");
     const value = literalValue(this.tokens.peek(), negative);
     if (value === undefined) throw this.tokens.unexpected(STARTS_MEMBER);
     this.tokens.next();

@@ -50,13 +50,13 @@ export class TokenStream {
   }
 
   /** Complains unless one of these comes next. */
-  require(kinds: readonly string[]): void {
-    if (!kinds.includes(this.peek().kind)) throw this.unexpected(kinds);
+  require(kinds: readonly string[], adjective?: string): void {
+    if (!kinds.includes(this.peek().kind)) throw this.unexpected(kinds, adjective);
   }
 
-  unexpected(kinds: readonly string[]): SyntaxFault {
+  unexpected(kinds: readonly string[], adjective?: string): SyntaxFault {
     const wanted = kinds.map(showKind).join(", ");
-    const adjective = kinds.includes(this.peek(1).kind) ? "extraneous" : "mismatched";
+    adjective ??= kinds.includes(this.peek(1).kind) ? "extraneous" : "mismatched";
     return this.fault(
       `${adjective} input '${showToken(this.peek().text)}' expecting ${kinds.length > 1 ? `{${wanted}}` : wanted}`,
     );

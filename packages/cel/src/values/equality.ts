@@ -1,6 +1,6 @@
 import { spend } from "../meter.js";
 import { identityOf, isMap, Keyed, keysOf, lookUp, type MapBuilder, type MapValue } from "./maps.js";
-import { compareNumbers } from "./numbers.js";
+import { compareNumbers, isDouble } from "./numbers.js";
 import { Bytes, compareStrings } from "./text.js";
 import { Duration, Timestamp } from "./time.js";
 import { CelObject, ErrorValue, fail, isList, NO_SUCH_OVERLOAD, type List, type Outcome, type Value } from "./value.js";
@@ -22,10 +22,11 @@ export function equals(left: Outcome, right: Outcome): boolean | ErrorValue {
     return left === right;
   }
   if (typeof left === "boolean" || left === null || right === null) return left === right;
+  if (typeof left === "number" && typeof right === "number") return left === right;
+  spend(8);
   if (typeof left !== "object") return left === right || compareNumbers(left, right) === 0;
   if (left instanceof ErrorValue) return left;
   if (right instanceof ErrorValue) return right;
-  spend(4);
   if (left instanceof CelObject) return left.equals(right);
   if (!isList(left)) return isMap(right) && mapsEqual(left, right);
   if (left instanceof SpecialList) return isList(right) ? left.equals(right) : NO_SUCH_OVERLOAD;
@@ -57,7 +58,9 @@ class MixedMap extends Keyed {
   }
 
   get(key: Value): Value | undefined {
-    return this.entries.get(identityOf(key))?.[1];
+    const [stored = null, value] = this.entries.get(identityOf(key)) ?? [];
+    // A double finds an integer key, but not the other way round.
+    return isDouble(stored) && !isDouble(key) ? undefined : value;
   }
 
   keys(): List {

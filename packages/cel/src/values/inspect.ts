@@ -67,6 +67,19 @@ export function describe(value: Outcome): string {
   return typeof json === "string" ? json : value.type.name;
 }
 
+/** The Go type that holds a JSON value on the API server, as some of its messages name it. */
+export function goJsonTypeOf(value: Outcome): string {
+  if (typeof value === "object")
+    return value === null ? "<nil>" : isList(value) ? "[]interface {}" : "map[string]interface {}";
+  return typeof value === "string"
+    ? "string"
+    : typeof value === "boolean"
+      ? "bool"
+      : isInt(value)
+        ? "int64"
+        : "float64";
+}
+
 /** Some of the API server's messages name the Go type that holds a value. */
 export function goTypeOf(value: Outcome): string {
   const { kind, name } = typeOf(value);

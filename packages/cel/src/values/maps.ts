@@ -3,7 +3,7 @@ import { spend, spendOnItems } from "../meter.js";
 import { magnitudeOf } from "./numbers.js";
 import { Duration, Timestamp } from "./time.js";
 import { MAP, type Type } from "./types.js";
-import { CelObject, isFields, type Fields, type List, type Outcome, type Value } from "./value.js";
+import { CelObject, fail, isFields, type Fields, type List, type Outcome, type Value } from "./value.js";
 
 /** A value with fields or keys that is not a JSON object. */
 export abstract class Keyed extends CelObject {
@@ -38,6 +38,9 @@ export function keysOf(map: MapValue): List {
   spend(keys.length * (keys.length > 100 ? 16 : 1));
   return keys;
 }
+
+/** The API server fails on bytes as a key, and in a test against a constant list. */
+export const UNHASHABLE = fail("internal error: runtime error: hash of unhashable type types.Bytes");
 
 /** Equal keys have one identity: `1`, `1u` and `1.0` find the same entry. */
 export function identityOf(key: Value): unknown {

@@ -1,5 +1,6 @@
 import { Bytes } from "./text.js";
 import { Duration, parseDuration, parseTimestamp, type Timestamp } from "./time.js";
+import { fail, type ErrorValue } from "./value.js";
 
 /** Each unit's size in nanoseconds, its exact names, and the start of its long name. */
 const DURATION_UNITS = [
@@ -39,9 +40,10 @@ export function readDateTime(text: string): Timestamp | undefined {
 }
 
 /** The API server validates `format: byte` as standard base64, but decodes it for CEL with the URL alphabet. */
-export function readBytes(text: string): Bytes | undefined {
+export function readBytes(text: string): Bytes | ErrorValue {
   const joined = text.replace(/[\r\n]/g, "");
-  return joined.length % 4 === 0 && /^[\w-]*={0,2}$/.test(joined)
-    ? new Bytes(Buffer.from(joined, "base64url"))
-    : undefined;
+  const validLength = /^[\w-]*={0,2}/.exec(joined)?.[0].length ?? 0;
+  if (validLength === joined.length && validLength % 4 === 0) return new Bytes(Buffer.from(joined, "base64url"));
+  const at = validLength < joined.length ? validLength : validLength - (validLength % 4);
+  return fail(`Invalid byte formatted string ${text}: illegal base64 data at input byte ${at}`);
 }

@@ -1,8 +1,8 @@
-import { getOwn, isRecord, jsonEqual, stringifyJson, type Json, type JsonObject } from "@pratique/core";
+import { cloneJson, getOwn, isRecord, jsonEqual, stringifyJson, type Json, type JsonObject } from "@pratique/core";
 import { spend, spendOnItems } from "../meter.js";
 import { equals, SpecialList } from "./equality.js";
 import { escapeProperty, unescapeProperty } from "./escaping.js";
-import { sizeOf } from "./inspect.js";
+import { goJsonTypeOf, sizeOf } from "./inspect.js";
 import { identityOf, isMap, Keyed, lookUp } from "./maps.js";
 import { double, isInt } from "./numbers.js";
 import { readBytes, readDate, readDateTime, readDuration } from "./openapi-formats.js";
@@ -29,7 +29,7 @@ const RESOURCE_PROPERTIES: Record<string, ValueSchema> = {
   metadata: { type: "object", properties: { name: TEXT, generateName: TEXT } },
 };
 
-const FORMATS = new Map<string | undefined, [(text: string) => Value | undefined, string]>([
+const FORMATS = new Map<string | undefined, [(text: string) => Outcome | undefined, string]>([
   ["duration", [readDuration, "duration"]],
   ["date", [readDate, "date formatted string"]],
   ["date-time", [readDateTime, "date-time formatted string"]],
@@ -78,11 +78,7 @@ export function schemaValue(json: Json, schema: ValueSchema): Outcome {
 }
 
 function mistyped(wanted: string, json: Json): ErrorValue {
-  let found = isInt(json) ? "int64" : "float64";
-  if (typeof json === "object") found = Array.isArray(json) ? "[]interface {}" : "map[string]interface {}";
-  else if (typeof json === "string") found = "string";
-  else if (typeof json === "boolean") found = "bool";
-  return fail(`invalid data, expected ${wanted}, got ${found}`);
+  return fail(`invalid data, expected ${wanted}, got ${goJsonTypeOf(json)}`);
 }
 
 /** The JSON behind a list or object from `schemaValue`; any other value as it is. */
@@ -127,6 +123,10 @@ class SchemaMap extends Keyed {
   keys(): List {
     const known = Object.keys(this.json).filter((property) => this.#schemaOf(property));
     return this.#hasProperties ? known.map((property) => escapeProperty(property) ?? property) : known;
+  }
+
+  override toJson(): Json {
+    return cloneJson(this.json);
   }
 
   override size(): number {

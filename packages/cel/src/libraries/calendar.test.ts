@@ -1,0 +1,67 @@
+import { expect, test } from "vitest";
+import { answer } from "../evaluation.fixture.js";
+
+// Each answer and cost was compared with kube-apiserver 1.34.3.
+test.each([
+  ["string(1e6)", '"1e+06"', 0],
+  ["string(123456.0)", '"123456"', 0],
+  ["string(1e20)", '"1e+20"', 0],
+  ["string(1e21)", '"1e+21"', 0],
+  ["string(-0.0)", '"-0"', 0],
+  ["string(1.0/0.0)", '"+Inf"', 2],
+  ["string(1e-7)", '"1e-07"', 0],
+  ["string(duration('1ns'))", '"0.000000001s"', 0],
+  ["string(duration('-1.5h'))", '"-5400s"', 0],
+  ["string(duration('2562047h47m16.854775807s'))", '"9223372036.854776s"', 0],
+  ["string(timestamp('2020-01-01T00:00:00.120+05:30'))", '"2020-01-01T00:00:00.12+05:30"', 0],
+  ["timestamp('2020-01-01T00:00:00+05:30').getHours()", "18", 1],
+  [
+    "timestamp(object.data.e + '2020-02-30T00:00:00Z')",
+    "! type conversion error from 'string' to 'google.protobuf.Timestamp'",
+    6,
+  ],
+  [
+    "timestamp(object.data.e + '2020-01-01t00:00:00z')",
+    "! type conversion error from 'string' to 'google.protobuf.Timestamp'",
+    6,
+  ],
+  ["timestamp(object.data.e + '2020-01-01T1:00:00,5Z')", 'timestamp("2020-01-01T01:00:00.5Z")', 7],
+  ["timestamp(object.data.e + '0000-01-01T00:00:00Z')", "! timestamp overflow", 6],
+  [
+    "timestamp(object.data.e + '2020-01-01T00:00:60Z')",
+    "! type conversion error from 'string' to 'google.protobuf.Timestamp'",
+    6,
+  ],
+  ["timestamp(object.data.e + '2020-01-01T00:00:00+24:00')", 'timestamp("2020-01-01T00:00:00+24:00")', 7],
+  [
+    "timestamp(object.data.e + '2020-01-01T00:00:00+25:00')",
+    "! type conversion error from 'string' to 'google.protobuf.Timestamp'",
+    7,
+  ],
+  ["timestamp(0).getHours('Asia/Kolkata')", "5", 1],
+  ["timestamp(0).getHours('asia/kolkata')", "! unknown time zone asia/kolkata", 1],
+  ["timestamp(0).getHours('US/Central')", "18", 1],
+  ["timestamp(0).getHours('Nope')", "! unknown time zone Nope", 1],
+  ["timestamp(0).getMinutes('-00:30')", "30", 1],
+  ["timestamp(0).getHours('a:b')", '! strconv.Atoi: parsing "a": invalid syntax', 1],
+  ["timestamp(0).getHours('')", "0", 1],
+  ["timestamp(0).getHours('+02')", "! unknown time zone +02", 1],
+  ["timestamp(0).getHours('PST')", "! unknown time zone PST", 1],
+  ["timestamp(0).getHours('EST')", "19", 1],
+  ["timestamp(0).getDayOfYear('-01:00')", "364", 1],
+  ["timestamp('0001-01-01T00:00:00Z').getFullYear('-01:00')", "0", 1],
+  ["duration('1.5s').getMilliseconds()", "1500", 1],
+  ["duration('-90m').getHours()", "-1", 1],
+  ["duration(object.data.e + '1d')", "! type conversion error from 'string' to 'google.protobuf.Duration'", 5],
+  ["duration(object.data.e + '.5s')", 'duration("0.5s")', 5],
+  ["duration(object.data.e + '1.s')", 'duration("1s")', 5],
+  ["duration(object.data.e + '1')", "! type conversion error from 'string' to 'google.protobuf.Duration'", 5],
+  ["duration(object.data.e + '+0')", 'duration("0s")', 5],
+  ["duration(object.data.e + '2562048h')", "! type conversion error from 'string' to 'google.protobuf.Duration'", 5],
+  ["timestamp('9999-12-31T23:59:59Z') + duration('1s')", "! timestamp overflow", 1],
+  ["timestamp('9999-12-31T23:59:59Z') - timestamp(0)", "! integer overflow", 1],
+  ["-dyn(duration('1s'))", 'duration("-1s")', 1],
+  ["duration(object.metadata.generation)", "! type conversion error from 'int' to 'google.protobuf.Duration'", 4],
+])("%s", (source, ...expected) => {
+  expect(answer(source)).toEqual(expected);
+});

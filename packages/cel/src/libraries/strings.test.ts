@@ -1,0 +1,48 @@
+import { expect, test } from "vitest";
+import { answer } from "../evaluation.fixture.js";
+
+// Each answer and cost was compared with kube-apiserver 1.34.3.
+test.each([
+  ["object.data.s.charAt(12)", '"😀"', 4],
+  ["object.data.s.charAt(18)", '""', 4],
+  ["object.data.s.charAt(19)", "! index out of range: 19", 4],
+  ["object.data.s.charAt(-1)", "! index out of range: -1", 4],
+  ["object.data.s.indexOf('long')", "14", 5],
+  ["'abc'.indexOf('', 9)", "9", 0],
+  ["'abc'.indexOf('a', 9)", "-1", 0],
+  ["'abc'.indexOf('a', -1)", "! index out of range: -1", 0],
+  ["'abc'.lastIndexOf('')", "3", 0],
+  ["''.lastIndexOf('a')", "-1", 0],
+  ["'abab'.lastIndexOf('ab', 1)", "0", 0],
+  ["'abc'.lastIndexOf('c', 3)", "-1", 0],
+  ["object.data.s.substring(12, 13)", '"😀"', 5],
+  ["'abc'.substring(2, 1)", "! invalid substring range. start: 2, end: 1", 1],
+  ["'abc'.substring(4)", "! index out of range: 4", 1],
+  ["'abc'.substring(1, 4)", "! index out of range: 4", 1],
+  ["'a,b,c'.split(',', 2)", '["a", "b,c"]', 1],
+  ["'a,b'.split(',', 0)", "[]", 1],
+  ["''.split('')", "[]", 0],
+  ["''.split(',')", '[""]', 0],
+  ["'a😀c'.split('', 2)", '["a", "😀c"]', 1],
+  ["'abc'.replace('', '-')", '"-a-b-c-"', 1],
+  ["'abc'.replace('', '-', 2)", '"-a-bc"', 1],
+  ["'abc'.replace('', '-', 3)", '"-a-b-c"', 1],
+  ["'abc'.replace('', '-', 4)", '"-a-b-c-"', 1],
+  ["''.replace('', '-', 1)", '"-"', 0],
+  ["'aaa'.replace('a', '$&', 2)", '"$&$&a"', 1],
+  ["'\\u0085\\ufeff a\\u3000'.trim()", '"\\ufeff a"', 1],
+  ["'ÀBc'.lowerAscii()", '"Àbc"', 1],
+  ["[dyn('a'), dyn(1)].join()", "! join: invalid input: 1", 1],
+  ["dyn([1]).join()", "! no such overload: join(list)", 1],
+  ["object.metadata.finalizers.join('--')", '"a.b/c--a.b/defghijklmnop"', 8],
+  ["'\\uffff' < '😀'", "true", 1],
+  ["'abc'.findAll('')", '["", "", "", ""]', 0],
+  ["'abc'.findAll('b*')", '["", "b", ""]', 1],
+  ["'a😀'.findAll('')", '["", "", ""]', 0],
+  ["'aaa'.findAll('a', 2)", '["a", "a"]', 1],
+  ["'aaa'.findAll('a', 0)", "[]", 1],
+  ["'a\\n'.matches('^a$')", "false", 1],
+  ["'É'.matches('(?i)é')", "true", 2],
+])("%s", (source, ...expected) => {
+  expect(answer(source)).toEqual(expected);
+});
