@@ -5,6 +5,7 @@ export * from "./built-in-kinds.generated.js";
 export * from "./built-in-resources.generated.js";
 export * from "./clock.js";
 export * from "./cluster-view.js";
+export * from "./declarations.js";
 export * from "./documents.js";
 export * from "./errors.js";
 export * from "./host.js";

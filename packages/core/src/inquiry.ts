@@ -4,6 +4,7 @@ import type { ClusterView } from "./cluster-view.js";
 import { messageOf } from "./errors.js";
 import { isRecord } from "./json.js";
 import type { Logger } from "./logger.js";
+import type { Metrics } from "./metrics.js";
 import type { Context, Policy, Trace } from "./plugin.js";
 
 /** What the processors need from the outside. */
@@ -11,7 +12,14 @@ export interface Surroundings {
   cluster: ClusterView;
   log: Logger;
   clock: Clock;
+  metrics?: Metrics;
 }
+
+const FAILURES = {
+  name: "policy_failures_total",
+  help: "Policies that threw or overran",
+  labelNames: ["policy", "cause"],
+};
 
 export class DeadlineError extends Error {
   override readonly name = "DeadlineError";
@@ -62,6 +70,7 @@ export class Inquiry {
     const reason = resource.resource === "secrets" ? "withheld, as it may quote the Secret" : messageOf(error);
     const timedOut = error instanceof DeadlineError;
     this.surroundings.log.error({ uid, policy: policy.name, reason, timedOut, at: framesOf(error) }, "a policy failed");
+    this.surroundings.metrics?.counter(FAILURES).add(1, { policy: policy.name, cause: timedOut ? "timeout" : "error" });
 
     if (policy.onError === "ignore") return [];
     return [

@@ -19,7 +19,7 @@ export interface Gauge {
   track(read: () => number, labels?: Labels): () => void;
 }
 
-export interface Summary {
+export interface Distribution {
   observe(value: number, labels?: Labels): void;
 }
 
@@ -27,7 +27,8 @@ export interface Summary {
 export interface Metrics {
   counter(definition: MetricDefinition): Counter;
   gauge(definition: MetricDefinition): Gauge;
-  summary(definition: MetricDefinition): Summary;
+  summary(definition: MetricDefinition): Distribution;
+  histogram(definition: MetricDefinition & { buckets: readonly number[] }): Distribution;
 }
 
 const discard = (): void => undefined;
@@ -36,4 +37,5 @@ export const noMetrics: Metrics = {
   counter: () => ({ add: discard }),
   gauge: () => ({ set: discard, add: discard, track: () => discard }),
   summary: () => ({ observe: discard }),
+  histogram: () => ({ observe: discard }),
 };

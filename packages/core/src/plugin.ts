@@ -1,4 +1,4 @@
-import type { AdmissionRequest, Finding } from "./admission.js";
+import type { AdmissionRequest, Finding, Verdict } from "./admission.js";
 import type { ClusterIndex, ClusterView } from "./cluster-view.js";
 import type { Host } from "./host.js";
 import type { Logger } from "./logger.js";
@@ -13,21 +13,40 @@ export interface Plugin {
   validators?: readonly Validator[];
   /** Runs on every replica. The plugin serves once this resolves, and must stop when `host.signal` aborts. */
   start?(host: Host): MaybePromise<void>;
+  /**
+   * Runs after `start`, to fill what admission reads. It may wait out an outage. The first set serves meanwhile, but
+   * the replica is not ready and runs no controller; a later set is not swapped in.
+   */
+  prepare?(host: Host): MaybePromise<unknown>;
   /** Awaited after `host.signal` has aborted, to finish what must not be lost. */
   stopped?(): MaybePromise<void>;
   needs?: readonly ClusterNeed[];
   /** Run on the leader alone. */
   controllers?: readonly Controller[];
+  /** Called for every admission call, whatever it matches. They change nothing, but one that throws denies. */
+  hooks?: {
+    before?(phase: "mutate" | "validate", request: AdmissionRequest): void;
+    after?(phase: "mutate" | "validate", request: AdmissionRequest, verdict: Verdict): void;
+  };
 }
 
 /** What becomes plugins once the operator's settings are known, as a capability does. */
 export interface PluginSource {
   toPlugins(settings?: PluginSettings): Plugin[];
+  /** The sources whose plugins it gives. They are not loaded a second time, though a file exports them. */
+  readonly parts?: readonly PluginSource[];
 }
+
+export const KEY_STRATEGIES = ["kindNsName", "kindNs", "kind", "global"] as const;
+
+/** Which objects wait for each other in a queue: none, those of one kind in one namespace, those of one kind, or all. */
+export type KeyStrategy = (typeof KEY_STRATEGIES)[number];
 
 export interface PluginSettings {
   /** What follows when a capability's Mutate throws or overruns. */
   onError?: ErrorPolicy;
+  /** For a capability's Reconcile. By default `kindNsName`. */
+  reconcileStrategy?: KeyStrategy;
 }
 
 /** One kind that a plugin uses. Needs decide what is cached, and what Pratique's account must be allowed. */

@@ -6,15 +6,23 @@ import {
   type Host,
   type MaybePromise,
   messageOf,
+  onAbort,
   type Plugin,
+  unlessAborted,
   type Verdict,
 } from "@pratique/core";
 import { namespaceOf } from "@pratique/matcher";
+import { Leadership } from "./leadership.js";
 import { compileSet } from "./policy-set.js";
 
 export interface EngineOptions extends Partial<Omit<Host, "signal">> {
   /** Whether mutators that ask for a status annotation get it. By default they do. */
   statusAnnotations?: boolean;
+}
+
+interface Running {
+  life: AbortController;
+  prepared?: Promise<void>;
 }
 
 const notLoaded = (): Verdict => ({
@@ -25,9 +33,11 @@ const notLoaded = (): Verdict => ({
 export class Engine implements Admitter {
   readonly #host: Host;
   readonly #statusAnnotations: boolean | undefined;
-  readonly #running = new Map<Plugin, AbortController>();
+  readonly #running = new Map<Plugin, Running>();
   #set: Admitter | undefined;
   #plugins: readonly Plugin[] = [];
+  #isReady = false;
+  #leadership: Leadership | undefined;
   #lastLoad: Promise<unknown> = Promise.resolve();
 
   constructor({ statusAnnotations, ...host }: EngineOptions = {}) {
@@ -35,8 +45,9 @@ export class Engine implements Admitter {
     this.#statusAnnotations = statusAnnotations;
   }
 
+  /** Whether a set is serving, and its plugins have prepared. */
   get isReady(): boolean {
-    return this.#set !== undefined;
+    return this.#isReady;
   }
 
   /** Those of the set that is serving. */
@@ -54,8 +65,18 @@ export class Engine implements Admitter {
     return load;
   }
 
+  /** Runs the controllers of whichever set is serving and ready. Resolves when `term` has aborted and they have stopped. */
+  async lead(term: AbortSignal): Promise<void> {
+    const leadership = (this.#leadership = new Leadership({ ...this.#host, signal: term }));
+    if (this.#isReady) void leadership.follow(this.#plugins);
+    await new Promise<void>((resolve) => onAbort(term, resolve));
+    if (this.#leadership === leadership) this.#leadership = undefined;
+    await leadership.follow([]);
+  }
+
   /** Stops every plugin, also one that is still starting. Calls in flight are still answered. */
   async stop(): Promise<void> {
+    await this.#leadership?.follow([]);
     await this.#stopAllBut([]);
   }
 
@@ -77,8 +98,16 @@ export class Engine implements Admitter {
     try {
       const set = compileSet(plugins, { ...this.#host, statusAnnotations: this.#statusAnnotations });
       await Promise.all(plugins.filter((plugin) => !this.#running.has(plugin)).map((plugin) => this.#start(plugin)));
+      const prepared = Promise.all(plugins.map((plugin) => this.#prepare(plugin)));
+      if (this.#isReady) await prepared;
       this.#set = set;
       this.#plugins = plugins;
+      if (this.#isReady || !plugins.some((plugin) => "prepare" in plugin)) await this.#becomeReady(plugins);
+      else
+        void prepared.then(
+          () => this.#becomeReady(plugins),
+          (error: unknown) => this.#reportUnready(plugins, error),
+        );
     } catch (error) {
       if (this.#set) this.#host.log.error({ reason: messageOf(error) }, "kept the last good policies");
       throw error;
@@ -87,9 +116,35 @@ export class Engine implements Admitter {
     }
   }
 
+  async #becomeReady(plugins: readonly Plugin[]): Promise<void> {
+    if (this.#plugins !== plugins) return;
+    this.#isReady = true;
+    await this.#leadership?.follow(plugins);
+  }
+
+  #reportUnready(plugins: readonly Plugin[], error: unknown): void {
+    if (this.#plugins === plugins && this.#running.size > 0)
+      this.#host.log.error({ reason: messageOf(error) }, "cannot become ready");
+  }
+
+  #prepare(plugin: Plugin): Promise<void> {
+    const running = this.#running.get(plugin);
+    const signal = running?.life.signal ?? AbortSignal.abort();
+    const prepare = async (): Promise<void> => {
+      try {
+        signal.throwIfAborted();
+        await unlessAborted(Promise.resolve(plugin.prepare?.({ ...this.#host, signal })), signal);
+      } catch (cause) {
+        throw new Error(`the plugin ${plugin.name} did not prepare: ${messageOf(cause)}`, { cause });
+      }
+    };
+    if (!("prepare" in plugin)) return Promise.resolve();
+    return running ? (running.prepared ??= prepare()) : prepare();
+  }
+
   async #start(plugin: Plugin): Promise<void> {
     const life = new AbortController();
-    this.#running.set(plugin, life);
+    this.#running.set(plugin, { life });
     try {
       await plugin.start?.({ ...this.#host, signal: life.signal });
     } catch (cause) {
@@ -101,7 +156,7 @@ export class Engine implements Admitter {
     const staying = new Set(kept);
     const leaving = [...this.#running].filter(([plugin]) => !staying.has(plugin));
     await Promise.all(
-      leaving.map(async ([plugin, life]) => {
+      leaving.map(async ([plugin, { life }]) => {
         this.#running.delete(plugin);
         life.abort();
         try {

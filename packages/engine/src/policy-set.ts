@@ -1,6 +1,7 @@
 import { type Admitter, checkPlugin, InputError, type Plugin, type Surroundings } from "@pratique/core";
 import { createMutate } from "@pratique/mutate";
 import { createValidate } from "@pratique/validate";
+import { hooked, timed } from "./observation.js";
 
 export interface SetOptions extends Surroundings {
   statusAnnotations?: boolean;
@@ -14,14 +15,8 @@ export function compileSet(plugins: readonly Plugin[], options: SetOptions): Adm
     names.add(plugin.name);
     checkPlugin(plugin);
   }
-  return {
-    mutate: createMutate(
-      plugins.flatMap((plugin) => plugin.mutators ?? []),
-      options,
-    ),
-    validate: createValidate(
-      plugins.flatMap((plugin) => plugin.validators ?? []),
-      options,
-    ),
-  };
+  const policies = plugins.map((plugin) => timed(plugin, options.metrics));
+  const mutators = policies.flatMap((plugin) => plugin.mutators ?? []);
+  const validators = policies.flatMap((plugin) => plugin.validators ?? []);
+  return hooked({ mutate: createMutate(mutators, options), validate: createValidate(validators, options) }, plugins);
 }

@@ -1,6 +1,7 @@
 import { realpath } from "node:fs/promises";
 import {
   checkPlugin,
+  collectDeclared,
   type DocumentFormat,
   InputError,
   type Plugin,
@@ -74,17 +75,22 @@ async function importPlugins(files: FoundFile[], options: LoadOptions): Promise<
   // By identity, so that what one file exports and another exports again loads once.
   const origins = new Map<Plugin | PluginSource, string>();
   for (const { path, inFolder } of files) {
-    const exported = policyExports(await importModule(path));
+    const [module, declared] = await collectDeclared(() => importModule(path));
+    const exported = [...policyExports(module), ...declared];
     for (const one of exported) if (!origins.has(one)) origins.set(one, path);
     if (exported.length > 0) continue;
     if (!inFolder) throw new InputError(`${path}: exports no capability or plugin; is an \`export\` missing?`);
     options.notice?.(`${path}: exports no capability or plugin`);
   }
 
+  for (const source of [...origins.keys()])
+    if ("toPlugins" in source) source.parts?.forEach((part) => origins.delete(part));
+
+  const { onError, reconcileStrategy } = options;
   const pathsByName = new Map<string, string>();
   return [...origins].flatMap(([exported, path]) =>
     within(path, () => {
-      const plugins = "toPlugins" in exported ? exported.toPlugins({ onError: options.onError }) : [exported];
+      const plugins = "toPlugins" in exported ? exported.toPlugins({ onError, reconcileStrategy }) : [exported];
       for (const plugin of plugins) {
         checkPlugin(plugin);
         const other = pathsByName.get(plugin.name);

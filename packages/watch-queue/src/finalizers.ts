@@ -4,17 +4,19 @@ import {
   type KubeClient,
   type KubeObject,
   type MaybePromise,
-  type RequestOptions,
+  type WriteOptions,
 } from "@pratique/core";
+
+type Client = Pick<KubeClient, "get" | "patch">;
 
 const MAX_ATTEMPTS = 5;
 
 /** Does nothing for an object that has it, is being deleted, or is gone. */
 export function addFinalizer(
-  client: KubeClient,
+  client: Client,
   object: KubeObject,
   finalizer: string,
-  options?: RequestOptions,
+  options?: WriteOptions,
 ): Promise<void> {
   return patchGuarded(client, object, options, ({ metadata = {} }) => {
     const { finalizers = [], deletionTimestamp, resourceVersion } = metadata;
@@ -28,10 +30,10 @@ export function addFinalizer(
 
 /** Removes that one entry, whatever others have done to the list meanwhile, and never from a later object of the same name. */
 export function removeFinalizer(
-  client: KubeClient,
+  client: Client,
   object: KubeObject,
   finalizer: string,
-  options?: RequestOptions,
+  options?: WriteOptions,
 ): Promise<void> {
   return patchGuarded(client, object, options, ({ metadata }) => {
     const index = metadata?.finalizers?.indexOf(finalizer) ?? -1;
@@ -50,11 +52,11 @@ export function removeFinalizer(
  * which was deleted while nobody watched.
  */
 export async function finalize(
-  client: KubeClient,
+  client: Client,
   object: KubeObject,
   finalizer: string,
   cleanUp: (object: KubeObject) => MaybePromise<boolean | void>,
-  options?: RequestOptions,
+  options?: WriteOptions,
 ): Promise<void> {
   const awaits = ({ metadata }: KubeObject): boolean =>
     Boolean(metadata?.deletionTimestamp && metadata.finalizers?.includes(finalizer));
@@ -66,9 +68,9 @@ export async function finalize(
 }
 
 async function patchGuarded(
-  client: KubeClient,
+  client: Client,
   object: KubeObject,
-  options: RequestOptions | undefined,
+  options: WriteOptions | undefined,
   patchFor: (current: KubeObject) => object[] | undefined,
 ): Promise<void> {
   let current: KubeObject | undefined = object;
@@ -87,11 +89,7 @@ async function patchGuarded(
   }
 }
 
-async function reread(
-  client: KubeClient,
-  object: KubeObject,
-  options?: RequestOptions,
-): Promise<KubeObject | undefined> {
+async function reread(client: Client, object: KubeObject, options?: WriteOptions): Promise<KubeObject | undefined> {
   const current = await client.get(addressOf(object), options);
   return current?.metadata?.uid === object.metadata?.uid ? current : undefined;
 }

@@ -1,9 +1,10 @@
 export { ensureDefinition, ensureNamespace } from "./definitions.js";
 export { addFinalizer, finalize, removeFinalizer } from "./finalizers.js";
-export { KEY_STRATEGIES, type KeyStrategy, queueKey } from "./key-strategies.js";
+export { queueKey } from "./key-strategies.js";
 export { type ElectionOptions, leadWhenElected } from "./leader-election.js";
 export { LeadershipLost } from "./leadership-lost.js";
 export { LiveCluster, type LiveClusterOptions } from "./live-cluster.js";
+export { needsOf, provisionFor } from "./needs.js";
 export { retryUntilDone, type RetryOptions } from "./retry.js";
 export { type InformersOptions, SharedInformers } from "./shared-informers.js";
 export type { Surroundings } from "./surroundings.js";

@@ -1,9 +1,4 @@
-import { type KubeObject, kindOf } from "@pratique/core";
-
-export const KEY_STRATEGIES = ["kindNsName", "kindNs", "kind", "global"] as const;
-
-/** Which objects wait for each other: none, those of one kind in one namespace, those of one kind, or all. */
-export type KeyStrategy = (typeof KEY_STRATEGIES)[number];
+import { KEY_STRATEGIES, type KeyStrategy, type KubeObject, kindOf } from "@pratique/core";
 
 export function queueKey(object: KubeObject, strategy: KeyStrategy = "kindNsName"): string {
   const { group, kind } = kindOf(object);

@@ -1,4 +1,4 @@
-import { type Backoff, backoffDelay, type MaybePromise, messageOf, sleep } from "@pratique/core";
+import { type Backoff, backoffDelay, isKubeError, type MaybePromise, messageOf, sleep } from "@pratique/core";
 import { type Surroundings, surroundingsOf } from "./surroundings.js";
 
 export const RECONNECT: Backoff = { firstMs: 200, maxMs: 8000 };
@@ -6,6 +6,8 @@ export const RECONNECT: Backoff = { firstMs: 200, maxMs: 8000 };
 export interface RetryOptions extends Surroundings {
   signal: AbortSignal;
   backoff?: Backoff;
+  /** Called when an attempt fails though the API server is up, so that whoever waits for it can go on without. */
+  onRefusal?(): void;
 }
 
 /**
@@ -27,6 +29,7 @@ export async function retryUntilDone<T>(
       if (signal.reason !== undefined) break;
       if (logged !== messageOf(error))
         log.warn({ error: (logged = messageOf(error)) }, `could not ${what}; trying again`);
+      if (isKubeError(error, "Forbidden", "Invalid", "BadRequest", "InternalError")) options.onRefusal?.();
       await sleep(clock, backoffDelay(failures, backoff), signal);
     }
   }

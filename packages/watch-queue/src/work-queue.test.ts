@@ -1,7 +1,7 @@
-import { sleep, systemClock } from "@pratique/core";
+import { KEY_STRATEGIES, sleep, systemClock } from "@pratique/core";
 import fc from "fast-check";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { KEY_STRATEGIES, LeadershipLost, type QueueOptions, queueKey, WorkQueue } from "./index.js";
+import { LeadershipLost, type QueueOptions, queueKey, WorkQueue } from "./index.js";
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());

@@ -1,0 +1,69 @@
+import {
+  builtInResources,
+  type ClusterNeed,
+  type Host,
+  type KubeClient,
+  type KubeObject,
+  type MatchResources,
+  NAMESPACE_KIND,
+  type Plugin,
+} from "@pratique/core";
+import { ensureDefinition } from "./definitions.js";
+import type { LiveCluster } from "./live-cluster.js";
+import { retryUntilDone } from "./retry.js";
+
+/** What plugins say that they need, and the Namespaces that their selectors read. */
+export function needsOf(plugins: readonly Plugin[]): ClusterNeed[] {
+  const readsNamespaces = matchesOf(plugins).some(
+    ({ namespaceSelector: selector }) =>
+      Object.keys(selector?.matchLabels ?? {}).length > 0 || selector?.matchExpressions?.length,
+  );
+  return [
+    ...plugins.flatMap(({ needs = [] }) => needs),
+    ...(readsNamespaces ? [{ kind: NAMESPACE_KIND, cached: true }] : []),
+  ];
+}
+
+/**
+ * A plugin to load beside the given ones. It installs their definitions and fills the view's caches, and is ready when
+ * that is done, or the API server has refused.
+ */
+export function provisionFor(plugins: readonly Plugin[], view: LiveCluster): Plugin {
+  const provision = async (host: Host): Promise<void> => {
+    const installs = new Map<KubeObject, Promise<void>>();
+    await Promise.all(
+      needsOf(plugins).map(async (need) => {
+        const { definition } = need;
+        if (definition && host.connection) {
+          if (!installs.has(definition)) installs.set(definition, install(host.connection.client, definition, host));
+          await installs.get(definition);
+        }
+        await view.cache([need], host.signal);
+      }),
+    );
+    await view.discover(customGroupsOf(plugins));
+  };
+  return { name: "pratique/caches", prepare: provision };
+}
+
+function install(client: KubeClient, definition: KubeObject, host: Host): Promise<void> {
+  return new Promise((resolve) => {
+    const attempt = (): Promise<void> => ensureDefinition(client, definition, host);
+    void retryUntilDone(`install ${definition.metadata?.name ?? ""}`, attempt, { ...host, onRefusal: resolve }).then(
+      resolve,
+    );
+  });
+}
+
+function matchesOf(plugins: readonly Plugin[]): MatchResources[] {
+  return plugins
+    .flatMap(({ mutators = [], validators = [] }) => [...mutators, ...validators])
+    .flatMap(({ match }) => (match.narrowedBy ? [match, match.narrowedBy] : [match]));
+}
+
+function customGroupsOf(plugins: readonly Plugin[]): string[] {
+  return matchesOf(plugins)
+    .flatMap(({ resourceRules = [], excludeResourceRules = [] }) => [...resourceRules, ...excludeResourceRules])
+    .flatMap(({ apiGroups }) => apiGroups)
+    .filter((group) => group !== "*" && !builtInResources.some((resource) => resource.group === group));
+}

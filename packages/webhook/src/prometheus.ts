@@ -1,0 +1,66 @@
+import { type Gauge as PlainGauge, InputError, type Labels, type MetricDefinition, type Metrics } from "@pratique/core";
+import { Counter, Gauge, Histogram, Registry, Summary } from "prom-client";
+
+interface Settings {
+  name: string;
+  help: string;
+  labelNames: readonly string[];
+  registers: Registry[];
+}
+
+/** The `Metrics` that plugins are given, kept in a prom-client registry under the prefix `pratique_`. */
+export function prometheusMetrics(registry = new Registry()): Metrics & { registry: Registry } {
+  const made = new Map<string, { shape: string; metric: unknown }>();
+  function once<T>(
+    type: string,
+    { name, help, labelNames = [] }: MetricDefinition,
+    make: (settings: Settings) => T,
+  ): T {
+    const shape = `${type} with the labels [${labelNames.join(", ")}]`;
+    const known = made.get(name) ?? {
+      shape,
+      metric: make({ name: `pratique_${name}`, help, labelNames, registers: [registry] }),
+    };
+    if (known.shape !== shape) throw new InputError(`the metric ${name} is a ${known.shape} already`);
+    made.set(name, known);
+    return known.metric as T;
+  }
+  return {
+    registry,
+    counter: (definition) =>
+      once("counter", definition, (settings) => {
+        const counter = new Counter(settings);
+        return { add: (amount, labels = {}) => counter.inc(labels, amount) };
+      }),
+    gauge: (definition) => once("gauge", definition, trackingGauge),
+    summary: (definition) => once("summary", definition, (settings) => observing(new Summary(settings))),
+    histogram: ({ buckets, ...definition }) =>
+      once("histogram", definition, (settings) => observing(new Histogram({ ...settings, buckets: [...buckets] }))),
+  };
+}
+
+function observing(metric: Summary | Histogram): ReturnType<Metrics["summary"]> {
+  return { observe: (value, labels = {}) => metric.observe(labels, value) };
+}
+
+function trackingGauge(settings: Settings): PlainGauge {
+  const tracked = new Set<{ read(): number; labels: Labels }>();
+  const gauge = new Gauge({
+    ...settings,
+    collect() {
+      for (const series of tracked) this.set(series.labels, series.read());
+    },
+  });
+  return {
+    set: (value, labels = {}) => gauge.set(labels, value),
+    add: (amount, labels = {}) => gauge.inc(labels, amount),
+    track(read, labels = {}) {
+      const series = { read, labels };
+      tracked.add(series);
+      return () => {
+        tracked.delete(series);
+        gauge.remove(labels);
+      };
+    },
+  };
+}
