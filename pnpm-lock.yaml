@@ -68,12 +68,18 @@ importers:
       '@pratique/server':
         specifier: workspace:^
         version: link:../server
+      '@types/ramda':
+        specifier: ^0.31.1
+        version: 0.31.1
       commander:
         specifier: ^14.0.3
         version: 14.0.3
       diff:
         specifier: ^8.0.1
         version: 8.0.4
+      http-status-codes:
+        specifier: ^2.3.0
+        version: 2.3.0
       picocolors:
         specifier: ^1.1.1
         version: 1.1.1
@@ -83,6 +89,9 @@ importers:
       pino-pretty:
         specifier: ^13.2.0
         version: 13.2.0
+      ramda:
+        specifier: ^0.32.0
+        version: 0.32.0
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
@@ -119,6 +128,9 @@ importers:
       '@pratique/engine':
         specifier: workspace:^
         version: link:../../packages/engine
+      '@pratique/kube':
+        specifier: workspace:^
+        version: link:../../packages/kube
       '@pratique/loader':
         specifier: workspace:^
         version: link:../../packages/loader
@@ -128,6 +140,9 @@ importers:
       '@pratique/tls':
         specifier: workspace:^
         version: link:../../packages/tls
+      '@pratique/watch-queue':
+        specifier: workspace:^
+        version: link:../../packages/watch-queue
       '@pratique/webhook':
         specifier: workspace:^
         version: link:../../packages/webhook
@@ -140,6 +155,9 @@ importers:
       '@pratique/matcher':
         specifier: workspace:^
         version: link:../matcher
+      '@pratique/watch-queue':
+        specifier: workspace:^
+        version: link:../watch-queue
 
   packages/cel:
     dependencies:
@@ -1070,6 +1088,9 @@ packages:
   '@types/node@24.19.5':
     resolution: {integrity: sha512-ec/rFZqAUZi/EC7ULlCz+5PA1LhVyJRuKosNWxIwxqmTBl2s3HrNfHePxJboPKzzjPl4POoSp1b0bSyrjz2sRQ==}
 
+  '@types/ramda@0.31.1':
+    resolution: {integrity: sha512-Vt6sFXnuRpzaEj+yeutA0q3bcAsK7wdPuASIzR9LXqL4gJPyFw8im9qchlbp4ltuf3kDEIRmPJTD/Fkg60dn7g==}
+
   '@types/stream-buffers@3.0.8':
     resolution: {integrity: sha512-J+7VaHKNvlNPJPEJXX/fKa9DZtR/xPMwuIbe+yNOwp1YB+ApUOBv2aUpEoBJEi8nJgbgs1x8e73ttg0r1rSUdw==}
 
@@ -1634,6 +1655,9 @@ packages:
     resolution: {integrity: sha512-A91dYTeIB6NoXG+PxTQpCCDDnfHsW9kc06Lvpu1TEe9gnd6ZFeiBoRO9JvzEv6xK7EX97/dUE8g/vBMTqTS3CA==}
     engines: {node: '>=14'}
 
+  http-status-codes@2.3.0:
+    resolution: {integrity: sha512-RJ8XvFvpPM/Dmc5SV+dC4y5PCeOhT3x1Hq0NU3rjGeg5a/CqlhZ7uudknPwZFz4aeAXDcbAyaeP7GAo9lvngtA==}
+
   human-id@4.2.2:
     resolution: {integrity: sha512-Z+8unD6em/MJwyrkWQ2M3wygRGI1+MztbutiNwk1DCuEPXOZRWGjtcMPZYP1exY9iNZMhd7ZOSMQSo9WYtiQRw==}
     hasBin: true
@@ -2081,6 +2105,9 @@ packages:
   quick-format-unescaped@4.0.4:
     resolution: {integrity: sha512-tYC1Q1hgyRuHgloV/YXs2w15unPVh8qfu/qCTfhTYamaw7fyhumKa2yGpdSo87vY32rIclj+4fWYQXUMs9EHvg==}
 
+  ramda@0.32.0:
+    resolution: {integrity: sha512-GQWAHhxhxWBWA8oIBr1XahFVjQ9Fic6MK9ikijfd4TZHfE2+urfk+irVlR5VOn48uwMgM+loRRBJd6Yjsbc0zQ==}
+
   re2js@2.10.0:
     resolution: {integrity: sha512-/P6FNnLbHjXJMRF1dPoZoVTyHvFcuVhbDpzml9DPMlbeErYlZ18GueAaG9GhYhAm/9AN7i7Y6crmDrLX0DeJ4Q==}
     engines: {node: '>=20.0.0'}
@@ -2295,6 +2322,9 @@ packages:
   ts-interface-checker@0.1.13:
     resolution: {integrity: sha512-Y/arvbn+rrz3JCKl9C4kVNfTfSm2/mEp5FSz5EsZSANGPSlQrpRI5M4PKF+mJnE52jOO90PnPSc3Ur3bTQw0gA==}
 
+  ts-toolbelt@9.6.0:
+    resolution: {integrity: sha512-nsZd8ZeNUzukXPlJmTBwUAuABDe/9qtVDelJeT/qW0ow3ZS3BsQJtNkan1802aM9Uf68/Y8ljw86Hu0h5IUW3w==}
+
   tslib@1.14.1:
     resolution: {integrity: sha512-Xni35NKzjgMrwevysHTCArtLDpPvye8zV/0E4EyYn43P7/7qvQwPh9BGkHewbMulVntbigmcT7rdX3BNo9wRJg==}
 
@@ -2328,6 +2358,9 @@ packages:
   type-check@0.4.0:
     resolution: {integrity: sha512-XleUoc9uwGXqjWwXaUTZAmzMcFZ5858QA2vvx1Ur5xIcixXIP+8LnFDgRplU30us6teqdlskFfu+ae4K79Ooew==}
     engines: {node: '>= 0.8.0'}
+
+  types-ramda@0.31.0:
+    resolution: {integrity: sha512-vaoC35CRC3xvL8Z6HkshDbi6KWM1ezK0LHN0YyxXWUn9HKzBNg/T3xSGlJZjCYspnOD3jE7bcizsp0bUXZDxnQ==}
 
   typescript-eslint@8.77.0:
     resolution: {integrity: sha512-OgpdWVYhYBTY3CTyfe6Wluttp/IMRrwh3SYrn8LUVhBxOfIK/1Jcdu000NXJnEhamyzYF8qCu20VOhXAiEXhng==}
@@ -3167,6 +3200,10 @@ snapshots:
     dependencies:
       undici-types: 7.24.6
 
+  '@types/ramda@0.31.1':
+    dependencies:
+      types-ramda: 0.31.0
+
   '@types/stream-buffers@3.0.8':
     dependencies:
       '@types/node': 20.19.43
@@ -3776,6 +3813,8 @@ snapshots:
 
   hpagent@1.2.0: {}
 
+  http-status-codes@2.3.0: {}
+
   human-id@4.2.2: {}
 
   iconv-lite@0.7.3:
@@ -4142,6 +4181,8 @@ snapshots:
 
   quick-format-unescaped@4.0.4: {}
 
+  ramda@0.32.0: {}
+
   re2js@2.10.0: {}
 
   read-yaml-file@1.1.0:
@@ -4395,6 +4436,8 @@ snapshots:
 
   ts-interface-checker@0.1.13: {}
 
+  ts-toolbelt@9.6.0: {}
+
   tslib@1.14.1: {}
 
   tsup@8.5.1(jiti@2.7.0)(postcss@8.5.35)(typescript@5.9.3)(yaml@2.9.1):
@@ -4441,6 +4484,10 @@ snapshots:
   type-check@0.4.0:
     dependencies:
       prelude-ls: 1.2.1
+
+  types-ramda@0.31.0:
+    dependencies:
+      ts-toolbelt: 9.6.0
 
   typescript-eslint@8.77.0(eslint@10.17.0(jiti@2.7.0))(typescript@5.9.3):
     dependencies:

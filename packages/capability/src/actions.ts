@@ -9,6 +9,7 @@ import {
   type Mutator,
   type Validator,
 } from "@pratique/core";
+import { heedingDryRun } from "./dry-run.js";
 import { MutateRequest, ValidateRequest, type ValidateResponse } from "./requests.js";
 
 /** What it returns is ignored, except that a promise is awaited. */
@@ -20,14 +21,15 @@ const nothing = (): void => undefined;
 export function asMutate<T>(action: MutateAction<T>, bindings: Record<string, unknown>): Mutator["mutate"] {
   const childOf = childLogger(bindings);
   return (draft, request, context) => {
-    const result = action(new MutateRequest(draft, request, context), childOf(context.log));
+    const result = heedingDryRun(request, action, new MutateRequest<T>(draft, request, context), childOf(context.log));
     return isPromise(result) ? result.then(nothing) : undefined;
   };
 }
 
 export function asValidate<T>(action: ValidateAction<T>, bindings: Record<string, unknown>): Validator["validate"] {
   const childOf = childLogger(bindings);
-  return (request, context) => andThen(action(new ValidateRequest(request, context), childOf(context.log)), findingsOf);
+  return (request, context) =>
+    andThen(heedingDryRun(request, action, new ValidateRequest<T>(request, context), childOf(context.log)), findingsOf);
 }
 
 /** Making a child logger costs more than most actions do, so it is made once. */

@@ -1,25 +1,42 @@
 import {
+  type ClusterNeed,
+  type Host,
   InputError,
   labelKeyProblem,
-  type Mutator,
+  type ObjectFilters,
+  onAbort,
   type Plugin,
   type PluginSettings,
   type PluginSource,
   type Policy,
-  type Validator,
 } from "@pratique/core";
-import { asMutate, asValidate } from "./actions.js";
-import { type Binding, matchOf } from "./binding.js";
-import { type ActionRegistry, EventChain } from "./chain.js";
+import { attachHost } from "./attached-host.js";
+import { EventChain } from "./chain.js";
+import { Commons } from "./controllers/commons.js";
+import { finalizerOf } from "./controllers/finalizing.js";
+import { checkSchedule, type Schedule, scheduleController } from "./controllers/schedules.js";
+import { watchControllers } from "./controllers/watching.js";
+import { DeclaredActions } from "./declared-actions.js";
 import { definitionOf, type KindClass, type KindDefinition } from "./kinds.js";
-import { directLogTo } from "./log.js";
 import { sanitizeResourceName } from "./sdk.js";
+import { STORE_NEED } from "./store/resource.js";
+import type { Store } from "./store/store.js";
+import { CapabilityStores } from "./store/stores.js";
 
 export interface CapabilityOptions {
   name: string;
   description?: string;
   /** If not empty, its actions see only these namespaces, and no other cluster-scoped object. */
   namespaces?: string[];
+  /** What its `K8s()` calls need. The needs of its watches and its Store are known without this. */
+  needs?: readonly ClusterNeed[];
+}
+
+export interface CapabilitySettings extends PluginSettings {
+  /** Names its status annotation and its stored objects, in place of the host's id. */
+  moduleId?: string;
+  /** Namespaces to leave alone, besides the host's. */
+  ignored?: { admission?: readonly string[]; watch?: readonly string[] };
 }
 
 /** A named group of actions. Export it from a policy file, or give its `toPlugins()` to an engine. */
@@ -27,53 +44,97 @@ export class Capability implements PluginSource {
   readonly name: string;
   readonly description: string;
   readonly namespaces: readonly string[];
-  readonly #mutators: Mutator[] = [];
-  readonly #validators: Validator[] = [];
+  readonly #needs: readonly ClusterNeed[];
+  readonly #actions: DeclaredActions;
+  readonly #schedules: Schedule[] = [];
+  readonly #stores: CapabilityStores;
 
-  constructor({ name, description = "", namespaces = [] }: CapabilityOptions) {
+  constructor({ name, description = "", namespaces = [], needs = [] }: CapabilityOptions) {
     if (typeof name !== "string" || name === "") throw new InputError("a Capability needs a name");
     if (!Array.isArray(namespaces)) throw new InputError(`the namespaces of ${name} must be a list`);
     this.name = name;
     this.description = description;
     this.namespaces = [...namespaces];
+    this.#needs = [...needs];
+    this.#actions = new DeclaredActions(name, this.namespaces);
+    this.#stores = new CapabilityStores(name);
   }
 
   /** Starts a chain: a kind, an event, filters, then actions. `kind` overrides the class's own. */
   readonly When = <T extends object>(Class: KindClass<T>, kind?: KindDefinition): EventChain<T> =>
-    new EventChain(this.#registry, definitionOf(Class, kind));
+    new EventChain(this.#actions, definitionOf(Class, kind));
 
-  toPlugins({ onError }: PluginSettings = {}): Plugin[] {
-    const statusAnnotation = statusAnnotationOf(this.name);
-    const mutators = this.#mutators.map((mutator) => ({ ...mutator, onError, statusAnnotation, decodeSecrets: true }));
-    const validators = [...this.#validators];
-    const start: Plugin["start"] = ({ log }) => {
-      directLogTo(log);
-      for (const { name, match } of [...mutators, ...validators]) {
-        if (match.filters?.namespaces?.length !== 0) continue;
-        log.warn({ policy: name }, "this action never runs: InNamespace names a namespace that its capability lacks");
-      }
-    };
-    return [{ name: this.name, mutators, validators, start }];
-  }
-
-  readonly #registry: ActionRegistry = {
-    addMutate: (binding, action) => {
-      const policy = this.#policy(binding, `mutate-${this.#mutators.length + 1}`);
-      this.#mutators.push({ ...policy, mutate: asMutate(action, { policy: policy.name, alias: binding.alias }) });
-    },
-    addValidate: (binding, action) => {
-      const policy = this.#policy(binding, `validate-${this.#validators.length + 1}`);
-      this.#validators.push({ ...policy, validate: asValidate(action, { policy: policy.name, alias: binding.alias }) });
-    },
+  /** Runs a function at intervals, on the leader. */
+  readonly OnSchedule = (schedule: Schedule): void => {
+    checkSchedule(schedule, this.#schedules);
+    this.#schedules.push({ ...schedule });
+    // eslint-disable-next-line @typescript-eslint/unbound-method -- Only its text is read.
+    this.#actions.callbacks.push(schedule.run);
+    this.#stores.use("schedule");
   };
 
-  #policy(binding: Binding, unaliased: string): Policy {
-    return { name: `${this.name}/${binding.alias ?? unaliased}`, match: matchOf(binding, this.namespaces) };
+  /** Take it while the file loads, as in `const { When, Store } = capability`, so that it is filled before it is read. */
+  get Store(): Store {
+    return this.#stores.use("store");
+  }
+
+  /** How far each schedule has got. */
+  get ScheduleStore(): Store {
+    return this.#stores.use("schedule");
+  }
+
+  toPlugins({ onError, reconcileStrategy, moduleId, ignored = {} }: CapabilitySettings = {}): Plugin[] {
+    const { name } = this;
+    const actions = this.#actions;
+    // `capability.Store` inside an action is first read during a request, too late to load it.
+    if (actions.callbacks.some((callback) => /\.Store\b/.test(String(callback)))) this.#stores.use("store");
+
+    let finalizer = finalizerOf("pratique");
+    const admitting = <P extends Policy>(policy: P): P => ({
+      ...policy,
+      match: ignoring(policy.match, ignored.admission),
+    });
+    const statusAnnotation = statusAnnotationOf(name, moduleId);
+    const mutators = actions
+      .mutators(() => finalizer)
+      .map((mutator) => admitting({ ...mutator, onError, statusAnnotation }));
+    const validators = actions.validators.map(admitting);
+    const watches = actions.watches.map((watch) => ignoring(watch, ignored.watch));
+    const finalizers = actions.finalizers.map((binding) => ignoring(binding, ignored.watch));
+    const controllers = watchControllers({ capability: name, watches, finalizers, strategy: reconcileStrategy });
+    if (this.#schedules.length > 0)
+      controllers.push(scheduleController(name, [...this.#schedules], this.ScheduleStore));
+    const needs: ClusterNeed[] = [
+      ...this.#needs,
+      ...watches.map(({ kind, plural }) => ({ kind, resource: plural, verbs: ["list", "watch"] })),
+      ...finalizers.map(({ kind, plural }) => ({ kind, resource: plural, verbs: ["get", "patch"] })),
+      ...(this.#stores.isUsed ? [STORE_NEED] : []),
+    ];
+
+    const start = (host: Host): void => {
+      attachHost(host);
+      finalizer = finalizerOf(host.id);
+      this.#stores.open(host, moduleId ?? host.id);
+      if (host.connection) onAbort(host.signal, Commons.of(host.connection).enlist(finalizers));
+      const bound = [...[...mutators, ...validators].map(({ name, match }) => ({ name, ...match })), ...watches];
+      for (const { name: policy, filters } of bound) {
+        if (filters?.namespaces?.length !== 0) continue;
+        host.log.warn({ policy }, "this action never runs: InNamespace names a namespace that its capability lacks");
+      }
+    };
+    const prepare = (): Promise<unknown> => this.#stores.settled();
+    return [{ name, mutators, validators, controllers, needs, start, prepare, stopped: () => this.#stores.close() }];
   }
 }
 
+function ignoring<T extends { filters?: ObjectFilters }>(filtered: T, excludedNamespaces: readonly string[] = []): T {
+  return excludedNamespaces.length > 0
+    ? { ...filtered, filters: { ...filtered.filters, excludedNamespaces } }
+    : filtered;
+}
+
 /** A key that the API server refuses would fail every request that the capability matches. */
-function statusAnnotationOf(capability: string): string {
-  const key = (name: string): string => `status.pratique.dev/${name}`;
+function statusAnnotationOf(capability: string, moduleId = "status"): string {
+  const key = (name: string): string => `${sanitizeResourceName(moduleId) || "status"}.pratique.dev/${name}`;
   return labelKeyProblem(key(capability)) ? key(sanitizeResourceName(capability) || "capability") : key(capability);
 }

@@ -1,12 +1,15 @@
 import { InputError, type ObjectFilters, type Operation } from "@pratique/core";
 import type { MutateAction, ValidateAction } from "./actions.js";
 import type { Binding, SubresourceObjects } from "./binding.js";
+import type { FinalizeAction, WatchAction } from "./controllers/bindings.js";
 import type { KindDefinition } from "./kinds.js";
 
 /** Where a chain's actions are recorded. */
 export interface ActionRegistry {
   addMutate<T>(binding: Binding, action: MutateAction<T>): void;
   addValidate<T>(binding: Binding, action: ValidateAction<T>): void;
+  addWatch<T>(binding: Binding, step: "Watch" | "Reconcile", action: WatchAction<T>): void;
+  addFinalize<T>(binding: Binding, action: FinalizeAction<T>): void;
 }
 
 /** `When(a.Pod)`: the event comes next. */
@@ -45,15 +48,46 @@ export class EventChain<T> {
   }
 }
 
-export class ValidateChain<T> {
+export class FinalizeChain<T> {
+  readonly #add: (action: FinalizeAction<T>) => void;
+
+  constructor(add: (action: FinalizeAction<T>) => void) {
+    this.#add = add;
+  }
+
+  /** Gives matching objects a finalizer as they are admitted, and runs when one is being deleted. */
+  Finalize(action: FinalizeAction<T>): void {
+    this.#add(checkAction("Finalize", action));
+  }
+}
+
+export class WatchChain<T> {
   constructor(
     protected readonly registry: ActionRegistry,
     protected readonly binding: Binding,
   ) {}
 
+  /** Hears of each stored change once, on the leader. Calls can overlap, and are not retried. */
+  Watch(action: WatchAction<T>): FinalizeChain<T> {
+    return this.#follow("Watch", action);
+  }
+
+  /** Like `Watch`, but one call at a time for an object, with its latest state, and again if it throws. */
+  Reconcile(action: WatchAction<T>): FinalizeChain<T> {
+    return this.#follow("Reconcile", action);
+  }
+
+  #follow(step: "Watch" | "Reconcile", action: WatchAction<T>): FinalizeChain<T> {
+    this.registry.addWatch(this.binding, step, checkAction(step, action));
+    return new FinalizeChain((finalize) => this.registry.addFinalize(this.binding, finalize));
+  }
+}
+
+export class ValidateChain<T> extends WatchChain<T> {
   /** Judges the object, after all mutation. The action returns `request.Approve()` or `request.Deny()`. */
-  Validate(action: ValidateAction<T>): void {
+  Validate(action: ValidateAction<T>): WatchChain<T> {
     this.registry.addValidate(this.binding, checkAction("Validate", action));
+    return new WatchChain(this.registry, this.binding);
   }
 }
 

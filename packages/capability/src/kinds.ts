@@ -37,6 +37,15 @@ export function definitionOf(Class: KindClass<object> | undefined, override?: Ki
   throw new InputError(`${Class.name} stands for no kind; give { group, version, kind }, or call RegisterKind`);
 }
 
+/** For the steps that address the API server, which takes no wildcard. */
+export function exactKindOf({ group = "", version, kind }: KindDefinition, step: string): GroupVersionKind {
+  const exact = { group, version: version || (group === "" ? "v1" : ""), kind };
+  if (exact.version === "" || kind === "" || Object.values(exact).includes("*")) {
+    throw new InputError(`${step} needs one group, version and kind, but got ${JSON.stringify(exact)}`);
+  }
+  return exact;
+}
+
 function classFor(name: string, kind: GroupVersionKind): KindClass<object> {
   const Class = Object.defineProperty(class extends GenericKind {}, "name", { value: name });
   RegisterKind(Class, kind);

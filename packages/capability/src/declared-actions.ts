@@ -1,0 +1,68 @@
+import { InputError, type KubeObject, type Mutator, type Policy, type Validator } from "@pratique/core";
+import { asMutate, asValidate, type MutateAction, type ValidateAction } from "./actions.js";
+import { type Binding, confine, matchOf } from "./binding.js";
+import type { ActionRegistry } from "./chain.js";
+import type { FinalizeAction, FinalizeBinding, WatchAction, WatchBinding } from "./controllers/bindings.js";
+import { appendFinalizer } from "./controllers/finalizing.js";
+import { exactKindOf } from "./kinds.js";
+
+/** The actions of one capability, in the order of their declaration. */
+export class DeclaredActions implements ActionRegistry {
+  readonly validators: Validator[] = [];
+  readonly watches: WatchBinding[] = [];
+  readonly finalizers: FinalizeBinding[] = [];
+  /** The users' own functions. */
+  readonly callbacks: unknown[] = [];
+  /** Those that add the finalizer have no `mutate` yet, since its name is the host's to give. */
+  readonly #mutators: (Policy & Partial<Mutator>)[] = [];
+
+  constructor(
+    private readonly capability: string,
+    private readonly namespaces: readonly string[],
+  ) {}
+
+  mutators(finalizer: () => string): Mutator[] {
+    return this.#mutators.map((mutator) => ({ mutate: (draft) => appendFinalizer(draft, finalizer()), ...mutator }));
+  }
+
+  addMutate<T>(binding: Binding, action: MutateAction<T>): void {
+    const name = this.#name(binding, `mutate-${this.#mutators.filter((one) => one.mutate).length + 1}`, action);
+    const mutate = asMutate(action, { policy: name, alias: binding.alias });
+    this.#mutators.push({ name, match: matchOf(binding, this.namespaces), mutate, decodeSecrets: true });
+  }
+
+  addValidate<T>(binding: Binding, action: ValidateAction<T>): void {
+    const name = this.#name(binding, `validate-${this.validators.length + 1}`, action);
+    const validate = asValidate(action, { policy: name, alias: binding.alias });
+    this.validators.push({ name, match: matchOf(binding, this.namespaces), validate });
+  }
+
+  addWatch<T>(binding: Binding, step: "Watch" | "Reconcile", action: WatchAction<T>): void {
+    if (binding.subresources || binding.operations.includes("CONNECT")) {
+      throw new InputError(`${step} follows stored objects, so it cannot come after IsConnected or OnSubresource`);
+    }
+    this.watches.push({
+      ...this.#bound(binding, step),
+      name: this.#name(binding, `${step.toLowerCase()}-${this.watches.length + 1}`, action),
+      operations: binding.operations,
+      isQueued: step === "Reconcile",
+      action: action as WatchAction<KubeObject>,
+    });
+  }
+
+  addFinalize<T>(binding: Binding, action: FinalizeAction<T>): void {
+    const name = this.#name(binding, `finalize-${this.finalizers.length + 1}`, action);
+    this.finalizers.push({ ...this.#bound(binding, "Finalize"), name, action: action as FinalizeAction<KubeObject> });
+    const match = matchOf({ ...binding, operations: ["CREATE", "UPDATE"], subresources: [""] }, this.namespaces);
+    this.#mutators.push({ name, match });
+  }
+
+  #bound({ kind, alias, filters }: Binding, step: string): Omit<FinalizeBinding, "name" | "action"> {
+    return { kind: exactKindOf(kind, step), plural: kind.plural, alias, filters: confine(filters, this.namespaces) };
+  }
+
+  #name({ alias }: Binding, unaliased: string, callback: unknown): string {
+    this.callbacks.push(callback);
+    return `${this.capability}/${alias ?? unaliased}`;
+  }
+}

@@ -1,0 +1,222 @@
+import {
+  addressOf,
+  apiVersionOf,
+  type GroupVersionKind,
+  InputError,
+  isKubeError,
+  type KubeObject,
+  labelKeyProblem,
+  labelValueProblem,
+  type ObjectAddress,
+  type Patch,
+  type WriteOptions,
+} from "@pratique/core";
+import { addFinalizer, removeFinalizer } from "@pratique/watch-queue";
+import { attachedHost } from "../attached-host.js";
+import type { WatchPhase } from "../controllers/bindings.js";
+import { isDryRun } from "../dry-run.js";
+import { definitionOf, exactKindOf, type KindClass, type KindDefinition } from "../kinds.js";
+import type { DeepPartial } from "../requests.js";
+import { withK8sErrors } from "./error.js";
+import { type Gateway, gatewayOf, type Narrowing, notFound, selectionOf } from "./gateway.js";
+import { readLogs } from "./logs.js";
+import { Watcher } from "./watcher.js";
+
+export interface K8sFilters extends Narrowing {
+  kindOverride?: KindDefinition;
+}
+
+export interface K8sList<T> {
+  apiVersion: string;
+  kind: string;
+  metadata: { resourceVersion: string };
+  items: T[];
+}
+
+export interface JsonPatchOperation {
+  op: "add" | "remove" | "replace" | "move" | "copy" | "test";
+  path: string;
+  from?: string;
+  value?: unknown;
+}
+
+/**
+ * Calls to the API server for one kind. A failed one rejects with a `K8sError`. During a dry run, writes are dry runs.
+ * Offline, reads come from the given objects and writes change nothing.
+ */
+export function K8s<T extends object>(
+  Class: KindClass<T>,
+  { kindOverride, ...narrowing }: K8sFilters = {},
+): K8sCalls<T> {
+  return new K8sCalls(exactKindOf(definitionOf(Class, kindOverride), "K8s()"), narrowing);
+}
+
+export class K8sCalls<T> {
+  readonly #kind: GroupVersionKind;
+  readonly #narrowing: Narrowing;
+
+  constructor(kind: GroupVersionKind, narrowing: Narrowing) {
+    for (const [key, value] of Object.entries(narrowing.labels ?? {})) {
+      // Otherwise a value from a user's object could add terms to the selector.
+      const problem = labelKeyProblem(key) ?? labelValueProblem(value);
+      if (problem) throw new InputError(`K8s(): ${problem}`);
+    }
+    this.#kind = kind;
+    this.#narrowing = narrowing;
+  }
+
+  InNamespace(namespace: string): K8sCalls<T> {
+    if (this.#narrowing.namespace) throw new InputError(`K8s(): the namespace is ${this.#narrowing.namespace} already`);
+    // Taking a missing name for all namespaces would widen a Delete.
+    if (!namespace) throw new InputError("K8s(): InNamespace needs a name");
+    return new K8sCalls(this.#kind, { ...this.#narrowing, namespace });
+  }
+
+  /** With no value, the label must only exist. */
+  WithLabel(key: string, value = ""): K8sCalls<T> {
+    return new K8sCalls(this.#kind, { ...this.#narrowing, labels: { ...this.#narrowing.labels, [key]: value } });
+  }
+
+  WithField(path: string, value: string): K8sCalls<T> {
+    return new K8sCalls(this.#kind, { ...this.#narrowing, fields: { ...this.#narrowing.fields, [path]: value } });
+  }
+
+  Get(): Promise<K8sList<T>>;
+  Get(name: string): Promise<T>;
+  Get(name = this.#narrowing.name): Promise<T | K8sList<T>> {
+    return this.#call(async (gateway) => {
+      if (name !== undefined) return (await this.#existing(gateway, name)) as T;
+      const { items, resourceVersion } = await gateway.select(this.#kind, this.#narrowing);
+      return {
+        apiVersion: apiVersionOf(this.#kind),
+        kind: `${this.#kind.kind}List`,
+        metadata: { resourceVersion },
+        items: items as T[],
+      };
+    });
+  }
+
+  Create(object: T): Promise<T> {
+    return this.#call((gateway, options) => gateway.create<T>(this.#complete(object), options));
+  }
+
+  /** Server-side apply. An unknown field is an error. */
+  Apply(partial: DeepPartial<T>, { force }: { force?: boolean } = {}): Promise<T> {
+    return this.#call((gateway, options) =>
+      gateway.apply<T>(this.#complete(partial), { ...options, force, fieldValidation: "Strict" }),
+    );
+  }
+
+  /** A JSON Patch, for the object that the filters name. */
+  Patch(operations: readonly JsonPatchOperation[]): Promise<T> {
+    if (operations.length === 0) return Promise.reject(new InputError("K8s(): Patch needs at least one operation"));
+    return this.#patch(this.#addressOf(), { type: "json", body: operations });
+  }
+
+  /** Merges the object's `status`, and nothing else of it. */
+  PatchStatus(partial: DeepPartial<T>): Promise<T> {
+    return this.#patch(
+      this.#addressOf(partial),
+      { type: "merge", body: { status: (partial as KubeObject).status } },
+      "status",
+    );
+  }
+
+  async Scale(replicas: number, name?: string): Promise<void> {
+    await this.#patch(this.#addressOf(name), { type: "merge", body: { spec: { replicas } } }, "scale");
+  }
+
+  /** A missing object is no error. With no argument and no name, it deletes all that the filters select. */
+  Delete(...given: [target?: string | DeepPartial<T>]): Promise<void> {
+    const { name, namespace, labels, fields } = this.#narrowing;
+    const isCollection = given.length === 0 && !name && Boolean(namespace ?? labels ?? fields);
+    return this.#call(async (gateway, options) => {
+      const targets = isCollection ? (await gateway.select(this.#kind, this.#narrowing)).items : [given[0]];
+      for (const target of targets) await gateway.delete(this.#addressOf(target), options);
+    });
+  }
+
+  /** Deletes a Pod if its disruption budget allows. A missing one is no error. */
+  Evict(target?: string | DeepPartial<T>): Promise<void> {
+    const address = this.#addressOf(target);
+    const eviction = { apiVersion: "policy/v1", kind: "Eviction", metadata: { name: address.name } };
+    return this.#call(async (gateway, options) => {
+      await gateway.post(address, "eviction", eviction, options).catch((error: unknown) => {
+        if (!isKubeError(error, "NotFound")) throw error;
+      });
+    });
+  }
+
+  Finalize(operation: "add" | "remove", finalizer: string, name?: string): Promise<void> {
+    return this.#call(async (gateway, options) => {
+      const change = new Map([
+        ["add", addFinalizer],
+        ["remove", removeFinalizer],
+      ]).get(operation);
+      if (!change) throw new InputError(`K8s(): Finalize takes "add" or "remove", not ${JSON.stringify(operation)}`);
+      await change(gateway, await this.#existing(gateway, name), finalizer, options);
+    });
+  }
+
+  /** The lines of a Pod's log, or of the Pods that a workload or a Service selects, each after `[pod/NAME]`. */
+  Logs(name?: string): Promise<string[]> {
+    return this.#call(async (gateway) => readLogs(gateway, await this.#existing(gateway, name)));
+  }
+
+  /** A GET through the API server's proxy to a Pod, a Service or a Node. */
+  Proxy(name?: string, port?: string | number): Promise<unknown> {
+    return this.#call(async (gateway) => {
+      const { kind, metadata = {} } = await this.#existing(gateway, name);
+      if (kind !== "Pod" && kind !== "Service" && kind !== "Node")
+        throw new InputError("K8s(): Proxy is for Pods, Services and Nodes");
+      const within = metadata.namespace ? `/namespaces/${metadata.namespace}` : "";
+      const target = `${metadata.name ?? ""}${port === undefined ? "" : `:${encodeURIComponent(port)}`}`;
+      return gateway.request("GET", `/api/v1${within}/${kind.toLowerCase()}s/${target}/proxy/`);
+    });
+  }
+
+  /** Any path of the API server. The reply is parsed if it is JSON. */
+  Raw<Reply = T>(path: string, method = "GET"): Promise<Reply> {
+    return this.#call(async (gateway, { dryRun }) => {
+      const query = dryRun && method.toUpperCase() !== "GET" ? `${path.includes("?") ? "&" : "?"}dryRun=All` : "";
+      return (await gateway.request(method, path + query)) as Reply;
+    });
+  }
+
+  /** Pepr's second argument, with its limits on retries, is accepted and not needed. */
+  Watch(callback: (object: T, phase: WatchPhase) => unknown, _settings?: object): Watcher<T> {
+    return new Watcher(this.#kind, selectionOf(this.#narrowing), callback);
+  }
+
+  #call<Result>(work: (gateway: Gateway, options: WriteOptions) => Promise<Result>): Promise<Result> {
+    return withK8sErrors(async () => work(gatewayOf(attachedHost()), { dryRun: isDryRun() }));
+  }
+
+  #patch(address: ObjectAddress, patch: Patch, subresource?: string): Promise<T> {
+    return this.#call((gateway, options) => gateway.patch<T>(address, patch, { ...options, subresource }));
+  }
+
+  async #existing(gateway: Gateway, name: string | undefined): Promise<KubeObject> {
+    const address = this.#addressOf(name);
+    const object = await gateway.get(address);
+    if (!object) throw notFound(address, (await gateway.resourceOf(this.#kind))?.resource);
+    return object;
+  }
+
+  #addressOf(target?: unknown): ObjectAddress {
+    return addressOf(this.#complete(typeof target === "string" ? { metadata: { name: target } } : target));
+  }
+
+  /** Fills in what the class and the filters say. */
+  #complete(given: unknown): KubeObject {
+    const object = (given ?? {}) as KubeObject;
+    const metadata = { ...object.metadata };
+    for (const field of ["name", "namespace"] as const) {
+      const [own, filtered] = [metadata[field], this.#narrowing[field]];
+      if (own && filtered && own !== filtered)
+        throw new InputError(`K8s(): the ${field} is ${own}, but the filters say ${filtered}`);
+      if (!own && filtered) metadata[field] = filtered;
+    }
+    return { ...object, apiVersion: apiVersionOf(this.#kind), kind: this.#kind.kind, metadata };
+  }
+}

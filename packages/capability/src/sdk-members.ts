@@ -1,0 +1,2 @@
+export { writeEvent } from "./k8s/events.js";
+export * from "./sdk.js";

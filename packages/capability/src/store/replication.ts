@@ -1,0 +1,182 @@
+import { randomUUID } from "node:crypto";
+import {
+  apiVersionOf,
+  backoffDelay,
+  type Connection,
+  type Host,
+  isKubeError,
+  messageOf,
+  type ObjectAddress,
+  sleep,
+} from "@pratique/core";
+import { ensureDefinition, ensureNamespace, retryUntilDone } from "@pratique/watch-queue";
+import { Contents } from "./contents.js";
+import { type Ledger, type Plan, plan } from "./ledger.js";
+import { STORE_DEFINITION, STORE_KIND, storeName, type StoreObject, type StorePlace } from "./resource.js";
+
+const WRITERS_REMEMBERED = 32;
+const REQUEST_MS = 5000;
+const AFTER_CONFLICT = { firstMs: 4, maxMs: 200 };
+const AFTER_FAILURE = { firstMs: 100, maxMs: 2000 };
+
+const contentsOf = (object: StoreObject | undefined): Contents => new Contents(Object.entries(object?.data ?? {}));
+
+/** Keeps a ledger and its PratiqueStore in step, until the host's signal aborts. */
+export class Replication {
+  /** Resolves once the Store has loaded, or the API server has refused it. */
+  readonly settled: Promise<void>;
+  /** Why the Store is not loaded, or the last write has not gone through. */
+  lastFailure: string | undefined;
+  readonly #address: ObjectAddress;
+  readonly #writer = randomUUID().slice(0, 13);
+  /** The newest copy that is known. Undefined if there is no such object. */
+  #object: StoreObject | undefined;
+  #watched: StoreObject | undefined;
+  /** Set while `#object` has come from a request, and the watch has yet to catch up with it. */
+  #isAhead = false;
+  #sending: Promise<void> | undefined;
+
+  constructor(
+    private readonly ledger: Ledger,
+    private readonly place: StorePlace,
+    private readonly host: Host,
+    private readonly connection: Connection,
+  ) {
+    this.#address = { kind: STORE_KIND, name: storeName(place), namespace: host.namespace };
+    this.settled = new Promise(
+      (resolve) =>
+        void this.#load(resolve)
+          .catch(() => undefined)
+          .finally(resolve),
+    );
+  }
+
+  /** Resolves once no write is waiting, or the signal has aborted. */
+  send(): Promise<void> {
+    return (this.#sending ??= this.#sendAll());
+  }
+
+  async #load(giveWay: () => void): Promise<void> {
+    const { host } = this;
+    const install = (): Promise<void> =>
+      this.#install().catch((error: unknown) => {
+        this.lastFailure = messageOf(error);
+        throw error;
+      });
+    await retryUntilDone("install the Store", install, { ...host, onRefusal: giveWay });
+    this.lastFailure = undefined;
+
+    const informer = this.connection.informers.hold(STORE_KIND, host.signal, { namespace: host.namespace });
+    const follow = (): void => this.#follow(informer.get(this.#address.name, host.namespace));
+    informer.subscribe(follow, { name: this.#address.name });
+    await informer.settled();
+    if (!informer.isFilled) {
+      this.lastFailure = "PratiqueStores cannot be listed";
+      giveWay();
+      await informer.filled();
+      this.lastFailure = undefined;
+    }
+    follow();
+  }
+
+  async #install(): Promise<void> {
+    await ensureDefinition(this.connection.client, STORE_DEFINITION, this.host);
+    await ensureNamespace(this.connection.client, this.host.namespace, this.host);
+  }
+
+  #follow(watched: StoreObject | undefined): void {
+    const before = this.#watched;
+    this.#watched = watched;
+    const known = this.#object?.metadata;
+    const isOlder = watched
+      ? watched.metadata?.uid === known?.uid && (watched.metadata?.generation ?? 0) < (known?.generation ?? 0)
+      : before?.metadata?.uid !== known?.uid;
+    if (this.#isAhead && isOlder) return;
+    this.#isAhead = false;
+    this.#object = watched;
+    this.ledger.settle(contentsOf(watched));
+  }
+
+  /** Takes a copy that a request gave, unless the watch has brought a later one meanwhile. */
+  #learn(object: StoreObject | undefined): void {
+    const [given, watched] = [object?.metadata, this.#watched?.metadata];
+    this.#isAhead = given?.uid !== watched?.uid || (given?.generation ?? 0) > (watched?.generation ?? 0);
+    this.#object = this.#isAhead ? object : this.#watched;
+  }
+
+  async #sendAll(): Promise<void> {
+    // Writes that are made in one go are sent in one go.
+    await new Promise(setImmediate);
+    while (this.ledger.backlog > 0 && !this.host.signal.aborted) {
+      const outcomes = await this.#sendBatch();
+      if (outcomes) this.ledger.settle(contentsOf(this.#object), outcomes);
+    }
+    this.#sending = undefined;
+  }
+
+  /** Writes the whole object by compare-and-swap, so each edit is made once, and against what is really stored. */
+  async #sendBatch(): Promise<Plan["outcomes"] | undefined> {
+    const { clock, log, signal } = this.host;
+    const batch = this.ledger.takeBatch();
+    const sent = new Map<string, Plan>();
+    let mustRead = !this.ledger.isLoaded;
+    for (let failures = 1; !signal.aborted; mustRead = true) {
+      try {
+        const base = mustRead ? await this.#read() : this.#object;
+        const landed = base?.lastWrites?.map((mark) => sent.get(mark)).find(Boolean);
+        if (landed) return landed.outcomes;
+        const before = contentsOf(base);
+        const planned = plan(before, batch);
+        // One mark for each copy that is built on: of the writes that build on one, at most one can succeed.
+        const mark = `${this.#writer}/${base?.metadata?.resourceVersion ?? randomUUID()}`;
+        if (planned.contents.equals(before)) {
+          // That there is nothing to write is believed only of a fresh copy.
+          if (mustRead) return planned.outcomes;
+          continue;
+        }
+        sent.set(mark, planned);
+        await this.#write(base, planned.contents, mark);
+        return planned.outcomes;
+      } catch (error) {
+        const isRace = isKubeError(error, "Conflict", "AlreadyExists");
+        if (!isRace && signal.reason === undefined && this.lastFailure !== messageOf(error)) {
+          log.warn(
+            { store: this.#address.name, error: (this.lastFailure = messageOf(error)) },
+            "could not write the Store; trying again",
+          );
+        }
+        if (isKubeError(error, "KindNotServed", "NotFound")) await this.#install().catch(() => undefined);
+        await sleep(clock, backoffDelay(failures++, isRace ? AFTER_CONFLICT : AFTER_FAILURE), signal);
+      }
+    }
+    return undefined;
+  }
+
+  async #read(): Promise<StoreObject | undefined> {
+    const object = await this.connection.client.get<StoreObject>(this.#address, {
+      signal: this.host.signal,
+      timeoutMs: REQUEST_MS,
+    });
+    this.#learn(object);
+    return object;
+  }
+
+  async #write(base: StoreObject | undefined, contents: Contents, mark: string): Promise<void> {
+    const { client } = this.connection;
+    const others = base?.lastWrites?.filter((earlier) => !earlier.startsWith(this.#writer)) ?? [];
+    const object: StoreObject = {
+      apiVersion: apiVersionOf(STORE_KIND),
+      kind: STORE_KIND.kind,
+      metadata: { name: this.#address.name, namespace: this.#address.namespace },
+      ...base,
+      capability: this.place.capability,
+      data: Object.fromEntries(contents.entries),
+      lastWrites: [mark, ...others].slice(0, WRITERS_REMEMBERED),
+    };
+    const options = { signal: this.host.signal, timeoutMs: REQUEST_MS };
+    this.#learn(
+      await (base ? client.update<StoreObject>(object, options) : client.create<StoreObject>(object, options)),
+    );
+    this.lastFailure = undefined;
+  }
+}

@@ -1,0 +1,199 @@
+import { type Clock, type Host, messageOf, silentLogger, sleep, systemClock } from "@pratique/core";
+import { isDryRun, outsideDryRun } from "../dry-run.js";
+import type { Edit } from "./contents.js";
+import { Ledger } from "./ledger.js";
+import { Replication } from "./replication.js";
+import type { StorePlace } from "./resource.js";
+
+/** Gets a copy of all the data. Its keys start with `v2-`, as Pepr's do. */
+export type StoreListener = (data: Record<string, string>) => unknown;
+
+/** Strings by key, shared by all replicas. In a dry run, writes are checked and then do nothing. */
+export interface Store {
+  /** From the local copy, which has this replica's own writes at once. Null if there is no such key. */
+  getItem(key: string): string | null;
+  keys(): string[];
+  /** Sent at once, and again until it is stored. Throws if the Store would grow past its limit. */
+  setItem(key: string, value: string): void;
+  removeItem(key: string): void;
+  clear(): void;
+  /** Resolves once the API server has stored it. */
+  setItemAndWait(key: string, value: string): Promise<"ok">;
+  removeItemAndWait(key: string): Promise<"ok">;
+  /**
+   * Writes `value` only if the key holds `expected`, where null stands for no such key. After `false`, `getItem` has
+   * the value that was found.
+   */
+  compareAndSet(key: string, expected: string | null, value: string | null): Promise<boolean>;
+  /** Calls the listener after the first load and after each stored change. Returns a function that ends this. */
+  subscribe(listener: StoreListener): () => void;
+  /** Calls the listener once, after the first load. */
+  onReady(listener: StoreListener): void;
+}
+
+const CONFIRM_MS = 15_000;
+const FLUSH_MS = 10_000;
+
+interface Session {
+  host: Host;
+  replication: Replication | undefined;
+  end: AbortController;
+}
+
+/** A Store and its life. Until it is opened in a cluster, it is in memory. */
+export class KeptStore {
+  readonly #listeners = new Set<StoreListener>();
+  readonly #ledger = new Ledger(
+    () => this.#tell(this.#listeners),
+    (error) => this.#report("a write to the Store was refused", error),
+  );
+  #session: Session | undefined;
+  #isLocalSendDue = false;
+
+  /** Its methods work without `this`. */
+  readonly api: Store = {
+    getItem: (key) => this.#loaded(checkText("key", key)).view.get(key),
+    keys: () => [...this.#loaded().view.entries.keys()],
+    setItem: (key, value) => this.#write({ key, value: checkText("value", value) }),
+    removeItem: (key) => this.#write({ key, value: null }),
+    clear: () => this.#write("clear"),
+    setItemAndWait: async (key, value) =>
+      this.#writeAndWait({ key, value: checkText("value", value) }).then(() => "ok" as const),
+    removeItemAndWait: (key) => this.#writeAndWait({ key, value: null }).then(() => "ok" as const),
+    compareAndSet: async (key, expected, value) =>
+      this.#writeAndWait({
+        key,
+        expected: expected === null ? null : checkText("expected value", expected),
+        value: value === null ? null : checkText("value", value),
+      }),
+    subscribe: (listener) => {
+      const own: StoreListener = (data) => listener(data);
+      this.#listeners.add(own);
+      return () => void this.#listeners.delete(own);
+    },
+    onReady: (listener) => {
+      if (this.#ledger.isLoaded) {
+        queueMicrotask(() => this.#tell([listener]));
+        return;
+      }
+      const unsubscribe = this.api.subscribe((data) => {
+        unsubscribe();
+        return listener(data);
+      });
+    },
+  };
+
+  /** Resolves once it has loaded, or the API server has refused it. */
+  open(given: Host, place: StorePlace): Promise<void> {
+    // Its own signal, since it goes on writing after the host has stopped.
+    const end = new AbortController();
+    const host = { ...given, signal: end.signal };
+    const { connection } = host;
+    return outsideDryRun(async () => {
+      const replication = connection && new Replication(this.#ledger, place, host, connection);
+      this.#session = { host, replication, end };
+      if (!replication) this.#ledger.settleLocally();
+      void replication?.send();
+      await replication?.settled;
+    });
+  }
+
+  /** Sends what is waiting, for up to 10 s. */
+  async close(): Promise<void> {
+    const session = this.#session;
+    if (!session) return;
+    const { host, replication, end } = session;
+    if (replication) await Promise.race([replication.send(), sleep(host.clock, FLUSH_MS, end.signal)]);
+    else this.#ledger.settleLocally();
+    const { backlog } = this.#ledger;
+    if (backlog > 0)
+      this.#report(`${backlog} writes to the Store were lost`, replication?.lastFailure ?? "it was stopped");
+    end.abort();
+    if (this.#session === session) this.#session = undefined;
+  }
+
+  /** A null for a key that is merely not here yet could pass for a verdict, so reading too early fails. */
+  #loaded(key?: string): Ledger {
+    const replication = this.#session?.replication;
+    if (!replication || this.#ledger.isLoaded || (key !== undefined && this.#ledger.decides(key))) return this.#ledger;
+    throw new Error(`the Store has not loaded yet${because(replication)}`);
+  }
+
+  #check(edit: Edit): void {
+    if (edit !== "clear") checkText("key", edit.key);
+    const refusal = this.#ledger.view.refusalOf(edit);
+    if (refusal) throw refusal;
+  }
+
+  #write(edit: Edit): void {
+    this.#check(edit);
+    if (isDryRun()) return;
+    this.#ledger.add(edit);
+    this.#send();
+  }
+
+  async #writeAndWait(edit: Exclude<Edit, "clear">): Promise<boolean> {
+    this.#check(edit);
+    if (isDryRun()) return edit.expected === undefined || edit.expected === this.api.getItem(edit.key);
+    if (!this.#session)
+      throw new Error("the Store cannot confirm a write before its capability has started; use Store.onReady");
+    const { waiters } = this.#ledger.add(edit);
+    this.#send();
+    return new Promise((resolve, reject) => {
+      const cancel = this.#clock.setTimer(CONFIRM_MS, () => {
+        waiters.delete(tell);
+        reject(
+          new Error(
+            `the write was not confirmed in ${CONFIRM_MS / 1000} s, and may yet be made${because(this.#session?.replication)}`,
+          ),
+        );
+      });
+      const tell = (outcome: boolean | Error): void => {
+        cancel();
+        if (outcome instanceof Error) reject(outcome);
+        else resolve(outcome);
+      };
+      waiters.add(tell);
+    });
+  }
+
+  get #clock(): Clock {
+    return this.#session?.host.clock ?? systemClock;
+  }
+
+  #send(): void {
+    if (this.#session?.replication) void this.#session.replication.send();
+    else if (this.#session && !this.#isLocalSendDue) {
+      this.#isLocalSendDue = true;
+      setImmediate(() => {
+        this.#isLocalSendDue = false;
+        this.#ledger.settleLocally();
+      });
+    }
+  }
+
+  #tell(listeners: Iterable<StoreListener>): void {
+    for (const listener of [...listeners]) {
+      const data = Object.fromEntries([...this.#ledger.view.entries].map(([key, value]) => [`v2-${key}`, value]));
+      new Promise((resolve) => resolve(listener(data))).catch((error: unknown) =>
+        this.#report("a listener of the Store failed", error),
+      );
+    }
+  }
+
+  #report(message: string, error: unknown): void {
+    (this.#session?.host.log ?? silentLogger).error({ error: messageOf(error) }, message);
+  }
+}
+
+function because(replication: Replication | undefined): string {
+  return replication?.lastFailure ? `: ${replication.lastFailure}` : "";
+}
+
+function checkText(what: string, text: unknown): string {
+  if (typeof text !== "string")
+    throw new TypeError(`a ${what} in the Store must be a string, not ${text === null ? "null" : typeof text}`);
+  // The API server would store another character in its place.
+  if (/\p{Surrogate}/u.test(text)) throw new TypeError(`a ${what} in the Store must not hold half of a surrogate pair`);
+  return text;
+}
