@@ -1,4 +1,4 @@
-import { ERROR_POLICIES, type ErrorPolicy, InputError, isDnsLabel, type Logger } from "@pratique/core";
+import { ERROR_POLICIES, type ErrorPolicy, type Host, InputError, isDnsLabel } from "@pratique/core";
 import type { PolicyOptions } from "@pratique/server";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { addVersionOption, type VersionFlags } from "./version-flag.js";
@@ -39,7 +39,7 @@ export function addPolicyOptions(command: Command): Command {
     .option("--no-status-annotations", "do not record on objects how each capability's mutation went");
 }
 
-export function policyOptionsOf(flags: PolicyFlags, log: Logger, notice: (message: string) => void): PolicyOptions {
+export function policyOptionsOf(flags: PolicyFlags, notice: (message: string) => void): PolicyOptions {
   const { policies, cluster, ignoreNamespace: ignoredNamespaces, onError, statusAnnotations } = flags;
   if (!policies) throw new InputError("no policies are given; name a file or folder with --policies");
   return {
@@ -50,16 +50,19 @@ export function policyOptionsOf(flags: PolicyFlags, log: Logger, notice: (messag
     statusAnnotations,
     kubernetesVersion: flags.kubernetesVersion,
     notice,
-    provide: () => authoringModules(log),
+    provide: authoringModules,
   };
 }
 
 /** What a policy file can import with nothing installed beside it. */
-async function authoringModules(log: Logger): Promise<Record<string, unknown>> {
+async function authoringModules(host: Host): Promise<Record<string, unknown>> {
   const capability = await import("@pratique/capability");
-  capability.directLogTo(log);
+  capability.attachHost(host);
+  const pepr = await import("./pepr.js");
   return {
     pratique: await import("./index.js"),
+    "pratique/pepr": pepr,
+    pepr,
     "@pratique/capability": capability,
     "@pratique/core": await import("@pratique/core"),
   };

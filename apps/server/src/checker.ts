@@ -18,7 +18,7 @@ export interface Checker {
 
 /** Loads the policies for use with no cluster. */
 export async function createChecker(options: CheckerOptions): Promise<Checker> {
-  return checkerOf(await loadSources(options, options.namespace), options);
+  return checkerOf(await loadSources(options, options.namespace, { log: options.log }), options);
 }
 
 export async function checkerOf(

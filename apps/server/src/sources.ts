@@ -1,25 +1,27 @@
 import {
-  type ErrorPolicy,
+  createHost,
+  type Host,
   isCustomResourceDefinition,
   kindOf,
   MemoryCluster,
   type Plugin,
+  type PluginSettings,
   resourcesDefinedBy,
   type SourceDocument,
 } from "@pratique/core";
 import { placeIn } from "@pratique/engine";
-import { type LoadOptions, loadPolicies, readDocuments } from "@pratique/loader";
+import { type LoadedPolicies, type LoadOptions, loadPolicies, readDocuments } from "@pratique/loader";
 import { documentFormats, type FormatOptions } from "./formats.js";
 
 /** What the policies are, and how they run: the settings that a server and an offline check share. */
-export interface PolicyOptions extends FormatOptions, Pick<LoadOptions, "provide" | "notice"> {
+export interface PolicyOptions extends FormatOptions, PluginSettings, Pick<LoadOptions, "notice"> {
   /** Files and folders of policies. */
   policies: readonly string[];
   /** Files and folders of the objects that exist, when there is no real cluster. */
   cluster?: readonly string[];
   ignoredNamespaces?: readonly string[];
-  /** What follows when a capability's Mutate throws or overruns. */
-  onError?: ErrorPolicy;
+  /** What policy modules can import by name. It gets the host that they will run in, and is called only if there is one. */
+  provide?: (host: Host) => Promise<Record<string, unknown>>;
   statusAnnotations?: boolean;
 }
 
@@ -28,30 +30,54 @@ export interface Sources {
   cluster: MemoryCluster;
 }
 
-/** Reads the policies and the cluster's objects. One that names no namespace is taken to be in `namespace`. */
-export async function loadSources(options: PolicyOptions, namespace = "default"): Promise<Sources> {
-  const { plugins, documents } = await loadPolicies(options.policies, {
+export function loadPoliciesFor(host: Host, options: PolicyOptions): Promise<LoadedPolicies> {
+  const { policies, provide } = options;
+  return loadPolicies(policies, {
     ...options,
     formats: documentFormats(options),
+    provide: provide && (() => provide(host)),
   });
-  return { plugins, cluster: await loadCluster(options, namespace, documents) };
 }
 
-/** `documents` are those of the policies, whose CRDs the cluster serves too. */
+/** Reads the policies and the cluster's objects. One that names no namespace is taken to be in `namespace`. */
+export async function loadSources(
+  options: PolicyOptions,
+  namespace?: string,
+  host: Partial<Host> = {},
+): Promise<Sources> {
+  const plugins: Plugin[] = [];
+  const cluster = await loadCluster(options, namespace, async (cluster) => {
+    const loaded = await loadPoliciesFor(createHost({ ...host, cluster }), options);
+    plugins.push(...loaded.plugins);
+    return loaded.documents;
+  });
+  return { plugins, cluster };
+}
+
+/**
+ * `readPolicies` gives documents whose CRDs the cluster serves too. It gets the cluster with all the objects of other
+ * kinds, since a module may read them as it loads.
+ */
 export async function loadCluster(
   options: Pick<PolicyOptions, "cluster" | "notice">,
   namespace = "default",
-  documents: readonly SourceDocument[] = [],
+  readPolicies?: (cluster: MemoryCluster) => Promise<SourceDocument[]>,
 ): Promise<MemoryCluster> {
-  const existing = await readDocuments(options.cluster ?? [], options);
-
   const cluster = new MemoryCluster();
-  for (const { object } of [...existing, ...documents]) {
-    if (isCustomResourceDefinition(object)) cluster.define(resourcesDefinedBy(object));
-  }
-  for (const { object } of existing) {
+  const define = (documents: SourceDocument[] = []): void => {
+    for (const { object } of documents)
+      if (isCustomResourceDefinition(object)) cluster.define(resourcesDefinedBy(object));
+  };
+  const put = ({ object }: SourceDocument): void => {
     const resource = cluster.resourceOf(kindOf(object));
     cluster.put(resource ? placeIn(namespace, object, resource) : object);
-  }
+  };
+
+  const existing = await readDocuments(options.cluster ?? [], options);
+  define(existing);
+  const ofUnknownKinds = new Set(existing.filter(({ object }) => !cluster.resourceOf(kindOf(object))));
+  for (const document of existing) if (!ofUnknownKinds.has(document)) put(document);
+  define(await readPolicies?.(cluster));
+  ofUnknownKinds.forEach(put);
   return cluster;
 }

@@ -24,7 +24,7 @@ export function addCheckCommand(program: Command): void {
 async function check(paths: string[], flags: CheckFlags): Promise<void> {
   const log = await createLogger(flags);
   containStrayErrors(log);
-  const options = policyOptionsOf(flags, log, printNotice);
+  const options = policyOptionsOf(flags, printNotice);
   const documents = await readInputs(paths, [...options.policies, ...(options.cluster ?? [])]);
   const checker = await createChecker({ ...options, namespace: flags.namespace, user: userOf(flags), log });
 

@@ -1,0 +1,60 @@
+import { randomUUID } from "node:crypto";
+import { hostname } from "node:os";
+import type { Connection, Host, Plugin } from "@pratique/core";
+import type { Engine } from "@pratique/engine";
+import { HttpKubeClient, inCluster, type InClusterOptions, loadKubeconfig } from "@pratique/kube";
+import {
+  ensureNamespace,
+  leadWhenElected,
+  LiveCluster,
+  provisionFor,
+  retryUntilDone,
+  SharedInformers,
+} from "@pratique/watch-queue";
+import { loadPoliciesFor, type PolicyOptions } from "./sources.js";
+
+export type ClusterAccess = { kubeconfig: string } | { inCluster: InClusterOptions };
+
+export interface Live {
+  connection: Connection;
+  /** The policies, if any are named, and the plugin that fills their caches. */
+  load(options: PolicyOptions): Promise<{ plugins: Plugin[]; cluster: LiveCluster }>;
+  close(): void;
+}
+
+/** Reads the credentials. It asks nothing of the API server, which may be down. */
+export async function connect(access: ClusterAccess, host: Host): Promise<Live> {
+  const client = new HttpKubeClient(
+    await ("kubeconfig" in access ? loadKubeconfig(access.kubeconfig) : inCluster(access.inCluster)),
+  );
+  const connection = { client, informers: new SharedInformers({ ...host, client }) };
+  const cluster = new LiveCluster({ ...host, ...connection });
+  return {
+    connection,
+    async load(options) {
+      const loaded =
+        options.policies.length > 0 ? await loadPoliciesFor({ ...host, cluster, connection }, options) : undefined;
+      const plugins = loaded?.plugins ?? [];
+      return { plugins: [...plugins, provisionFor(plugins, cluster)], cluster };
+    },
+    close: () => client.close(),
+  };
+}
+
+/** Runs the engine's controllers whenever this replica is elected, until `host.signal` aborts. */
+export async function standForElection(
+  engine: Engine,
+  host: Host,
+  { client }: Connection,
+  leaseSeconds?: number,
+): Promise<void> {
+  await retryUntilDone(
+    `create the namespace ${host.namespace}`,
+    () => ensureNamespace(client, host.namespace, host),
+    host,
+  );
+  const identity = `${hostname()}_${randomUUID()}`;
+  await leadWhenElected({ ...host, client, name: `${host.id}-leader`, identity, leaseSeconds }, (term) =>
+    engine.lead(term),
+  );
+}
