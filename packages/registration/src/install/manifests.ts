@@ -1,0 +1,106 @@
+import { InputError, type KubeObject } from "@pratique/core";
+import { definitionsOf } from "../announcement.js";
+import { labelsOf, PRODUCT_LABELS } from "../installation.js";
+import type { InstallModel, Slots } from "./model.js";
+import { BUNDLE_FILE, bundleNameOf, podLabelsOf, podTemplateOf, portsOf } from "./pod.js";
+import { permissionsFor } from "./rbac.js";
+
+const RBAC = "rbac.authorization.k8s.io";
+const MAX_CONFIG_MAP_BYTES = 2 ** 20;
+
+export function namespaceOf({ namespace: name }: InstallModel): KubeObject {
+  const labels = { "pod-security.kubernetes.io/enforce": "restricted" };
+  return { apiVersion: "v1", kind: "Namespace", metadata: { name, labels } };
+}
+
+/** They hold users' data and can be shared by installations, so Helm is told to leave them behind. */
+export function customResourceDefinitionsOf({ needs }: InstallModel): KubeObject[] {
+  return definitionsOf(needs).map(({ metadata, ...definition }) => ({
+    apiVersion: definition.apiVersion,
+    kind: definition.kind,
+    metadata: {
+      ...metadata,
+      labels: { ...metadata?.labels, ...PRODUCT_LABELS },
+      annotations: { ...metadata?.annotations, "helm.sh/resource-policy": "keep" },
+    },
+    ...definition,
+  }));
+}
+
+/** The account, its rights, the policies and the server. The server makes its own Secret and webhook configurations. */
+export function workloadOf(model: InstallModel, slots: Slots): KubeObject[] {
+  const { id, needs } = model;
+  const { namespace } = slots;
+  const clusterWide = { name: id, labels: labelsOf(id) };
+  const metadata = { ...clusterWide, namespace };
+  const matchLabels = podLabelsOf(id);
+  const permissions = permissionsFor(id, needs);
+  const role = (kind: string, meta: object, rules: object[]): KubeObject[] => [
+    { apiVersion: `${RBAC}/v1`, kind, metadata: meta, rules },
+    {
+      apiVersion: `${RBAC}/v1`,
+      kind: `${kind}Binding`,
+      metadata: meta,
+      roleRef: { apiGroup: RBAC, kind, name: id },
+      subjects: [{ kind: "ServiceAccount", name: id, namespace }],
+    },
+  ];
+  const ports = portsOf(model).map((port) => ({ ...port, targetPort: port.name }));
+  return [
+    { apiVersion: "v1", kind: "ServiceAccount", metadata },
+    ...role("ClusterRole", clusterWide, permissions.cluster),
+    ...role("Role", metadata, permissions.ownNamespace),
+    ...bundleOf(model, metadata),
+    { apiVersion: "v1", kind: "Service", metadata, spec: { selector: matchLabels, ports } },
+    {
+      apiVersion: "apps/v1",
+      kind: "Deployment",
+      metadata,
+      spec: {
+        replicas: slots.value("replicas"),
+        selector: { matchLabels },
+        // An old Pod goes only once a new one has been ready for long enough to be an endpoint everywhere.
+        minReadySeconds: 5,
+        strategy: { type: "RollingUpdate", rollingUpdate: { maxUnavailable: 0, maxSurge: 1 } },
+        template: podTemplateOf(model, slots),
+      },
+    },
+    {
+      apiVersion: "policy/v1",
+      kind: "PodDisruptionBudget",
+      metadata,
+      spec: { selector: { matchLabels }, maxUnavailable: 1, unhealthyPodEvictionPolicy: "AlwaysAllow" },
+    },
+  ];
+}
+
+/** Only for a model whose `allowFrom` is not empty: a NetworkPolicy reads no peers as everyone. */
+export function networkPolicyOf({ id }: InstallModel, slots: Slots): KubeObject {
+  return {
+    apiVersion: "networking.k8s.io/v1",
+    kind: "NetworkPolicy",
+    metadata: { name: id, labels: labelsOf(id), namespace: slots.namespace },
+    spec: {
+      podSelector: { matchLabels: podLabelsOf(id) },
+      policyTypes: ["Ingress"],
+      ingress: [{ from: slots.value("allowFrom"), ports: [{ port: "webhook" }] }, { ports: [{ port: "metrics" }] }],
+    },
+  };
+}
+
+function bundleOf({ id, bundle }: InstallModel, metadata: object): KubeObject[] {
+  if (!bundle) return [];
+  if (bundle.bytes.length > MAX_CONFIG_MAP_BYTES) {
+    const size = Math.ceil(bundle.bytes.length / 1024);
+    throw new InputError(`the policies come to ${size} KiB compressed, and a ConfigMap holds 1024 KiB at most`);
+  }
+  return [
+    {
+      apiVersion: "v1",
+      kind: "ConfigMap",
+      metadata: { ...metadata, name: bundleNameOf(id, bundle.hash) },
+      immutable: true,
+      binaryData: { [BUNDLE_FILE]: bundle.bytes.toString("base64") },
+    },
+  ];
+}

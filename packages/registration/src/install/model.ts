@@ -1,0 +1,67 @@
+import type { ClusterNeed } from "@pratique/core";
+import type { Installation } from "../installation.js";
+import type { WebhookOptions } from "../settings.js";
+
+/** What can be changed after the build: the chart's values. */
+export interface Values extends Required<WebhookOptions> {
+  image: string;
+  replicas: number;
+  resources: object;
+  /** NetworkPolicy peers. If there are any, nothing else can reach the webhook's port. */
+  allowFrom: readonly object[];
+  priorityClassName: string;
+  nodeSelector: object;
+  tolerations: readonly object[];
+  imagePullSecrets: readonly object[];
+  env: readonly object[];
+  volumes: readonly object[];
+  volumeMounts: readonly object[];
+}
+
+/** One installation, from which both the plain manifests and the chart are made. */
+export interface InstallModel extends Installation {
+  values: Pick<Values, "image"> & Partial<Values>;
+  /** Those of all the plugins. */
+  needs: readonly ClusterNeed[];
+  bundle?: { bytes: Buffer; hash: string };
+  /** Added to those of `pratique serve`. */
+  arguments?: readonly string[];
+  /** By default 8443 and 9090. */
+  port?: number;
+  metricsPort?: number;
+}
+
+type Lists = { [Name in keyof Values]: Values[Name] extends readonly object[] ? Name : never }[keyof Values];
+
+/** Where the values go in a manifest. Plain manifests get the values themselves, and a chart gets template actions. */
+export interface Slots {
+  namespace: string;
+  value(name: keyof Values): unknown;
+  /** As a string. A list is joined by commas. */
+  text(name: keyof WebhookOptions): string;
+  /** To be spread into a list. */
+  items(name: Lists): readonly unknown[];
+}
+
+export function valuesOf({ values }: InstallModel): Values {
+  const defaults: Values = {
+    image: values.image,
+    replicas: 2,
+    failurePolicy: "Fail",
+    timeoutSeconds: 10,
+    reinvocationPolicy: "Never",
+    excludedNamespaces: [],
+    allowFrom: [],
+    // No CPU limit: throttling a webhook slows every write in the cluster.
+    resources: { requests: { cpu: "100m", memory: "192Mi" }, limits: { memory: "512Mi" } },
+    priorityClassName: "",
+    nodeSelector: { "kubernetes.io/os": "linux" },
+    tolerations: [],
+    imagePullSecrets: [],
+    env: [],
+    volumes: [],
+    volumeMounts: [],
+  };
+  const given = Object.entries<unknown>(values).filter(([, value]) => value !== undefined);
+  return { ...defaults, ...Object.fromEntries(given) };
+}

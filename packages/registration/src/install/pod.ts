@@ -1,0 +1,96 @@
+import type { Labels } from "@pratique/core";
+import { labelsOf } from "../installation.js";
+import type { InstallModel, Slots } from "./model.js";
+
+export const BUNDLE_FILE = "policies.json.gz";
+const BUNDLE_FOLDER = "/etc/pratique/bundle";
+
+export const podLabelsOf = (id: string): Labels => ({ ...labelsOf(id), "app.kubernetes.io/component": "server" });
+
+/** Named after its content, so that the old Pods of a rollout can still start. */
+export const bundleNameOf = (id: string, hash: string): string => `${id}-policies-${hash.slice(-10)}`;
+
+export function portsOf({ port = 8443, metricsPort = 9090 }: InstallModel): { name: string; port: number }[] {
+  return [
+    { name: "webhook", port },
+    { name: "metrics", port: metricsPort },
+  ];
+}
+
+/** It meets the restricted Pod Security Standard. */
+export function podTemplateOf(model: InstallModel, slots: Slots): object {
+  const { id, bundle } = model;
+  const labels = podLabelsOf(id);
+  return {
+    metadata: { labels },
+    spec: {
+      serviceAccountName: id,
+      // The kubelet's PRATIQUE_PORT and the like would read as options.
+      enableServiceLinks: false,
+      terminationGracePeriodSeconds: 40,
+      priorityClassName: slots.value("priorityClassName"),
+      nodeSelector: slots.value("nodeSelector"),
+      tolerations: slots.value("tolerations"),
+      imagePullSecrets: slots.value("imagePullSecrets"),
+      topologySpreadConstraints: ["kubernetes.io/hostname", "topology.kubernetes.io/zone"].map((topologyKey) => ({
+        topologyKey,
+        maxSkew: 1,
+        whenUnsatisfiable: "ScheduleAnyway",
+        labelSelector: { matchLabels: labels },
+      })),
+      securityContext: { runAsNonRoot: true, seccompProfile: { type: "RuntimeDefault" } },
+      containers: [containerOf(model, slots)],
+      volumes: [
+        { name: "tmp", emptyDir: { sizeLimit: "64Mi" } },
+        ...(bundle ? [{ name: "bundle", configMap: { name: bundleNameOf(id, bundle.hash) } }] : []),
+        ...slots.items("volumes"),
+      ],
+    },
+  };
+}
+
+function containerOf(model: InstallModel, slots: Slots): object {
+  const { id, bundle, port = 8443, metricsPort = 9090 } = model;
+  const probe = (path: string, periodSeconds: number, failureThreshold: number): object => ({
+    httpGet: { path, port: "webhook", scheme: "HTTPS" },
+    periodSeconds,
+    timeoutSeconds: 5,
+    failureThreshold,
+  });
+  const fromField = (name: string, fieldPath: string): object => ({ name, valueFrom: { fieldRef: { fieldPath } } });
+  return {
+    name: "pratique",
+    image: slots.value("image"),
+    args: [
+      "serve",
+      "--in-cluster",
+      `--id=${id}`,
+      `--register=${id}:${port}`,
+      `--port=${port}`,
+      `--metrics-port=${metricsPort}`,
+      ...(bundle ? [`--bundle=${BUNDLE_FOLDER}/${BUNDLE_FILE}`, `--bundle-hash=${bundle.hash}`] : []),
+      ...(model.arguments ?? []),
+    ],
+    env: [
+      // Right for IPv4 and IPv6 alike, which no one wildcard address is.
+      fromField("PRATIQUE_HOST", "status.podIP"),
+      fromField("PRATIQUE_NAMESPACE", "metadata.namespace"),
+      { name: "PRATIQUE_FAILURE_POLICY", value: slots.text("failurePolicy") },
+      { name: "PRATIQUE_TIMEOUT_SECONDS", value: slots.text("timeoutSeconds") },
+      { name: "PRATIQUE_REINVOCATION_POLICY", value: slots.text("reinvocationPolicy") },
+      { name: "PRATIQUE_EXCLUDE_NAMESPACE", value: slots.text("excludedNamespaces") },
+      ...slots.items("env"),
+    ],
+    ports: portsOf(model).map(({ name, port: containerPort }) => ({ name, containerPort })),
+    startupProbe: probe("/healthz", 1, 120),
+    readinessProbe: probe("/readyz", 2, 3),
+    livenessProbe: probe("/healthz", 10, 6),
+    resources: slots.value("resources"),
+    securityContext: { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: ["ALL"] } },
+    volumeMounts: [
+      { name: "tmp", mountPath: "/tmp" },
+      ...(bundle ? [{ name: "bundle", mountPath: BUNDLE_FOLDER, readOnly: true }] : []),
+      ...slots.items("volumeMounts"),
+    ],
+  };
+}
