@@ -1,3 +1,4 @@
+export * from "./balancer.js";
 export * from "./control-plane.js";
 export * from "./loopback.js";
 export * from "./programs.js";

@@ -7,14 +7,17 @@ const PROGRAMS = ["etcd", "kube-apiserver", "kubectl"];
 const PACKAGES = ["kubernetes-server=1.34", "kubernetes-client=1.34", "etcd"];
 const INSTALLERS = ["micromamba", "mamba", "conda"];
 
-export const HOW_TO_GET_PROGRAMS = `Put ${PROGRAMS.join(", ")} on PATH or in KUBEBUILDER_ASSETS, or install one of ${INSTALLERS.join(", ")}.`;
+export const HOW_TO_GET_PROGRAMS = `Put ${PROGRAMS.join(", ")} on PATH or in KUBEBUILDER_ASSETS and helm on PATH, or install one of ${INSTALLERS.join(", ")}.`;
 
-const prefix = (): string =>
-  join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "pratique/control-plane-1.34");
+const cached = (name: string): string =>
+  join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "pratique", name);
+const prefix = (): string => cached("control-plane-1.34");
+const helmPrefix = (): string => cached("helm");
 const pathFolders = (): string[] => (process.env.PATH ?? "").split(delimiter);
 
 /** Written last, so that an interrupted install is not taken for a whole one. */
-const installedMark = (): string => join(prefix(), "installed");
+const installedMark = (folder: string): string => join(folder, "installed");
+const isInstalled = (folder: string): boolean => existsSync(installedMark(folder));
 
 function findIn(folders: string[], program: string): string | undefined {
   return folders.map((folder) => join(folder, program)).find((path) => existsSync(path));
@@ -24,7 +27,7 @@ function findIn(folders: string[], program: string): string | undefined {
 export function findProgram(program: string): string | undefined {
   const own = [process.env.KUBEBUILDER_ASSETS ?? [], pathFolders()].flat();
   const complete = PROGRAMS.every((name) => findIn(own, name));
-  return findIn(complete || !existsSync(installedMark()) ? own : [join(prefix(), "bin"), ...own], program);
+  return findIn(complete || !isInstalled(prefix()) ? own : [join(prefix(), "bin"), ...own], program);
 }
 
 export function hasPrograms(): boolean {
@@ -33,15 +36,27 @@ export function hasPrograms(): boolean {
 
 /** Installs the programs from conda-forge if they are missing. False if there is no installer either. */
 export function ensurePrograms(): boolean {
-  if (hasPrograms()) return true;
+  return hasPrograms() || install(prefix(), PACKAGES);
+}
+
+/** Helm has a prefix of its own, so that a machine that has the other programs still gets it. */
+export function findHelm(): string | undefined {
+  return findIn([...pathFolders(), ...(isInstalled(helmPrefix()) ? [join(helmPrefix(), "bin")] : [])], "helm");
+}
+
+export function ensureHelm(): boolean {
+  return findHelm() !== undefined || install(helmPrefix(), ["kubernetes-helm"]);
+}
+
+function install(folder: string, packages: string[]): boolean {
   const installer = INSTALLERS.map((name) => findIn(pathFolders(), name)).find(Boolean);
   if (!installer) return false;
-  console.error(`Installing ${PACKAGES.join(", ")} into ${prefix()}`);
-  rmSync(prefix(), { recursive: true, force: true });
+  console.error(`Installing ${packages.join(", ")} into ${folder}`);
+  rmSync(folder, { recursive: true, force: true });
   const channel = ["--override-channels", "--channel", "conda-forge"];
-  execFileSync(installer, ["create", "--yes", "--quiet", "--prefix", prefix(), ...channel, ...PACKAGES], {
+  execFileSync(installer, ["create", "--yes", "--quiet", "--prefix", folder, ...channel, ...packages], {
     stdio: ["ignore", 2, 2],
   });
-  writeFileSync(installedMark(), "");
+  writeFileSync(installedMark(folder), "");
   return true;
 }

@@ -18,7 +18,7 @@ export class FaultyProxy {
     this.#server = createServer((near) => {
       this.connections++;
       if (this.isRefusing) near.destroy();
-      else this.#join(near, connect(targetPort, "127.0.0.1"));
+      else joinSockets(near, connect(targetPort, "127.0.0.1"), this.#sockets);
     });
   }
 
@@ -42,18 +42,19 @@ export class FaultyProxy {
     this.cut();
     await once(this.#server.close(), "close");
   }
+}
 
-  #join(near: Socket, far: Socket): void {
-    for (const [from, to] of [
-      [near, far],
-      [far, near],
-    ] as const) {
-      this.#sockets.add(from);
-      from
-        .setNoDelay()
-        .on("error", () => to.destroy())
-        .on("close", () => this.#sockets.delete(from))
-        .pipe(to);
-    }
+/** Passes bytes both ways. Each socket is in `open` until it closes. */
+export function joinSockets(near: Socket, far: Socket, open: Set<Socket>): void {
+  for (const [from, to] of [
+    [near, far],
+    [far, near],
+  ] as const) {
+    open.add(from);
+    from
+      .setNoDelay()
+      .on("error", () => to.destroy())
+      .on("close", () => open.delete(from))
+      .pipe(to);
   }
 }

@@ -62,7 +62,8 @@ export async function uninstall(options: UninstallOptions): Promise<void> {
   }
   // A replica may have started meanwhile.
   await withdraw(options);
-  for (const name of [registrarLeaseOf(id), `${id}-leader`]) await remove({ kind: LEASE_KIND, name, namespace }, options);
+  for (const name of [registrarLeaseOf(id), `${id}-leader`])
+    await remove({ kind: LEASE_KIND, name, namespace }, options);
   if (extent === "data") await removeData(options);
 }
 
@@ -70,7 +71,8 @@ export async function uninstall(options: UninstallOptions): Promise<void> {
 async function withdraw(options: UninstallOptions): Promise<void> {
   const { client, id, namespace, clock = systemClock } = options;
   const selection = { namespace, labelSelector: selectorFor(replicaLabelsOf(id)) };
-  const replicas = async (): Promise<ObjectAddress[]> => (await client.list(LEASE_KIND, selection)).items.map(addressOf);
+  const replicas = async (): Promise<ObjectAddress[]> =>
+    (await client.list(LEASE_KIND, selection)).items.map(addressOf);
   const removeWebhooks = async (): Promise<void> => {
     for (const kind of Object.values(CONFIGURATION_KINDS)) await remove({ kind, name: id }, options);
   };
@@ -94,7 +96,8 @@ async function removeData(options: UninstallOptions): Promise<void> {
   const { client } = options;
   const others = await client.list(CONFIGURATION_KINDS.validate, { labelSelector: selectorFor(PRODUCT_LABELS) });
   const [other] = others.items.map(addressOf);
-  if (other) throw new InputError(`the CRDs were kept, as the installation "${other.name}" shares them; remove it first`);
+  if (other)
+    throw new InputError(`the CRDs were kept, as the installation "${other.name}" shares them; remove it first`);
 
   const { items } = await client.list(DEFINITION_KIND);
   for (const definition of items.filter(({ metadata }) => isOurName(metadata?.name))) {

@@ -42,7 +42,10 @@ function chartFiles(model: InstallModel, toYaml: ToYaml, version: string): Recor
   const template = (...documents: unknown[]): string =>
     toYaml(...documents)
       .replace(/\{(?=\{)/g, '{{ "{" }}')
-      .replace(new RegExp(`( *)- ${mark}-items-(\\w+)`, "g"), "$1{{- range .Values.$2 }}\n$1- {{ toJson . }}\n$1{{- end }}")
+      .replace(
+        new RegExp(`( *)- ${mark}-items-(\\w+)`, "g"),
+        "$1{{- range .Values.$2 }}\n$1- {{ toJson . }}\n$1{{- end }}",
+      )
       .replace(new RegExp(`${mark}-value-(\\w+)`, "g"), "{{ toJson .Values.$1 }}")
       .replace(new RegExp(`${mark}-text-(\\w+)`, "g"), '{{ .Values.$1 | join "," | toJson }}')
       .replaceAll(slots.namespace, "{{ toJson .Release.Namespace }}");
