@@ -88,7 +88,8 @@ function findFault(call: Expr, template: string, args: Expr[]): [Expr, string] |
     : undefined;
 }
 
-const quoteForCel = (text: string): string => `"${text.replace(/["\\\p{Cc}]/gu, (char) => shortEscape(char) ?? char)}"`;
+const quoteForCel = (text: string): string =>
+  `"${text.replace(/["\\]|[^ -\uffff]/g, (char) => shortEscape(char) ?? char)}"`;
 
 /** `format` and `strings.quote`. A literal template is checked against literal arguments when it is compiled. */
 export const stringFormatLibrary: Library = {

@@ -78,7 +78,7 @@ function replace(text: string, old: string, replacement: string, limit: Int = -1
 }
 
 /** Unicode's white space, which unlike JavaScript's has U+0085 and lacks U+FEFF. */
-const isSpace = (char: string): boolean => /\p{White_Space}/u.test(char);
+const isSpace = (char: string): boolean => /[^\S\ufeff]|\x85/.test(char);
 
 export function trim(text: string): string {
   let [start, end] = [0, text.length];

@@ -42,10 +42,13 @@ const ESCAPES: Record<string, string> = {
 /** The two-character escape that CEL and Go both have for a character. */
 export const shortEscape = (char: string): string | undefined => ESCAPES[char];
 
+/** Made when it is needed: as a literal, it would load Unicode's tables at import. */
+let unprintable: RegExp | undefined;
+
 /** As Go's `%q` does, which the API server's messages use. */
 export function quote(text: string): string {
   spend(text.length * 4);
-  const escaped = text.replace(/["\\]|(?! )[\p{C}\p{Z}]/gu, (char) => {
+  const escaped = text.replace((unprintable ??= new RegExp(String.raw`["\\]|(?! )[\p{C}\p{Z}]`, "gu")), (char) => {
     spend(20);
     const code = char.codePointAt(0) ?? 0;
     const [mark, width] = code < 0x80 ? ["x", 2] : code <= 0xffff ? ["u", 4] : ["U", 8];
