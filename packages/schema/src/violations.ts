@@ -65,6 +65,11 @@ export function tooMany(path: string, count: number, limit: number): Violation {
   return { path, message: words("Too many", count, detail), blocksRules: true };
 }
 
+/** For a violation that was found in a part of an object, taken alone. */
+export function under(path: string, violation: Violation): Violation {
+  return { ...violation, path: violation.path === "" ? path : `${path}.${violation.path}` };
+}
+
 export function withoutRepeats(violations: readonly Violation[]): Violation[] {
   return [...new Map(violations.map((violation) => [describeViolation(violation), violation])).values()];
 }

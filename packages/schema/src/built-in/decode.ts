@@ -1,4 +1,5 @@
 import { cloneJson, isRecord, setOwn } from "@pratique/core";
+import { cachedBy } from "../cached-by.js";
 import { canonicalScalar, expectationOf } from "../shapes/scalars.js";
 import type { Field, ObjectShape, Shape } from "../shapes/shape.js";
 
@@ -6,6 +7,10 @@ import type { Field, ObjectShape, Shape } from "../shapes/shape.js";
 export type Finisher = (struct: Record<string, unknown>, name: string) => void;
 
 const ZERO_VALUES = { string: "", integer: 0, number: 0, boolean: false, "int-or-string": 0, quantity: "0" };
+
+const fieldsWithDefaults = cachedBy((fields: ObjectShape["fields"]) =>
+  [...fields].filter(([, field]) => field.default !== undefined),
+);
 
 function isEmpty(value: unknown): boolean {
   return typeof value === "object" && value !== null ? Object.keys(value).length === 0 : !value;
@@ -51,8 +56,8 @@ export function decode(value: unknown, shape: Shape, finish?: Finisher): unknown
       const decoded = field ? decodeField(given[key], field) : values && decodeValue(given[key], values);
       if (decoded !== undefined) setOwn(object, key, decoded);
     }
-    for (const [key, field] of fields) {
-      const decoded = field.default === undefined || key in given ? undefined : decodeField(undefined, field);
+    for (const [key, field] of fieldsWithDefaults(fields)) {
+      const decoded = key in given ? undefined : decodeField(undefined, field);
       if (decoded !== undefined) object[key] = decoded;
     }
     if (name !== undefined && mistypedCount === mistypedBefore) finish?.(object, name);

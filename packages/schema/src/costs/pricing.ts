@@ -51,7 +51,7 @@ function priceExpression(
       if (step === "@keys") return schema.values && i === steps.length - 1 ? 0 : undefined;
       const next =
         step === "@items" || step === "@values" ? (schema.items ?? schema.values) : fieldForCel(schema, step);
-      if (!next || !celTypeOf(next)) {
+      if (!next || !celTypeOf(next) || schema.keywords["x-kubernetes-int-or-string"]) {
         if (schema.properties.has(step))
           whyUnbounded = `the API server finds the size of ${step} only if it is written ${escapeProperty(step) ?? step}`;
         return undefined;
@@ -71,13 +71,15 @@ function priceExpression(
     return { estimate, cardinality, cost: saturated(estimate * cardinality) };
   }
 
-  const written = price(AS_WRITTEN);
-  if (written.estimate >= FROM_UNKNOWN_SIZE) {
+  const { estimate, cardinality, cost } = price(AS_WRITTEN);
+  if (estimate >= FROM_UNKNOWN_SIZE) {
     whyUnbounded ??=
       "it works on a computed value whose size the API server cannot estimate, such as string(…) or an item of map(…)";
   }
   return {
-    ...written,
+    estimate,
+    cardinality,
+    cost,
     path: `${rulePath}.${kind}`,
     field: node.field,
     kind,

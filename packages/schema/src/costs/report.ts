@@ -1,5 +1,5 @@
 import { type BoundKeyword, boundKeywordOf, saturated, writtenBound } from "./sizes.js";
-import type { Schema } from "../structural/schema.js";
+import { allNodes, type Schema } from "../structural/schema.js";
 import { forbidden, type Violation } from "../violations.js";
 import { type Advice, advise } from "./advice.js";
 import { EXPRESSION_BUDGET, SCHEMA_BUDGET } from "./ledger.js";
@@ -64,13 +64,18 @@ export function judgeCosts(
   const total = saturated(priced.reduce((sum, { cost }) => sum + cost, 0n));
   const over = priced.filter(({ cost }) => cost > EXPRESSION_BUDGET);
   const advice = over.length > 0 || total > SCHEMA_BUDGET ? advise(root, priced) : NO_ADVICE;
-  const suggestions = new Map([...advice.bounds].map(([node, value]) => [node, suggest(node, value)]));
+  const suggestions = new Map(
+    (advice.bounds.size > 0 ? allNodes(root) : []).flatMap((node) => {
+      const value = advice.bounds.get(node);
+      return value === undefined ? [] : [[node, suggest(node, value)] as const];
+    }),
+  );
   const dearestFirst = priced.toSorted((left, right) => Number(right.cost - left.cost));
 
   const violations = over.map((expression) => {
     const cure = advice.hopeless.has(expression)
       ? `No bound can help: ${expression.whyUnbounded ?? "it is too dear even for the smallest values"}.`
-      : cureBy([...expression.dependencies].flatMap((node) => suggestions.get(node) ?? []));
+      : cureBy([...expression.dependencies].sort(outermostFirst).flatMap((node) => suggestions.get(node) ?? []));
     return forbidden(
       expression.path,
       `${overrun(`estimated ${expression.kind} cost`, expression.cost, EXPRESSION_BUDGET)}. ${cure}`,
@@ -112,6 +117,8 @@ export function judgeCosts(
     report: { path: root.path, total, budget: SCHEMA_BUDGET, expressions, bounds, hopeless: advice.isTotalHopeless },
   };
 }
+
+const outermostFirst = (left: Schema, right: Schema): number => left.keys.length - right.keys.length;
 
 function suggest(node: Schema, value: number): SuggestedBound {
   const pointer = node.keys.map((key) => `/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");

@@ -6,7 +6,7 @@ import { validateValue } from "../resource/openapi-validation.js";
 import { walk } from "../resource/walk.js";
 import { RuleBudget, runRules } from "../rules/run.js";
 import { partsOf, RESOURCE_FIELDS, type Schema } from "../structural/schema.js";
-import { describeViolation, invalid, type Violation } from "../violations.js";
+import { describeViolation, invalid, under, type Violation } from "../violations.js";
 
 /** Each default must be pruned, and valid where it stands. The API server does not look under `additionalProperties`. */
 export function* checkDefaults(schema: Schema, budget = new RuleBudget()): Generator<Violation> {
@@ -39,15 +39,12 @@ function* checkDefault(schema: Schema, budget: RuleBudget): Generator<Violation>
   yield* violations;
 }
 
-function under(path: string, violation: Violation): Violation {
-  return { ...violation, path: violation.path === "" ? path : `${path}.${violation.path}` };
-}
-
 function checkResourcesIn(value: unknown, schema: Schema, path: string): Violation[] {
   const violations = decodeMetadata(value, schema, path).faults;
   if (violations.length > 0) return violations;
   walk(value, schema, path, (part, { isResource }, at) => {
-    if (isResource && isRecord(part)) violations.push(...checkEmbeddedResource(part, at));
+    if (!isResource || !isRecord(part)) return;
+    for (const violation of checkEmbeddedResource(part, at)) violations.push(violation);
   });
   return violations;
 }

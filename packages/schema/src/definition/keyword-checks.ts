@@ -1,5 +1,5 @@
 import { resolveFieldPath } from "../structural/field-path.js";
-import { RESOURCE_FIELDS, rulesOf, type Schema } from "../structural/schema.js";
+import { allNodes, RESOURCE_FIELDS, rulesOf, type Schema } from "../structural/schema.js";
 import { forbidden, invalid, required, unsupported, type Violation } from "../violations.js";
 import { checkListType } from "./list-type-checks.js";
 import { typeViolation } from "./structure-checks.js";
@@ -97,6 +97,7 @@ function* checkRuleFields(schema: Schema): Generator<Violation> {
     if (fieldPath === undefined) continue;
     if (isBlank(fieldPath)) yield invalid(`${at}.fieldPath`, fieldPath, "must be non-empty if specified");
     if (hasLineBreak(fieldPath)) yield invalid(`${at}.fieldPath`, fieldPath, "must not contain line breaks");
-    if (resolveFieldPath(fieldPath, schema).fault) yield invalid(`${at}.fieldPath`, fieldPath, "must be a valid path");
+    if (resolveFieldPath(fieldPath, schema).fault && !allNodes(schema).some(defeatsStructure))
+      yield invalid(`${at}.fieldPath`, fieldPath, "must be a valid path");
   }
 }

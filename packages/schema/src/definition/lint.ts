@@ -1,10 +1,10 @@
-import { type KubeObject, MAX_DEPTH, type Problem } from "@pratique/core";
+import { type KubeObject, type Problem } from "@pratique/core";
 import type { CostReport } from "../costs/report.js";
 import { allNodes } from "../structural/schema.js";
 import { invalid, type Violation, withoutRepeats } from "../violations.js";
 import { checkConversion } from "./conversion-checks.js";
 import { checkNames } from "./name-checks.js";
-import { type Definition, isTooDeep, readDefinition } from "./read.js";
+import { type Definition, excessOf, readDefinition } from "./read.js";
 import { checkSchema } from "./schema-checks.js";
 import { checkVersions } from "./version-checks.js";
 
@@ -30,12 +30,8 @@ export function examineDefinition(
   crd: KubeObject,
   options: DefinitionOptions = {},
 ): DefinitionReport & { definition?: Definition } {
-  if (isTooDeep(crd)) {
-    return {
-      problems: [{ severity: "error", path: "spec", message: `nested more than ${MAX_DEPTH} levels deep` }],
-      costs: [],
-    };
-  }
+  const excess = excessOf(crd);
+  if (excess) return { problems: [{ severity: "error", path: "spec", message: excess }], costs: [] };
   const { definition, problems: fieldProblems } = readDefinition(crd, options.kubernetesVersion);
   const undecoded = fieldProblems.map(({ reason, path, message }): Problem => {
     if (reason === "mistyped") return { severity: "error", path, message: message.slice(path.length + 1) };

@@ -1,9 +1,10 @@
-import { isRecord, jsonEqual, type k8s, type KubeObject, MAX_DEPTH } from "@pratique/core";
+import { isRecord, jsonEqual, type k8s, type KubeObject, MAX_DEPTH, stringifyJson } from "@pratique/core";
 import { decode } from "../built-in/decode.js";
+import { REQUEST_BYTES } from "../costs/sizes.js";
 import { structShape } from "../shapes/built-in.js";
 import { type FieldProblem, findFieldProblems } from "../shapes/field-problems.js";
 import { readSchema } from "../structural/read.js";
-import type { Schema } from "../structural/schema.js";
+import { allNodes, type Schema } from "../structural/schema.js";
 
 export interface Version extends Omit<k8s.CustomResourceDefinitionVersion, "schema"> {
   /** Versions that all have the same schema share one. */
@@ -17,8 +18,16 @@ export interface Definition {
   versions: Version[];
 }
 
-/** Recursive code may read a value only if this is false. */
-export function isTooDeep(value: unknown, levelsLeft = MAX_DEPTH): boolean {
+/** Why a CRD is too deep or too large to be read at all. */
+export function excessOf(crd: KubeObject): string | undefined {
+  if (isTooDeep(crd)) return `is nested more than ${MAX_DEPTH} levels deep`;
+  const bytes = Buffer.byteLength(stringifyJson(crd));
+  return bytes > REQUEST_BYTES
+    ? `is ${bytes} bytes of JSON, and the API server takes at most ${REQUEST_BYTES}`
+    : undefined;
+}
+
+function isTooDeep(value: unknown, levelsLeft = MAX_DEPTH): boolean {
   if (typeof value !== "object" || value === null) return false;
   return levelsLeft === 0 || Object.values(value).some((child) => isTooDeep(child, levelsLeft - 1));
 }
@@ -37,12 +46,7 @@ export function readDefinition(
   const { outline, sources } = takeSchemasOut(crd);
   const problems = findFieldProblems(outline, shape);
 
-  // The API server moves a schema that all versions share to where an older API had it, and reports on it there.
-  const isShared = isSameInAll(sources, (source) => source);
-  const roots = (isShared ? sources.slice(0, 1) : sources).map((source, i) => {
-    const path = isShared ? "spec.validation" : `spec.versions[${i}].schema`;
-    return source == null ? undefined : readSchema(source, `${path}.openAPIV3Schema`, problems, kubernetesVersion);
-  });
+  const roots = readRoots(sources, problems, kubernetesVersion);
   if (problems.some(({ reason }) => reason === "mistyped")) return { problems };
 
   const decoded = decode(outline, shape) as Required<k8s.CustomResourceDefinition>;
@@ -54,9 +58,28 @@ export function readDefinition(
     definition: {
       metadata: decoded.metadata,
       spec,
-      versions: sources.map((_, i) => ({ ...(versions[i] as Version), root: roots[isShared ? 0 : i] })),
+      versions: sources.map((_, i) => ({ ...(versions[i] as Version), root: roots[i] })),
     },
   };
+}
+
+/** The API server moves a schema that all versions share to where an older API had it, and reports on it there. */
+function readRoots(
+  sources: readonly unknown[],
+  problems: FieldProblem[],
+  kubernetesVersion?: string,
+): (Schema | undefined)[] {
+  const read = (source: unknown, place: string, found: FieldProblem[]): Schema | undefined =>
+    source == null ? undefined : readSchema(source, `${place}.openAPIV3Schema`, found, kubernetesVersion);
+  if (!isSameInAll(sources, (source) => source)) {
+    const roots = sources.map((source, i) => read(source, `spec.versions[${i}].schema`, problems));
+    const content = (root: Schema | undefined): unknown =>
+      root && Object.fromEntries(allNodes(root).map(({ keys, keywords }) => [JSON.stringify(keys), keywords]));
+    if (!isSameInAll(roots, content)) return roots;
+    problems = [];
+  }
+  const shared = read(sources[0], "spec.validation", problems);
+  return sources.map(() => shared);
 }
 
 /** The status is left out too, since the API server ignores it. */

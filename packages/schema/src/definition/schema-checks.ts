@@ -1,6 +1,7 @@
 import { type CostReport, judgeCosts } from "../costs/report.js";
 import { priceRules } from "../costs/pricing.js";
 import { compileRules } from "../rules/compile.js";
+import { isTypedForRules } from "../rules/typing.js";
 import { formatTest } from "../structural/formats.js";
 import { allNodes, keywordsUsed, rulesOf, type Schema } from "../structural/schema.js";
 import { forbidden, invalid, type Violation } from "../violations.js";
@@ -52,7 +53,7 @@ export function checkSchema(root: Schema, hasStatusSubresource: boolean): Schema
   if (blocking.length > 0) return { violations: [...atRoot, ...blocking, ...keywordViolations], warnings };
 
   const ruled = nodes.filter((node) => rulesOf(node).length > 0 && !faulty.has(node));
-  const { report, violations: overruns } = judgeCosts(root, ruled.flatMap(priceRules));
+  const { report, violations: overruns } = judgeCosts(root, ruled.filter(isTypedForRules).flatMap(priceRules));
   const violations = [...atRoot, ...keywordViolations, ...ruled.flatMap((node) => [...checkRules(node)]), ...overruns];
   return { violations, warnings, costs: report };
 }
@@ -71,15 +72,15 @@ function* checkRoot(root: Schema, hasStatusSubresource: boolean): Generator<Viol
 }
 
 function* checkRules(node: Schema): Generator<Violation> {
-  const compiled = compileRules(node);
-  if (!compiled) {
+  if (!isTypedForRules(node)) {
     const cause = "failed to construct type information for x-kubernetes-validations rules";
-    const cure = "CEL cannot reach a value without a type, nor a list or a map of such values";
+    const cure =
+      "CEL cannot reach a value without a type, nor a list or a map of such values, nor anything in them that is below another rule";
     yield { path: `${node.path}.x-kubernetes-validations`, message: `Internal error: ${cause}: ${cure}` };
     return;
   }
   const unpaired = outermostUnkeyedList(node);
-  for (const { path, source, fault, messageFault, usesOldSelf } of compiled) {
+  for (const { path, source, fault, messageFault, usesOldSelf } of compileRules(node) ?? []) {
     if (fault) yield invalid(`${path}.rule`, undefined, fault);
     if (messageFault) yield invalid(`${path}.messageExpression`, undefined, messageFault);
     if (usesOldSelf && unpaired) {

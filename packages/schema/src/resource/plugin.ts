@@ -11,6 +11,7 @@ import {
 import { type DefinitionOptions, examineDefinition, lintCustomResourceDefinition } from "../definition/lint.js";
 import type { Definition } from "../definition/read.js";
 import { describeViolation, type Violation } from "../violations.js";
+import { deprecation } from "./deprecation.js";
 import { type Judgement, ResourceVersion, type Write } from "./resource-version.js";
 
 /** CustomResourceDefinitions, as documents that a loader turns into plugins. */
@@ -123,26 +124,4 @@ function decodingFindings({ violations, warnings }: Judgement): Finding[] {
     ...violations.map((violation) => finding("deny", violation, 400)),
     ...warnings.map(({ path, message }): Finding => ({ action: "warn", message, field: path })),
   ];
-}
-
-function deprecation({ spec, versions }: Definition, { kind }: AdmissionRequest): Finding[] {
-  const used = versions.find(({ name }) => name === kind.version);
-  if (!used?.deprecated) return [];
-  const title = (version: string): string => `${spec.group}/${version} ${spec.names.kind}`;
-  const [successor] = versions
-    .filter(({ name, served, deprecated }) => served && !deprecated && compareVersions(name, used.name) > 0)
-    .sort((left, right) => compareVersions(right.name, left.name));
-  const standard = `${title(used.name)} is deprecated${successor ? `; use ${title(successor.name)}` : ""}`;
-  return [{ action: "warn", message: used.deprecationWarning ?? standard }];
-}
-
-/** Kubernetes' order: v2, v1, v2beta1, v1beta2, v1beta1, v1alpha1, then any other name alphabetically. */
-function compareVersions(left: string, right: string): number {
-  const rank = (name: string): number => {
-    const [, major, stage, minor = 0] = /^v(\d+)(?:(alpha|beta)(\d+))?$/.exec(name) ?? [];
-    return major === undefined
-      ? 0
-      : (stage === "alpha" ? 1e12 : stage ? 2e12 : 3e12) + Number(major) * 1e6 + Number(minor);
-  };
-  return rank(left) - rank(right) || right.localeCompare(left);
 }

@@ -1,7 +1,7 @@
 import { cloneJson, getOwn, isRecord, type k8s, type KubeObject } from "@pratique/core";
 import { hasRules, runRules } from "../rules/run.js";
 import type { Schema } from "../structural/schema.js";
-import { invalid, type Violation, withoutRepeats } from "../violations.js";
+import { invalid, under, type Violation, withoutRepeats } from "../violations.js";
 import { Correlation } from "./correlation.js";
 import { findDuplicates } from "./list-uniqueness.js";
 import { checkEmbeddedResource, checkMetadata, decodeMetadata, judgeNewFinalizers, subdomainName } from "./metadata.js";
@@ -113,9 +113,10 @@ export class ResourceVersion {
 
   #checkStatus({ status }: KubeObject, correlation: Correlation | undefined): Violation[] {
     const schema = this.schema.properties.get("status");
-    return schema && status !== undefined
-      ? validateValue(status, schema, "status", { correlation: correlation?.at("status") })
-      : [];
+    if (!schema || status === undefined) return [];
+    return validateValue(status, schema, "", { correlation: correlation?.at("status") }).map((one) =>
+      under("status", one),
+    );
   }
 
   *#checkScale(object: KubeObject, isStatus: boolean): Generator<Violation> {

@@ -44,10 +44,11 @@ const MESSAGE = {
 export const compileRules = cachedBy((node: Schema): CompiledRule[] | undefined => {
   const self = celTypeOf(schemaOfSelf(node));
   if (!self) return undefined;
+  const plain = kubernetesEnvironment({ version: node.kubernetesVersion }).extend({
+    variables: { self, oldSelf: self },
+  });
   return rulesOf(node).map((source, i) => {
-    const environment = kubernetesEnvironment({ version: node.kubernetesVersion }).extend({
-      variables: { self, oldSelf: source.optionalOldSelf ? optionalOf(self) : self },
-    });
+    const environment = source.optionalOldSelf ? plain.extend({ variables: { oldSelf: optionalOf(self) } }) : plain;
     const { program, fault } = compile(environment, source.rule, RULE);
     const message = program && source.messageExpression ? compile(environment, source.messageExpression, MESSAGE) : {};
     const resolved = resolveFieldPath(source.fieldPath ?? "", node);
@@ -74,7 +75,8 @@ function compile(environment: Environment, text: string, role: typeof RULE): { p
   }
 }
 
-function mentionsOldSelf({ root }: Program): boolean {
+function mentionsOldSelf({ source, root }: Program): boolean {
+  if (!source.includes("oldSelf")) return false;
   let isFound = false;
   walk(root, (expr) => void (isFound ||= expr.kind === "identifier" && expr.name === "oldSelf"));
   return isFound;

@@ -80,10 +80,21 @@ export const celTypeOf = cachedBy((schema: Schema): Type | undefined => {
   });
 });
 
+const hasRulesAbove = cachedBy(
+  ({ parent }: Schema): boolean => parent !== undefined && (rulesOf(parent).length > 0 || hasRulesAbove(parent)),
+);
+
+/** Below another rule, a node's type is taken from its parent's, so it has none unless the parent has one that holds it. */
+export function isTypedForRules(schema: Schema): boolean {
+  const { parent } = schema;
+  if (!celTypeOf(schemaOfSelf(schema))) return false;
+  if (!parent || !hasRulesAbove(schema)) return true;
+  const holder = parent.items === schema ? "list" : parent.values === schema ? "map" : undefined;
+  return isTypedForRules(parent) && (holder === undefined || celTypeOf(parent)?.kind === holder);
+}
+
 /** The node that gives `self` its type and sizes. Below another rule, that is the one which the outer rule sees. */
 export function schemaOfSelf(schema: Schema): Schema {
-  const hasRulesAbove = ({ parent }: Schema): boolean =>
-    parent !== undefined && (rulesOf(parent).length > 0 || hasRulesAbove(parent));
   const { parent } = schema;
   const name = schema.keys.at(-1) ?? "";
   const mayBeReplaced = parent?.isResource ? RESOURCE_FIELDS.includes(name) : parent?.keys.at(-1) === "metadata";

@@ -9,75 +9,99 @@ import type { Keywords, Schema } from "./schema.js";
 const ANY: Shape = { type: "any", atomic: false };
 const MAP: Shape = { type: "object", fields: NO_FIELDS, values: ANY, atomic: false };
 const LIST: Shape = { type: "list", items: ANY, listType: "atomic", keys: [] };
+const NO_PROPERTIES = new Map<string, Schema>();
+const NO_SCHEMAS: readonly Schema[] = [];
 
-type Place = Pick<Schema, "path" | "field" | "keys" | "parent">;
-
-/** Reads an `openAPIV3Schema`. Its unknown and mistyped keywords go to `problems`; after a mistyped one it is unfit for use. */
+/**
+ * Reads an `openAPIV3Schema`. Its unknown and mistyped keywords go to `problems`. After a mistyped one, the result is
+ * unfit for use.
+ */
 export function readSchema(
   source: unknown,
   path: string,
   problems: FieldProblem[],
   kubernetesVersion?: string,
 ): Schema {
-  const keywordShape = structShape("JSONSchemaProps");
+  return new SchemaReader(problems, kubernetesVersion).read(source, path, "", [], undefined);
+}
 
-  function checked(value: unknown, shape: Shape, at: string): unknown {
-    if (value == null || (shape === LIST ? Array.isArray(value) : isRecord(value))) return value;
-    problems.push(...findFieldProblems(value, shape, at));
-    return undefined;
-  }
+class SchemaReader {
+  readonly #keywordShape = structShape("JSONSchemaProps");
 
-  function read(value: unknown, place: Place): Schema {
-    const given = (checked(value, MAP, place.path) ?? {}) as Record<string, unknown>;
+  constructor(
+    private readonly problems: FieldProblem[],
+    private readonly kubernetesVersion: string | undefined,
+  ) {}
+
+  read(source: unknown, path: string, field: string, keys: string[], parent: Schema | undefined): Schema {
+    const given = (this.#fits(source, MAP, path) ? source : {}) as Record<string, unknown>;
     const { properties, items, additionalProperties, allOf, anyOf, oneOf, not, ...own } = given;
-    for (const problem of findFieldProblems(own, keywordShape, place.path)) problems.push(problem);
-    const keywords = decode(own, keywordShape) as Keywords & Record<string, unknown>;
-    // A limit beyond 2^53 need not be exact.
-    for (const [name, limit] of Object.entries<unknown>(keywords)) {
-      if (typeof limit === "bigint" && name !== "default") keywords[name] = Number(limit);
-    }
-    const node: { -readonly [Key in keyof Schema]: Schema[Key] } = {
-      ...place,
-      kubernetesVersion,
-      isResource: !place.parent || keywords["x-kubernetes-embedded-resource"] === true,
-      keywords,
-      properties: new Map(),
-      allOf: [],
-      anyOf: [],
-      oneOf: [],
-    };
-
-    const child = (source: unknown, field: string, keyword: string, key?: string): Schema =>
-      read(source, {
-        path: `${place.path}.${keyword}${key === undefined ? "" : `[${key}]`}`,
-        keys: [...place.keys, keyword, ...(key === undefined ? [] : [key])],
-        field,
-        parent: node,
-      });
-    const alternatives = (list: unknown, keyword: string): Schema[] =>
-      ((checked(list, LIST, `${place.path}.${keyword}`) ?? []) as unknown[]).map((one, i) =>
-        child(one, place.field, keyword, String(i)),
-      );
-
-    node.properties = new Map(
-      Object.entries(checked(properties, MAP, `${place.path}.properties`) ?? {}).map(([name, property]) => [
-        name,
-        child(property, childPath(place.field, name), "properties", name),
-      ]),
-    );
+    const keywords = this.#readKeywords(own, path);
     if (additionalProperties != null) keywords.additionalProperties = additionalProperties !== false;
-    if (additionalProperties != null && typeof additionalProperties !== "boolean") {
-      node.values = child(additionalProperties, `${place.field}[*]`, "additionalProperties");
-    }
     // The API server takes anything but an object or a list here for no schema.
-    if (isRecord(items)) node.items = child(items, `${place.field}[*]`, "items");
-    else if (items != null) keywords.items = items;
-    node.allOf = alternatives(allOf, "allOf");
-    node.anyOf = alternatives(anyOf, "anyOf");
-    node.oneOf = alternatives(oneOf, "oneOf");
-    if (not != null) node.not = child(not, place.field, "not");
+    if (items != null && !isRecord(items)) keywords.items = items;
+
+    const node: { -readonly [Key in keyof Schema]: Schema[Key] } = {
+      path,
+      field,
+      keys,
+      parent,
+      kubernetesVersion: this.kubernetesVersion,
+      isResource: !parent || keywords["x-kubernetes-embedded-resource"] === true,
+      keywords,
+      properties: NO_PROPERTIES,
+      values: undefined,
+      items: undefined,
+      allOf: NO_SCHEMAS,
+      anyOf: NO_SCHEMAS,
+      oneOf: NO_SCHEMAS,
+      not: undefined,
+    };
+    if (this.#fits(properties, MAP, `${path}.properties`)) node.properties = this.#properties(node, properties);
+    if (additionalProperties != null && typeof additionalProperties !== "boolean") {
+      node.values = this.#child(node, additionalProperties, `${field}[*]`, "additionalProperties");
+    }
+    if (isRecord(items)) node.items = this.#child(node, items, `${field}[*]`, "items");
+    node.allOf = this.#alternatives(node, allOf, "allOf");
+    node.anyOf = this.#alternatives(node, anyOf, "anyOf");
+    node.oneOf = this.#alternatives(node, oneOf, "oneOf");
+    if (not != null) node.not = this.#child(node, not, field, "not");
     return node;
   }
 
-  return read(source, { path, field: "", keys: [] });
+  #readKeywords(own: object, path: string): Keywords {
+    for (const problem of findFieldProblems(own, this.#keywordShape, path)) this.problems.push(problem);
+    const keywords = decode(own, this.#keywordShape) as Record<string, unknown>;
+    // A limit beyond 2^53 need not be exact.
+    for (const name in keywords) {
+      if (typeof keywords[name] === "bigint" && name !== "default") keywords[name] = Number(keywords[name]);
+    }
+    return keywords;
+  }
+
+  #properties(parent: Schema, sources: object): Map<string, Schema> {
+    const properties = new Map<string, Schema>();
+    for (const [name, source] of Object.entries(sources)) {
+      properties.set(name, this.#child(parent, source, childPath(parent.field, name), "properties", name));
+    }
+    return properties;
+  }
+
+  #alternatives(parent: Schema, sources: unknown, keyword: string): readonly Schema[] {
+    if (!this.#fits(sources, LIST, `${parent.path}.${keyword}`)) return NO_SCHEMAS;
+    return (sources as unknown[]).map((source, i) => this.#child(parent, source, parent.field, keyword, String(i)));
+  }
+
+  #child(parent: Schema, source: unknown, field: string, keyword: string, key?: string): Schema {
+    return key === undefined
+      ? this.read(source, `${parent.path}.${keyword}`, field, parent.keys.concat(keyword), parent)
+      : this.read(source, `${parent.path}.${keyword}[${key}]`, field, parent.keys.concat(keyword, key), parent);
+  }
+
+  /** False for null too, which is no problem. */
+  #fits(value: unknown, shape: Shape, path: string): value is object {
+    if (shape === LIST ? Array.isArray(value) : isRecord(value)) return true;
+    if (value != null) this.problems.push(...findFieldProblems(value, shape, path));
+    return false;
+  }
 }

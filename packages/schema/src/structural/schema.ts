@@ -32,18 +32,21 @@ export const RESOURCE_FIELDS = ["apiVersion", "kind", "metadata"];
 
 /** The schemas of a node's fields, values and items. */
 export function partsOf({ properties, values, items }: Schema): Schema[] {
-  return [...(values ? [values] : []), ...properties.values(), ...(items ? [items] : [])];
+  const parts = [...properties.values()];
+  if (values) parts.push(values);
+  if (items) parts.push(items);
+  return parts;
 }
 
 /** The schemas that only restrict a node's value. */
 export function junctorsOf({ allOf, anyOf, oneOf, not }: Schema): Schema[] {
-  return [...allOf, ...anyOf, ...oneOf, ...(not ? [not] : [])];
+  return allOf.concat(anyOf, oneOf, not ?? []);
 }
 
 /** A node and all below it, parents first. */
 export function allNodes(root: Schema, nodes: Schema[] = []): Schema[] {
   nodes.push(root);
-  for (const child of [...partsOf(root), ...junctorsOf(root)]) allNodes(child, nodes);
+  for (const child of partsOf(root).concat(junctorsOf(root))) allNodes(child, nodes);
   return nodes;
 }
 
