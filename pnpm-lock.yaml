@@ -317,6 +317,9 @@ importers:
       '@pratique/kube':
         specifier: workspace:^
         version: link:../packages/kube
+      '@pratique/schema':
+        specifier: workspace:^
+        version: link:../packages/schema
       '@pratique/tls':
         specifier: workspace:^
         version: link:../packages/tls
@@ -326,6 +329,9 @@ importers:
       fast-json-patch:
         specifier: ^3.1.2
         version: 3.1.2
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
 
 packages:
 
