@@ -92,3 +92,14 @@ test("formatting and subtraction lose nothing", () => {
     { seed: 1 },
   );
 });
+
+test.each([
+  ["333m", "1.5", 3, "499m"],
+  ["500m", "2", 3, "1"],
+  ["1m", "1.999999999", 3, "1m"],
+  ["1Gi", "1.5", 0, "1536Mi"],
+  ["1G", "1500m", 0, "1500M"],
+  ["1Gi", "1.1", 0, "1181116006"],
+])("multiplyDown: %s × %s to %i places is %s", (amount, factor, decimals, want) => {
+  expect(Quantity.parse(amount).multiplyDown(Quantity.parse(factor), decimals).toString()).toBe(want);
+});

@@ -126,6 +126,14 @@ export class Quantity {
     return new Quantity(digits, exponent, this.notation, this.compact && fitsInt64(digits));
   }
 
+  /** The exact product in this notation, cut towards zero after `decimals` places: 3 keeps `1m`, 0 a whole byte. */
+  multiplyDown(factor: Quantity, decimals: number): Quantity {
+    const digits = this.digits * factor.digits;
+    const excess = Math.max(-decimals - (this.exponent + factor.exponent), 0);
+    const kept = digits / 10n ** BigInt(excess);
+    return new Quantity(kept, this.exponent + factor.exponent + excess, this.notation, this.compact && fitsInt64(kept));
+  }
+
   inNotation(notation: QuantityNotation): Quantity {
     return new Quantity(this.digits, this.exponent, notation, this.compact);
   }
