@@ -118,6 +118,18 @@ export interface Mutator extends Policy {
 export interface Validator extends Policy {
   /** `request` is frozen. */
   validate(request: AdmissionRequest, context: Context): MaybePromise<readonly Finding[]>;
+  /**
+   * Takes what the request will use up, such as a share of a quota. Called in the validators' order, only once all of
+   * them have passed, and never on a dry run. Another webhook may yet deny the request, so what is taken must expire.
+   */
+  reserve?(request: AdmissionRequest, context: Context): MaybePromise<Reservation | undefined>;
+}
+
+export interface Reservation {
+  /** A denial says that there was no room. */
+  readonly findings?: readonly Finding[];
+  /** Gives back what was taken. Called if this reservation or a later one denies or fails, or if it comes too late. */
+  release?(): MaybePromise<void>;
 }
 
 export interface Context {

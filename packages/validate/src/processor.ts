@@ -6,6 +6,7 @@ import {
   inRunningOrder,
   freezeJson,
   Inquiry,
+  isAllowed,
   isPromise,
   type MaybePromise,
   PolicyContext,
@@ -16,6 +17,7 @@ import {
 } from "@pratique/core";
 import { PolicyIndex, type Selected } from "@pratique/matcher";
 import { explainFrozenWrite } from "./frozen-write.js";
+import { reserveAll, reserves } from "./reservations.js";
 
 export type Validate = (request: AdmissionRequest, call: Call) => MaybePromise<Verdict>;
 
@@ -26,7 +28,12 @@ export function createValidate(validators: readonly Validator[], surroundings: S
     const inquiry = new Inquiry(request, call, surroundings);
     return andThen(
       index.select(request, surroundings.cluster, (wait) => inquiry.limit(wait, inquiry.remainingMs / 2)),
-      (selection) => runAll(selection.isPossible ? selection.all() : [], inquiry),
+      (selection) => {
+        const selected = selection.isPossible ? selection.all() : [];
+        const verdict = runAll(selected, inquiry);
+        if (request.dryRun || !selected.some(reserves)) return verdict;
+        return andThen(verdict, (passed) => (isAllowed(passed) ? reserveAll(selected, passed, inquiry) : passed));
+      },
     );
   };
 }
