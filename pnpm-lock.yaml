@@ -137,6 +137,9 @@ importers:
       '@pratique/schema':
         specifier: workspace:^
         version: link:../../packages/schema
+      '@pratique/tenant-rules':
+        specifier: workspace:^
+        version: link:../../packages/tenant-rules
       '@pratique/tls':
         specifier: workspace:^
         version: link:../../packages/tls
@@ -272,6 +275,21 @@ importers:
       '@pratique/core':
         specifier: workspace:^
         version: link:../core
+
+  packages/tenant-rules:
+    dependencies:
+      '@pratique/core':
+        specifier: workspace:^
+        version: link:../core
+      '@pratique/matcher':
+        specifier: workspace:^
+        version: link:../matcher
+      '@pratique/watch-queue':
+        specifier: workspace:^
+        version: link:../watch-queue
+      re2js:
+        specifier: ^2.10.0
+        version: 2.10.0
 
   packages/tls:
     dependencies:

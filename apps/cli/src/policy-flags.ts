@@ -1,10 +1,11 @@
 import { ERROR_POLICIES, type ErrorPolicy, type Host, InputError, isDnsLabel } from "@pratique/core";
 import type { PolicyOptions } from "@pratique/server";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { checkSubject, type TenantFlags, tenantSettingsOf } from "./tenant-flags.js";
 import { addVersionOption, type VersionFlags } from "./version-flag.js";
 
 /** The flags that `check` and `serve` share. */
-export interface PolicyFlags extends VersionFlags {
+export interface PolicyFlags extends VersionFlags, TenantFlags {
   policies?: string[];
   cluster?: string[];
   ignoreNamespace?: string[];
@@ -36,7 +37,25 @@ export function addPolicyOptions(command: Command): Command {
     .addOption(new ListOption("--cluster <path>", "a file or folder of the objects that exist already"))
     .addOption(new ListOption("--ignore-namespace <name>", "a namespace that is never processed", parseNamespace))
     .addOption(onError.choices(ERROR_POLICIES))
-    .option("--no-status-annotations", "do not record on objects how each capability's mutation went");
+    .option("--no-status-annotations", "do not record on objects how each capability's mutation went")
+    .addOption(
+      new ListOption(
+        "--administrator <subject>",
+        "who owns every Tenant; by default Group:system:masters",
+        checkSubject,
+      ),
+    )
+    .addOption(
+      new ListOption(
+        "--tenant-user <subject>",
+        "who may create namespaces only for a Tenant, as owners may",
+        checkSubject,
+      ),
+    )
+    .addOption(
+      new ListOption("--bindable-role <name>", "a ClusterRole that Tenants may grant; by default admin, edit and view"),
+    )
+    .option("--own-account <username>", "Pratique's own account, for Tenants; a connected server asks the cluster");
 }
 
 export function policyOptionsOf(flags: PolicyFlags, notice: (message: string) => void): PolicyOptions {
@@ -49,6 +68,7 @@ export function policyOptionsOf(flags: PolicyFlags, notice: (message: string) =>
     onError,
     statusAnnotations,
     kubernetesVersion: flags.kubernetesVersion,
+    tenants: tenantSettingsOf(flags),
     notice,
     provide: authoringModules,
   };

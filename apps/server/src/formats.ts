@@ -1,8 +1,10 @@
 import { type DocumentFormat, isCustomResourceDefinition, type KubeObject } from "@pratique/core";
+import type { TenantSettings } from "@pratique/tenant-rules";
 
 export interface FormatOptions {
   /** The API server whose CEL policies and CRDs get. By default 1.34. */
   kubernetesVersion?: string;
+  tenants?: TenantSettings;
 }
 
 /** The kinds of policy document that Pratique loads and lints, in the order in which their plugins run. */
@@ -10,6 +12,9 @@ export function documentFormats(options: FormatOptions = {}): DocumentFormat[] {
   return [
     onDemand(isCustomResourceDefinition, async () => (await import("@pratique/schema")).customResourceFormat(options)),
     onDemand(isCelPolicy, async () => (await import("@pratique/cel-policy")).celPolicyFormat(options)),
+    onDemand(isTenant, async () =>
+      (await import("@pratique/tenant-rules")).tenantFormat({ readsCapsuleLabel: true, ...options.tenants }),
+    ),
   ];
 }
 
@@ -18,6 +23,10 @@ function isCelPolicy({ apiVersion = "", kind = "" }: KubeObject): boolean {
   return (
     apiVersion.startsWith("admissionregistration.k8s.io/") && /^(Validat|Mutat)ingAdmissionPolicy(Binding)?$/.test(kind)
   );
+}
+
+function isTenant({ apiVersion = "", kind }: KubeObject): boolean {
+  return kind === "Tenant" && /^(pratique\.dev|capsule\.clastix\.io)\//.test(apiVersion);
 }
 
 /** Imports a format's package only when there is a document for it, so that start-up stays cheap. */

@@ -1,0 +1,25 @@
+import { andThen, type MaybePromise, type UserInfo } from "@pratique/core";
+import { RuleFault } from "../compiled-spec.js";
+import type { Report } from "../rules/judgement.js";
+import type { RuleSet } from "../rules/rule-set.js";
+import type { Territory } from "./territory.js";
+
+/** The rules for one user's requests in a namespace. If they cannot be worked out, that is a denial. */
+export function rulesFor(user: UserInfo, territory: Territory, report: Report): MaybePromise<RuleSet | undefined> {
+  const { namespace, tenant, directory, cluster } = territory;
+  const rules = tenant.rulesIn(namespace);
+  if (rules instanceof RuleFault) {
+    report.deny(undefined, "the request cannot be judged, and is denied", rules.rule, rules.reason);
+    return undefined;
+  }
+  if (!rules.hasAudiences) return rules.all;
+  return andThen(rules.asksForTenantUsers && directory.isTenantUser(user, cluster), (isTenantUser) =>
+    rules.forAudience(({ kind, name }) => {
+      if (kind === "Group") return user.groups?.includes(name) ?? false;
+      if (kind !== "Custom") return user.username === name;
+      if (name === "TenantOwner") return directory.owns(user, tenant);
+      if (name === "Administrator") return directory.isAdministrator(user);
+      return name === "Controller" ? directory.isOwnAccount(user) : isTenantUser;
+    }),
+  );
+}

@@ -1,0 +1,45 @@
+import {
+  type AdmissionRequest,
+  andThen,
+  type Clock,
+  type Context,
+  type MaybePromise,
+  type Reservation,
+} from "@pratique/core";
+import { inTurn } from "../in-turn.js";
+import { demandsOf, usedInView } from "../quota/demand.js";
+import { ingressTypeOf } from "../rules/hostnames.js";
+import type { Report } from "../rules/judgement.js";
+import { INGRESSES_BY_ROUTE, OLD_INGRESSES_BY_ROUTE, Rivals } from "./collisions.js";
+import type { Territory } from "./territory.js";
+
+/** Knows what other objects have taken: quota, and the hosts and paths of Ingresses. */
+export interface Bookkeeper {
+  /** Denies what is known not to fit. */
+  check(request: AdmissionRequest, territory: Territory, report: Report): MaybePromise<void>;
+  /** Holds the request's place against others that are under way. */
+  reserve(request: AdmissionRequest, territory: Territory, context: Context): MaybePromise<Reservation | undefined>;
+}
+
+export function canCollide({ kind, subResource }: AdmissionRequest, { tenant }: Territory): boolean {
+  return tenant.spec.ingress.collisionScope !== "Disabled" && !subResource && ingressTypeOf(kind) === "Ingress";
+}
+
+/** Goes by the objects in the view alone, which is right where requests come one at a time. */
+export function viewBookkeeper(clock: Clock): Bookkeeper {
+  return {
+    check(request, territory, report) {
+      const collided = canCollide(request, territory)
+        ? new Rivals(request, territory, report).findIn([INGRESSES_BY_ROUTE, OLD_INGRESSES_BY_ROUTE])
+        : undefined;
+      return andThen(collided, () =>
+        inTurn(demandsOf(request, territory, clock), (demand) =>
+          andThen(usedInView(demand, request, territory, clock.now()), (used) => {
+            demand.quota.admit(demand.increase, used, report);
+          }),
+        ),
+      );
+    },
+    reserve: () => undefined,
+  };
+}

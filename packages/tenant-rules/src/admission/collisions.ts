@@ -1,0 +1,111 @@
+import {
+  type AdmissionRequest,
+  andThen,
+  type ClusterIndex,
+  type k8s,
+  type KubeObject,
+  type MaybePromise,
+  NAMESPACE_KIND,
+} from "@pratique/core";
+import { inTurn } from "../in-turn.js";
+import type { Report } from "../rules/judgement.js";
+import type { Territory } from "./territory.js";
+
+/** A host and a path of an Ingress. */
+export interface Route {
+  host: string;
+  path: string;
+  field: string;
+}
+
+/** An Ingress, by where it is. */
+export interface Holder {
+  namespace: string;
+  name: string;
+}
+
+export const routeKey = ({ host, path }: Route): string => `${host} ${path}`;
+
+const indexIn = (group: string, version: string): ClusterIndex => ({
+  kind: { group, version, kind: "Ingress" },
+  keys: (ingress) => routesOf(ingress).map(routeKey),
+});
+
+/** It covers `networking.k8s.io/v1beta1` too: a view finds an object under any version of its kind. */
+export const INGRESSES_BY_ROUTE = indexIn("networking.k8s.io", "v1");
+/** No cluster that Pratique connects to still serves this group. */
+export const OLD_INGRESSES_BY_ROUTE = indexIn("extensions", "v1beta1");
+
+export function routesOf(ingress: k8s.Ingress | null | undefined): Route[] {
+  return (ingress?.spec?.rules ?? []).flatMap(({ host, http }, i) =>
+    (http?.paths ?? []).map(({ path }, j) => ({
+      host: host ?? "",
+      path: path ?? "",
+      field: `spec.rules[${i}].http.paths[${j}]`,
+    })),
+  );
+}
+
+/** Judges whether other Ingresses stand in the way of the one in a request. */
+export class Rivals {
+  readonly self: Holder;
+
+  constructor(
+    private readonly request: AdmissionRequest,
+    private readonly territory: Territory,
+    private readonly report: Report,
+  ) {
+    const name = request.object?.metadata?.name ?? request.name ?? "";
+    this.self = { namespace: territory.namespace.metadata?.name ?? "", name };
+  }
+
+  /** Denies each route that a rival in the view has. */
+  findIn(indexes: readonly ClusterIndex[]): MaybePromise<void> {
+    return inTurn(routesOf(this.request.object), (route) =>
+      inTurn(indexes, (index) =>
+        andThen(this.territory.cluster.lookup(index, routeKey(route)), (others) => this.#denyFirst(route, others)),
+      ),
+    );
+  }
+
+  isRival({ namespace, name }: Holder): MaybePromise<boolean> {
+    const { tenant, directory, cluster } = this.territory;
+    const scope = tenant.spec.ingress.collisionScope;
+    if (namespace === this.self.namespace) return name !== this.self.name;
+    if (scope === "Namespace") return false;
+    return andThen(this.#tenantNameOf(namespace), (other) => {
+      if (other === tenant.name || scope === "Tenant") return other === tenant.name;
+      return andThen(directory.find(other, cluster), Boolean);
+    });
+  }
+
+  deny({ host, path, field }: Route, { namespace, name }: Holder): MaybePromise<void> {
+    const { tenant, directory } = this.territory;
+    return andThen(this.#tenantNameOf(namespace), (other) => {
+      // What another Tenant has in its namespaces is not for this one's users to learn.
+      const mayKnow = other === tenant.name || directory.isAdministrator(this.request.userInfo);
+      const holder = mayKnow ? `the Ingress ${namespace}/${name}` : "an Ingress of another Tenant";
+      this.report.deny(
+        field,
+        `the host "${host}" with the path "${path}" collides with ${holder}, and is denied`,
+        "spec.ingressOptions.hostnameCollisionScope",
+        `allowed: a host and path that no other Ingress has in the scope ${tenant.spec.ingress.collisionScope}`,
+      );
+    });
+  }
+
+  #denyFirst(route: Route, others: readonly KubeObject[]): MaybePromise<void> {
+    let isTaken = false;
+    return inTurn(others, ({ metadata: { namespace = "", name = "" } = {} }) =>
+      andThen(!isTaken && this.isRival({ namespace, name }), (isRival) => {
+        isTaken ||= isRival;
+        if (isRival) return this.deny(route, { namespace, name });
+      }),
+    );
+  }
+
+  #tenantNameOf(namespace: string): MaybePromise<string | undefined> {
+    const { directory, cluster } = this.territory;
+    return andThen(cluster.get(NAMESPACE_KIND, namespace), (found) => directory.tenantNameOf(found));
+  }
+}

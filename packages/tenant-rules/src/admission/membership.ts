@@ -1,0 +1,149 @@
+import {
+  type AdmissionRequest,
+  andThen,
+  type ClusterView,
+  type Finding,
+  type k8s,
+  type KubeObject,
+  type MaybePromise,
+  NAMESPACE_KIND,
+} from "@pratique/core";
+import type { Directory } from "../directory.js";
+import { TENANT_LABEL } from "../names.js";
+import { Report } from "../rules/judgement.js";
+import { mutateMetadata, validateMetadata } from "../rules/metadata.js";
+import type { TenantVersion } from "../tenant-version.js";
+import { rulesFor } from "./audience.js";
+
+const LABEL_FIELD = `metadata.labels[${TENANT_LABEL}]`;
+
+const refuse = (message: string): Finding[] => [
+  { action: "deny", field: LABEL_FIELD, message: `${LABEL_FIELD}: ${message}` },
+];
+
+/** Decides which Tenant a Namespace belongs to, and applies that Tenant's metadata rules to it. */
+export class Membership {
+  constructor(
+    private readonly request: AdmissionRequest,
+    private readonly directory: Directory,
+    private readonly cluster: ClusterView,
+  ) {}
+
+  /** It denies nothing: validation has the same reasons, and knows which of them comes first. */
+  mutate(namespace: KubeObject): MaybePromise<void> {
+    const { request, directory, cluster } = this;
+    if (this.#isTerminating) return;
+    const assigned = request.operation === "CREATE" ? this.#assign(namespace) : undefined;
+    const found = andThen(assigned, () => directory.find(directory.tenantNameOf(namespace), cluster));
+    return andThen(found, (tenant) => {
+      if (!tenant) return;
+      const territory = { namespace, tenant, directory, cluster };
+      return andThen(rulesFor(request.userInfo, territory, new Report(tenant.name)), (rules) => {
+        if (rules) mutateMetadata(rules.metadataFor(NAMESPACE_KIND), namespace);
+      });
+    });
+  }
+
+  validate(namespace: KubeObject): MaybePromise<Finding[]> {
+    const { request, directory, cluster } = this;
+    const name = directory.tenantNameOf(namespace);
+    const changesLabel = this.#changesLabel(namespace);
+    if (this.#isTerminating) {
+      return changesLabel ? refuse(`nobody may ${this.#describeChange(name)} while it is terminating`) : [];
+    }
+    if (changesLabel && !directory.isAdministrator(request.userInfo)) {
+      return refuse(`only an administrator may ${this.#describeChange(name)}`);
+    }
+    return andThen(directory.find(name, cluster), (tenant) => {
+      const isClaimed = changesLabel || request.operation === "CREATE";
+      if (isClaimed && name !== undefined && !tenant) return refuse(`there is no Tenant "${name}"`);
+      if (changesLabel) return [];
+      if (request.operation === "CREATE") return this.#validateCreation(namespace, tenant);
+      return this.#validateEdit(namespace, tenant);
+    });
+  }
+
+  #validateCreation(namespace: KubeObject, tenant: TenantVersion | undefined): MaybePromise<Finding[]> {
+    const { userInfo } = this.request;
+    if (!tenant) {
+      return andThen(this.directory.isTenantUser(userInfo, this.cluster), (isTenantUser) =>
+        isTenantUser ? this.#demandLabel(namespace) : [],
+      );
+    }
+    if (tenant.isTerminating) return refuse(`the Tenant "${tenant.name}" is being deleted, and takes no new namespace`);
+    // An invalid Tenant has no owners, and its fault is the better reason.
+    if (!tenant.fault && !this.directory.owns(userInfo, tenant)) {
+      return refuse(
+        `${this.#requester} does not own the Tenant "${tenant.name}"; only its owners may create its namespaces`,
+      );
+    }
+    return this.#validateMetadata(namespace, tenant);
+  }
+
+  #demandLabel({ metadata }: KubeObject): MaybePromise<Finding[]> {
+    return andThen(this.directory.namesOwnedBy(this.request.userInfo, this.cluster), (owned) => {
+      const advice =
+        owned.length === 0
+          ? `${this.#requester} owns none`
+          : `set this label, or start the name with a Tenant's and "-"; allowed: ${owned.toSorted().join(", ")}`;
+      return refuse(`the namespace "${metadata?.name ?? ""}" must belong to a Tenant; ${advice}`);
+    });
+  }
+
+  #validateEdit(namespace: KubeObject, tenant: TenantVersion | undefined): MaybePromise<Finding[]> {
+    const { userInfo } = this.request;
+    const isBarred = !this.directory.owns(userInfo, tenant) && this.directory.isTenantUser(userInfo, this.cluster);
+    return andThen(isBarred, (barred) => {
+      if (!barred) return tenant ? this.#validateMetadata(namespace, tenant) : [];
+      const whose = tenant ? `the Tenant "${tenant.name}"` : "no Tenant";
+      const name = namespace.metadata?.name ?? "";
+      return refuse(
+        `the namespace "${name}" belongs to ${whose}; ${this.#requester} may edit only those of their own Tenants`,
+      );
+    });
+  }
+
+  #validateMetadata(namespace: KubeObject, tenant: TenantVersion): MaybePromise<Finding[]> {
+    const { request, directory, cluster } = this;
+    const report = new Report(tenant.name);
+    return andThen(rulesFor(request.userInfo, { namespace, tenant, directory, cluster }, report), (rules) => {
+      if (rules) validateMetadata(rules.metadataFor(NAMESPACE_KIND), namespace, report);
+      return report.findings;
+    });
+  }
+
+  #assign(namespace: KubeObject): MaybePromise<void> {
+    const { directory, request } = this;
+    if (directory.tenantNameOf(namespace) !== undefined || directory.isAdministrator(request.userInfo)) return;
+    return andThen(directory.namesOwnedBy(request.userInfo, this.cluster), (owned) => {
+      const name = namespace.metadata?.name || namespace.metadata?.generateName || "";
+      const fitting = owned.length === 1 ? owned : owned.filter((tenant) => name.startsWith(`${tenant}-`));
+      const [longest] = fitting.toSorted((a, b) => b.length - a.length);
+      if (longest !== undefined) ((namespace.metadata ??= {}).labels ??= {})[TENANT_LABEL] = longest;
+    });
+  }
+
+  #changesLabel({ metadata }: KubeObject): boolean {
+    const { operation, oldObject } = this.request;
+    const before = oldObject?.metadata?.labels;
+    return operation === "UPDATE" && this.directory.labels.some((key) => before?.[key] !== metadata?.labels?.[key]);
+  }
+
+  #describeChange(to: string | undefined): string {
+    const from = this.directory.tenantNameOf(this.request.oldObject);
+    if (from === undefined) return `give a namespace to the Tenant "${to ?? ""}"`;
+    if (to === undefined) return `take a namespace from the Tenant "${from}"`;
+    return `move a namespace from the Tenant "${from}" to "${to}"`;
+  }
+
+  get #isTerminating(): boolean {
+    const { operation, subResource, object, oldObject } = this.request;
+    const isGoing = (namespace: k8s.Namespace | null | undefined): boolean =>
+      Boolean(namespace?.metadata?.deletionTimestamp) || namespace?.status?.phase === "Terminating";
+    return operation === "UPDATE" && (subResource === "finalize" || isGoing(oldObject) || isGoing(object));
+  }
+
+  get #requester(): string {
+    return `"${this.request.userInfo.username ?? ""}"`;
+  }
+}

@@ -1,0 +1,116 @@
+import { addressOf, getOwn, type Informer, isKubeError, jsonEqual, type k8s, type KubeObject } from "@pratique/core";
+import { WorkQueue } from "@pratique/watch-queue";
+import { PROMOTION_LABEL, TENANT_LABEL } from "../names.js";
+import { ROLE_BINDING_KIND, SERVICE_ACCOUNT_KIND } from "../roles.js";
+import { METADATA_FIELDS } from "../schema/metadata.js";
+import type { Scene } from "./scene.js";
+import { tryAll } from "./troubles.js";
+import { BINDING_PREFIX, wantedBindings } from "./wanted-bindings.js";
+
+const BINDINGS_BY_TENANT = {
+  keys: ({ metadata }: KubeObject) =>
+    metadata?.name?.startsWith(BINDING_PREFIX) ? [metadata.labels?.[TENANT_LABEL] ?? ""] : [],
+};
+
+const placeOf = ({ metadata }: KubeObject): string => `${metadata?.namespace ?? ""}/${metadata?.name ?? ""}`;
+
+/** Keeps the RoleBindings of owners, bindings and promotions, and deletes those that are no longer called for. */
+export class BindingController {
+  readonly queue: WorkQueue<string>;
+  readonly #bindings: Informer;
+  #accounts: Informer | undefined;
+
+  constructor(private readonly scene: Scene) {
+    const { host, connection, troubles } = scene;
+    this.#bindings = connection.informers.hold(ROLE_BINDING_KIND, host.signal, { labelSelector: TENANT_LABEL });
+    this.queue = new WorkQueue<string>({
+      ...host,
+      name: "tenant-bindings",
+      key: (tenant) => tenant,
+      backoff: { firstMs: 100, maxMs: 30_000 },
+      handle: (tenant, { signal }) => troubles.track(tenant, "RoleBindings", () => this.#reconcile(tenant, signal)),
+    });
+    scene.onTenantChange((tenant) => this.queue.add(tenant));
+    this.#bindings.subscribe(({ object, previous = object }) => {
+      for (const tenant of [object, previous].flatMap(BINDINGS_BY_TENANT.keys)) this.queue.add(tenant);
+    });
+  }
+
+  #watchAccounts(): Informer {
+    if (this.#accounts) return this.#accounts;
+    const { scene } = this;
+    const selection = { labelSelector: `${PROMOTION_LABEL}=true` };
+    const informer = (this.#accounts = scene.connection.informers.hold(
+      SERVICE_ACCOUNT_KIND,
+      scene.host.signal,
+      selection,
+    ));
+    informer.subscribe(({ object }) => {
+      const tenant = scene.tenantNameOf(object.metadata?.namespace);
+      if (tenant) this.queue.add(tenant);
+    });
+    return informer;
+  }
+
+  async #reconcile(name: string, signal: AbortSignal): Promise<void> {
+    const { scene } = this;
+    if (!scene.isKnown(name)) return;
+    const tenant = scene.tenant(name);
+    const promotes = tenant?.spec.rules.some(({ spec }) => spec.permissions?.promotions?.length);
+    const accounts = promotes ? this.#watchAccounts() : undefined;
+    await Promise.all([this.#bindings.settled(), accounts?.settled()]);
+    if (!this.#bindings.isFilled || accounts?.isFilled === false) {
+      throw new Error("Pratique must be allowed to list and watch RoleBindings and ServiceAccounts");
+    }
+
+    const namespaces = scene.namespacesOf(name);
+    const called = tenant ? wantedBindings(tenant, namespaces, (namespace) => accounts?.list(namespace) ?? []) : [];
+    const { bindableRoles, live } = scene.settings;
+    const wanted = called.filter(({ roleRef }) => bindableRoles.includes(roleRef.name));
+    const places = new Set(wanted.map(placeOf));
+    const stale = this.#bindings
+      .lookup(BINDINGS_BY_TENANT, name)
+      .filter((binding) => !places.has(placeOf(binding)) && live.mayActIn(binding.metadata?.namespace ?? ""));
+    await tryAll([
+      ...wanted.map((binding) => () => this.#ensure(binding, signal)),
+      ...stale.map((binding) => () => scene.client.delete(addressOf(binding), { signal })),
+    ]);
+    const barred = new Set(called.map(({ roleRef }) => roleRef.name).filter((role) => !bindableRoles.includes(role)));
+    const trouble = `RoleBindings: Pratique may not bind ${[...barred].join(", ")}; allowed: ${bindableRoles.join(", ")}`;
+    scene.troubles.note(name, "roles", barred.size > 0 ? trouble : undefined);
+  }
+
+  async #ensure(wanted: k8s.RoleBinding, signal: AbortSignal): Promise<void> {
+    const { client, namespaces } = this.scene;
+    const address = addressOf(wanted);
+    const cached = this.#bindings.get(address.name, address.namespace);
+    if (cached && isAsWanted(cached, wanted)) return;
+    // It may exist all the same: just made, or stripped of the label that the cache selects by.
+    const stored = await client.get(address, { signal });
+    if (stored && jsonEqual(stored.roleRef, wanted.roleRef)) {
+      if (!isAsWanted(stored, wanted)) await client.update(repaired(stored, wanted), { signal });
+      return;
+    }
+    if (stored) await client.delete(address, { signal });
+    if (namespaces.get(address.namespace ?? "")?.metadata?.deletionTimestamp) return;
+    await client.create(wanted, { signal }).catch((error: unknown) => {
+      if (!isKubeError(error, "NotFound")) throw error;
+    });
+  }
+}
+
+/** Labels and annotations beyond the wanted ones may be there, since metadata rules can add them. */
+function isAsWanted(stored: KubeObject, wanted: k8s.RoleBinding): boolean {
+  const hasMetadata = METADATA_FIELDS.every((field) =>
+    Object.entries(wanted.metadata?.[field] ?? {}).every(
+      ([key, value]) => getOwn(stored.metadata?.[field], key) === value,
+    ),
+  );
+  return hasMetadata && jsonEqual(stored.roleRef, wanted.roleRef) && jsonEqual(stored.subjects, wanted.subjects);
+}
+
+function repaired(stored: KubeObject, { metadata, subjects }: k8s.RoleBinding): KubeObject {
+  const labels = { ...stored.metadata?.labels, ...metadata?.labels };
+  const annotations = { ...stored.metadata?.annotations, ...metadata?.annotations };
+  return { ...stored, metadata: { ...stored.metadata, labels, annotations }, subjects };
+}

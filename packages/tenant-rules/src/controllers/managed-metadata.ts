@@ -1,0 +1,194 @@
+import {
+  addressOf,
+  apiVersionOf,
+  getOwn,
+  type GroupVersionKind,
+  isKubeError,
+  jsonEqual,
+  type KubeObject,
+  NAMESPACE_KIND,
+  toGroupVersionKind,
+} from "@pratique/core";
+import { type Outcome, WorkQueue } from "@pratique/watch-queue";
+import { RuleFault } from "../compiled-spec.js";
+import { digestOf } from "../digest.js";
+import { groupsOf, isInvisible, type KeyPolicy } from "../rules/metadata.js";
+import type { LedgerSpec, ManagedKey } from "../schema/ledger.js";
+import { METADATA_FIELDS } from "../schema/metadata.js";
+import { lookAgainIn } from "./attempt-timer.js";
+import { kindKey, KindWatches } from "./kind-watches.js";
+import { type Scene, specOf } from "./scene.js";
+import { tryAll } from "./troubles.js";
+
+/** With no value, the key is to be removed. */
+type Setting = ManagedKey & { value?: string };
+
+const FIELD_MANAGER = "pratique-managed-metadata";
+/** Until every replica has the new rules, admission may put a key back that is being removed. */
+const RETIREMENT_DELAY_MS = 2000;
+
+const ledgerOf = (namespace: string): string => `managed-${digestOf(namespace)}`;
+const idOf = ({ apiVersion, kind, field, key }: ManagedKey): string => [apiVersion, kind, field, key].join(" ");
+const kindIn = ({ apiVersion, kind }: ManagedKey): GroupVersionKind => toGroupVersionKind(apiVersion, kind);
+const isNamespace = (kind: GroupVersionKind): boolean => kindKey(kind) === kindKey(NAMESPACE_KIND);
+
+/** Keeps `managed` values on the objects that exist, and removes the keys that are no longer managed. */
+export class ManagedMetadataController {
+  readonly queue: WorkQueue<string>;
+  readonly #watches: KindWatches;
+  readonly #retiringAt = new Map<string, number>();
+  /** The Tenant whose status tells of a namespace's trouble. */
+  readonly #blamed = new Map<string, string>();
+
+  constructor(private readonly scene: Scene) {
+    const { host, connection } = scene;
+    this.#watches = new KindWatches(connection.informers, host.signal, ({ type, object: { metadata } }) => {
+      if (type !== "DELETED" && scene.tenantNameOf(metadata?.namespace)) this.queue.add(metadata?.namespace ?? "");
+    });
+    this.queue = new WorkQueue<string>({
+      ...host,
+      name: "tenant-managed-metadata",
+      key: (namespace) => namespace,
+      backoff: { firstMs: 250, maxMs: 60_000 },
+      handle: (namespace, { signal }) => this.#handle(namespace, signal),
+    });
+    scene.onTenantChange((tenant) => {
+      for (const { metadata } of scene.namespacesOf(tenant)) this.queue.add(metadata?.name ?? "");
+    });
+    scene.namespaces.subscribe(({ object }) => this.queue.add(object.metadata?.name ?? ""));
+    scene.ledgers.subscribe(({ object }) => {
+      const { managed } = specOf(object);
+      if (managed) this.queue.add(managed.namespace);
+    });
+  }
+
+  async #handle(namespace: string, signal: AbortSignal): Promise<Outcome> {
+    const { troubles } = this.scene;
+    const topic = `managed metadata in ${namespace}`;
+    const tenant = this.scene.tenantNameOf(namespace);
+    const blamed = this.#blamed.get(namespace);
+    if (blamed !== undefined && blamed !== tenant) troubles.note(blamed, topic, undefined);
+    this.#blamed.delete(namespace);
+    if (tenant === undefined) return this.#reconcile(namespace, signal);
+    this.#blamed.set(namespace, tenant);
+    return this.scene.isKnown(tenant)
+      ? troubles.track(tenant, topic, () => this.#reconcile(namespace, signal))
+      : undefined;
+  }
+
+  async #reconcile(namespace: string, signal: AbortSignal): Promise<Outcome> {
+    const { ledgers, host, settings } = this.scene;
+    if (!settings.live.mayActIn(namespace)) return undefined;
+    const wanted = await this.#wantedIn(namespace);
+    const recorded = specOf(ledgers.get(ledgerOf(namespace), host.namespace)).managed?.keys ?? [];
+    const retired = recorded.filter((key) => !wanted.has(idOf(key)));
+    const retiresInMs = this.#untilRetirement(namespace, retired.length > 0);
+    const changes = [...wanted.values(), ...(retiresInMs > 0 ? [] : retired)];
+
+    // Recorded before it is written and forgotten after it is removed, so that a crash leaves no key behind.
+    const record = async (add: readonly Setting[], remove: readonly ManagedKey[]): Promise<void> => {
+      const edit = (spec: LedgerSpec): void => {
+        const keys = new Map(
+          [...(spec.managed?.keys ?? []), ...add].map(({ value, ...key }: Setting) => [idOf(key), key]),
+        );
+        for (const key of remove) keys.delete(idOf(key));
+        if (keys.size > 0) spec.managed = { namespace, keys: [...keys.values()] };
+        else delete spec.managed;
+      };
+      await settings.live.ledgers.change(ledgerOf(namespace), edit, signal);
+    };
+    if (recorded.length - retired.length < wanted.size) await record([...wanted.values()], []);
+
+    const kinds = [...new Map(changes.map((change) => [kindKey(kindIn(change)), kindIn(change)])).values()];
+    await this.#watches.use(
+      namespace,
+      kinds.filter((kind) => !isNamespace(kind)),
+    );
+    await tryAll(
+      kinds.map((kind) => async () => {
+        const own = changes.filter((change) => kindKey(kindIn(change)) === kindKey(kind));
+        const objects = await this.#objectsOf(kind, namespace, signal);
+        await tryAll(objects.map((object) => () => this.#bringInLine(object, own, signal)));
+      }),
+    );
+    if (retiresInMs <= 0) await record([], retired);
+    return lookAgainIn(retiresInMs > 0 ? retiresInMs : Infinity);
+  }
+
+  #untilRetirement(namespace: string, hasRetired: boolean): number {
+    const now = this.scene.host.clock.now();
+    const at = hasRetired ? (this.#retiringAt.get(namespace) ?? now + RETIREMENT_DELAY_MS) : Infinity;
+    if (hasRetired) this.#retiringAt.set(namespace, at);
+    else this.#retiringAt.delete(namespace);
+    return at - now;
+  }
+
+  /** Audiences play no part. The last rule for a key wins. */
+  async #wantedIn(name: string): Promise<Map<string, Setting>> {
+    const { scene } = this;
+    const namespace = scene.namespaces.get(name);
+    const rules = namespace && scene.tenant(scene.tenantNameOf(name))?.rulesIn(namespace);
+    if (rules instanceof RuleFault) throw new Error(`${rules.rule}: ${rules.reason}`);
+    const wanted = new Map<string, Setting>();
+    for (const policy of rules?.all.metadata ?? []) {
+      const { field, key, managed: value } = policy;
+      // The controller has an administrator's rights, which a rule must not be able to borrow.
+      if (value === undefined || isInvisible(field, key)) continue;
+      for (const kind of await this.#kindsOf(policy)) {
+        const setting = { apiVersion: apiVersionOf(kind), kind: kind.kind, field, key, value };
+        wanted.set(idOf(setting), setting);
+      }
+    }
+    return wanted;
+  }
+
+  async #kindsOf({ entry }: KeyPolicy): Promise<GroupVersionKind[]> {
+    const { discovery } = this.scene.settings.live;
+    const found = await Promise.all(entry.kinds.map((kind) => discovery.kindsIn(groupsOf(entry), kind.trim())));
+    return found.flat().filter((kind) => isNamespace(kind) || (kind.namespaced && kind.resource !== "events"));
+  }
+
+  async #objectsOf(kind: GroupVersionKind, namespace: string, signal: AbortSignal): Promise<readonly KubeObject[]> {
+    const { client, namespaces } = this.scene;
+    if (isNamespace(kind)) {
+      const own = namespaces.get(namespace) ?? (await client.get({ kind, name: namespace }, { signal }));
+      return own ? [own] : [];
+    }
+    const informer = this.#watches.filled(kind);
+    if (informer) return informer.list(namespace);
+    if (!(await client.resourceOf(kind, { signal }))) return [];
+    throw new Error(`Pratique must be allowed to list, watch and patch the kind ${kind.kind}`);
+  }
+
+  async #bringInLine(object: KubeObject, settings: readonly Setting[], signal: AbortSignal): Promise<void> {
+    const { client } = this.scene;
+    const { name, namespace, uid, deletionTimestamp } = object.metadata ?? {};
+    const differing = (from: KubeObject): Setting[] =>
+      settings.filter(({ field, key, value }) => getOwn(from.metadata?.[field], key) !== value);
+    const isSet = ({ value }: Setting): boolean => value !== undefined;
+    if (deletionTimestamp) return;
+    try {
+      // Applying cannot remove a key that admission wrote, since no manager owns it.
+      const removals = differing(object).filter((setting) => !isSet(setting));
+      const body = { metadata: metadataOf(removals) };
+      if (removals.length > 0) await client.patch(addressOf(object), { type: "merge", body }, { signal });
+      if (!differing(object).some(isSet)) return;
+      // With its uid, an object that has just been deleted is not made again.
+      const metadata = { name, namespace, uid, ...metadataOf(settings.filter(isSet)) };
+      const options = { signal, force: true, fieldManager: FIELD_MANAGER };
+      const applied = await client.apply({ apiVersion: object.apiVersion, kind: object.kind, metadata }, options);
+      const [undone] = differing(applied).filter(isSet);
+      if (undone) throw new Error(`admission changed ${undone.key} on the ${undone.kind} ${name ?? ""} again`);
+    } catch (error) {
+      if (!isKubeError(error, "NotFound")) throw error;
+    }
+  }
+}
+
+function metadataOf(settings: readonly Setting[]): object {
+  const fields = METADATA_FIELDS.map((field) => {
+    const own = settings.filter((setting) => setting.field === field);
+    return [field, Object.fromEntries(own.map(({ key, value }) => [key, value ?? null]))] as const;
+  });
+  return Object.fromEntries(fields.filter(([, values]) => !jsonEqual(values, {})));
+}

@@ -1,0 +1,107 @@
+import { addressOf, isKubeError, jsonEqual, type KubeObject, NAMESPACE_KIND } from "@pratique/core";
+import { addFinalizer, finalize, type Outcome, WorkQueue } from "@pratique/watch-queue";
+import { quotaLedgerName } from "../ledger/quota-book.js";
+import { TENANT_FINALIZER, TENANT_LABEL } from "../names.js";
+import { formatAmounts } from "../quota/amounts.js";
+import type { Tenant, TenantStatus } from "../schema/tenant.js";
+import type { TenantVersion } from "../tenant-version.js";
+import { lookAgainIn } from "./attempt-timer.js";
+import { type Scene, specOf } from "./scene.js";
+
+/** Quota use can change with every Pod, and each write of a status goes to every replica. */
+const LEAST_INTERVAL_MS = 1000;
+const MAX_TROUBLES = 5;
+
+/** Keeps each stored Tenant's status, and the finalizer that holds it while it has namespaces. */
+export class StatusController {
+  readonly queue: WorkQueue<string>;
+  readonly #writtenAt = new Map<string, number>();
+
+  constructor(private readonly scene: Scene) {
+    this.queue = new WorkQueue<string>({
+      ...scene.host,
+      name: "tenant-status",
+      key: (tenant) => tenant,
+      handle: (tenant, { signal }) => this.#reconcile(tenant, signal),
+    });
+    const add = (tenant: string | undefined = ""): void => this.queue.add(tenant);
+    scene.onTenantChange(add);
+    scene.tenants.subscribe(({ object }) => add(object.metadata?.name));
+    scene.ledgers.subscribe(({ object }) => add(specOf(object).quota?.tenant));
+    scene.troubles.onChange((tenant) => (tenant === "" ? scene.tenantNames() : [tenant]).forEach((name) => add(name)));
+  }
+
+  async #reconcile(name: string, signal: AbortSignal): Promise<Outcome> {
+    const { client, tenants, host } = this.scene;
+    const stored: Tenant | undefined = tenants.get(name);
+    const tenant = this.scene.tenant(name);
+    if (!stored || !tenant) return void this.#writtenAt.delete(name);
+    await addFinalizer(client, stored, TENANT_FINALIZER, { signal });
+    if (this.scene.namespacesOf(name).length === 0) {
+      await finalize(client, stored, TENANT_FINALIZER, () => this.#hasNoNamespace(name, signal), { signal });
+    }
+
+    const status = this.#statusOf(tenant, stored);
+    if (jsonEqual(status, stored.status)) return undefined;
+    const waitMs = (this.#writtenAt.get(name) ?? -Infinity) + LEAST_INTERVAL_MS - host.clock.now();
+    if (waitMs > 0) return lookAgainIn(waitMs);
+    this.#writtenAt.set(name, host.clock.now());
+    await client
+      .patch(addressOf(stored), { type: "merge", body: { status } }, { signal, subresource: "status" })
+      .catch((error: unknown) => {
+        if (!isKubeError(error, "NotFound")) throw error;
+      });
+    return undefined;
+  }
+
+  /** By a live read, since the cache may lack one that was made a moment ago. */
+  async #hasNoNamespace(tenant: string, signal: AbortSignal): Promise<boolean> {
+    const { client, settings } = this.scene;
+    // A name that is too long for a label's value is in no label.
+    if (tenant.length > 63) return true;
+    const { items } = await client.list(NAMESPACE_KIND, { labelSelector: `${TENANT_LABEL}=${tenant}`, signal });
+    return !items.some(({ metadata }) => settings.live.mayActIn(metadata?.name ?? ""));
+  }
+
+  #statusOf(tenant: TenantVersion, stored: Tenant): TenantStatus {
+    const { ledgers, host } = this.scene;
+    const namespaces = this.scene
+      .namespacesOf(tenant.name)
+      .map(({ metadata }) => metadata?.name ?? "")
+      .sort();
+    const quotas = tenant.spec.quotas.map(({ name, hard }) => {
+      const book = specOf(ledgers.get(quotaLedgerName(tenant.name, name), host.namespace)).quota;
+      return { name, hard: formatAmounts(hard), used: book?.used ?? {} };
+    });
+    const observedGeneration = stored.metadata?.generation ?? 0;
+    const [reason, message] = this.#stateOf(tenant, stored, namespaces);
+    const status = reason === "Reconciled" ? "True" : "False";
+    const last = stored.status?.conditions?.find(
+      (condition) => condition.type === "Ready" && condition.status === status,
+    );
+    const lastTransitionTime =
+      last?.lastTransitionTime ?? new Date(host.clock.now()).toISOString().replace(/\.\d+/, "");
+    return {
+      observedGeneration,
+      namespaces,
+      size: namespaces.length,
+      quotas,
+      conditions: [{ type: "Ready", status, reason, message, observedGeneration, lastTransitionTime }],
+    };
+  }
+
+  #stateOf(
+    { name, fault }: TenantVersion,
+    stored: KubeObject,
+    namespaces: string[],
+  ): [reason: string, message: string] {
+    const { troubles, settings } = this.scene;
+    if (settings.directory.given.get(name)) return ["Overridden", "a Tenant of this name is among the policy files"];
+    if (stored.metadata?.deletionTimestamp)
+      return ["Terminating", `it stays while it has namespaces: ${namespaces.length} are left`];
+    if (fault) return ["Invalid", `${fault.rule}: ${fault.reason}`];
+    const failures = [...troubles.of(""), ...troubles.of(name)];
+    if (failures.length > 0) return ["ReconcileFailed", failures.slice(0, MAX_TROUBLES).join("; ")];
+    return ["Reconciled", "its rules are enforced"];
+  }
+}

@@ -1,0 +1,46 @@
+import { messageOf } from "@pratique/core";
+
+/** What the controllers could not do, by Tenant, for its status to tell. */
+export class Troubles {
+  readonly #byTenant = new Map<string, Map<string, string>>();
+  #listener: ((tenant: string) => void) | undefined;
+
+  of(tenant: string): string[] {
+    return [...(this.#byTenant.get(tenant)?.values() ?? [])].sort();
+  }
+
+  onChange(listener: (tenant: string) => void): void {
+    this.#listener = listener;
+  }
+
+  /** Runs `work`, whose failure stands as the trouble with `topic` until it next succeeds. */
+  async track<T>(tenant: string, topic: string, work: () => Promise<T>): Promise<T> {
+    try {
+      const result = await work();
+      this.note(tenant, topic, undefined);
+      return result;
+    } catch (error) {
+      this.note(tenant, topic, `${topic}: ${messageOf(error)}`);
+      throw error;
+    }
+  }
+
+  note(tenant: string, topic: string, message: string | undefined): void {
+    const topics = this.#byTenant.get(tenant) ?? new Map<string, string>();
+    if (topics.get(topic) === message) return;
+    if (message === undefined) topics.delete(topic);
+    else topics.set(topic, message);
+    if (topics.size === 0) this.#byTenant.delete(tenant);
+    else this.#byTenant.set(tenant, topics);
+    this.#listener?.(tenant);
+  }
+}
+
+/** Tries every step, so that one which fails holds up no other, and then throws for the first failure. */
+export async function tryAll(steps: Iterable<() => Promise<unknown>>): Promise<void> {
+  const failures: unknown[] = [];
+  for (const step of steps) await step().catch((error: unknown) => failures.push(error));
+  if (failures.length === 0) return;
+  const more = failures.length > 1 ? ` (and ${failures.length - 1} more)` : "";
+  throw new Error(messageOf(failures[0]) + more, { cause: failures[0] });
+}

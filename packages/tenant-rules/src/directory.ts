@@ -1,0 +1,105 @@
+import {
+  andThen,
+  type ClusterIndex,
+  type ClusterView,
+  isRecord,
+  type KubeObject,
+  type MaybePromise,
+  NAMESPACE_KIND,
+  ObjectStore,
+  type UserInfo,
+} from "@pratique/core";
+import { inTurn } from "./in-turn.js";
+import { CAPSULE_TENANT_LABEL, TENANT_KIND, TENANT_LABEL } from "./names.js";
+import type { TenantOptions } from "./options.js";
+import { keyOf, keysOf, SubjectSet } from "./people.js";
+import { TenantVersion } from "./tenant-version.js";
+
+export const TENANTS_BY_OWNER: ClusterIndex = {
+  kind: TENANT_KIND,
+  keys: ({ spec }) =>
+    (isRecord(spec) && Array.isArray(spec.owners) ? spec.owners : [])
+      .filter(isRecord)
+      .map(({ kind, name }) => keyOf({ kind: String(kind), name: String(name) })),
+};
+
+/** Who is who, and which namespace is whose. */
+export class Directory {
+  /** The username of Pratique's own account. */
+  account: string;
+  /** The labels that give a namespace its Tenant. The first that it has counts. */
+  readonly labels: readonly string[];
+  readonly namespacesByTenant: ClusterIndex = {
+    kind: NAMESPACE_KIND,
+    keys: (namespace) => [this.tenantNameOf(namespace)].filter((name) => name !== undefined),
+  };
+  /** The Tenants that were given as options, and are in no cluster. */
+  readonly given = new ObjectStore();
+  readonly #administrators: SubjectSet;
+  readonly #tenantUsers: SubjectSet;
+  readonly #latest = new Map<string, TenantVersion>();
+
+  constructor(options: TenantOptions) {
+    this.account = options.account ?? "";
+    this.labels = options.readsCapsuleLabel ? [TENANT_LABEL, CAPSULE_TENANT_LABEL] : [TENANT_LABEL];
+    this.#administrators = new SubjectSet(options.administrators ?? [{ kind: "Group", name: "system:masters" }]);
+    this.#tenantUsers = new SubjectSet(options.tenantUsers ?? []);
+    for (const tenant of options.tenants ?? []) {
+      this.given.put({ ...tenant, metadata: { ...tenant.metadata, namespace: undefined } });
+    }
+  }
+
+  tenantNameOf(namespace: KubeObject | null | undefined): string | undefined {
+    const labels = namespace?.metadata?.labels;
+    for (const label of this.labels) if (labels?.[label] !== undefined) return labels[label] ?? "";
+    return undefined;
+  }
+
+  find(name: string | undefined, cluster: ClusterView): MaybePromise<TenantVersion | undefined> {
+    if (!name) return undefined;
+    return andThen(
+      this.given.get(name) ?? cluster.get(TENANT_KIND, name),
+      (object) => object && this.versionOf(object),
+    );
+  }
+
+  versionOf(object: KubeObject): TenantVersion {
+    const name = object.metadata?.name ?? "";
+    let version = this.#latest.get(name);
+    if (version?.object !== object) this.#latest.set(name, (version = new TenantVersion(object, version)));
+    return version;
+  }
+
+  forget(name: string): void {
+    this.#latest.delete(name);
+  }
+
+  isOwnAccount({ username }: UserInfo): boolean {
+    return this.account !== "" && username === this.account;
+  }
+
+  isAdministrator(user: UserInfo): boolean {
+    return this.isOwnAccount(user) || this.#administrators.includes(user);
+  }
+
+  owns(user: UserInfo, tenant: TenantVersion | undefined): boolean {
+    return tenant !== undefined && (tenant.spec.owners.includes(user) || this.isAdministrator(user));
+  }
+
+  isTenantUser(user: UserInfo, cluster: ClusterView): MaybePromise<boolean> {
+    if (this.isAdministrator(user)) return false;
+    return this.#tenantUsers.includes(user) || andThen(this.namesOwnedBy(user, cluster), (names) => names.length > 0);
+  }
+
+  /** The Tenants that list this user among their owners. */
+  namesOwnedBy(user: UserInfo, cluster: ClusterView): MaybePromise<string[]> {
+    const names = new Set<string>();
+    const gathered = inTurn(keysOf(user), (key) =>
+      andThen(cluster.lookup(TENANTS_BY_OWNER, key), (stored) => {
+        for (const { metadata } of this.given.lookup(TENANTS_BY_OWNER, key)) names.add(metadata?.name ?? "");
+        for (const { metadata: { name = "" } = {} } of stored) if (!this.given.get(name)) names.add(name);
+      }),
+    );
+    return andThen(gathered, () => [...names]);
+  }
+}

@@ -1,0 +1,43 @@
+import { type AdmissionRequest, andThen } from "@pratique/core";
+import { type Bookkeeper, canCollide } from "../admission/bookkeeper.js";
+import { INGRESSES_BY_ROUTE, Rivals, type Route, routeKey, routesOf } from "../admission/collisions.js";
+import type { Territory } from "../admission/territory.js";
+import { inTurn } from "../in-turn.js";
+import { demandsOf } from "../quota/demand.js";
+import { attemptOf } from "./attempt.js";
+import { claimQuota, quotaLedgerName, type QuotaRequest, whyUnready } from "./quota-book.js";
+import { LedgerReservation, type ReservationTools } from "./reservation.js";
+
+/** Goes by ledgers that all replicas share. `isCounted` is false for the namespaces that the controllers leave alone. */
+export function ledgerBookkeeper(tools: ReservationTools, isCounted: (namespace: string) => boolean): Bookkeeper {
+  const quotasOf = (request: AdmissionRequest, territory: Territory): QuotaRequest[] => {
+    const namespace = territory.namespace.metadata?.name ?? "";
+    const name = request.object?.metadata?.name ?? request.name ?? "";
+    const demands = isCounted(namespace) ? demandsOf(request, territory, tools.clock) : [];
+    return demands.map((demand) => ({ ...demand, namespace, name }));
+  };
+  return {
+    check(request, territory, report) {
+      const rivals = canCollide(request, territory) ? new Rivals(request, territory, report) : undefined;
+      return andThen(rivals?.findIn([INGRESSES_BY_ROUTE]), () => {
+        // The reservation is the check of quota. Where none will be made, a look at the ledger completes the answer.
+        if (!request.dryRun && !report.isDenied) return;
+        return inTurn(quotasOf(request, territory), async (wanted) => {
+          const { quota: book } = await tools.ledgers.read(quotaLedgerName(territory.tenant.name, wanted.quota.name));
+          if (book && whyUnready(book, wanted) === undefined) claimQuota(book, wanted, attemptOf(request), report);
+        });
+      });
+    },
+    reserve(request, territory, context) {
+      const routes = canCollide(request, territory) ? addedRoutes(request) : [];
+      const quotas = quotasOf(request, territory);
+      if (routes.length + quotas.length === 0) return undefined;
+      return new LedgerReservation(request, territory, tools, context.signal).take(routes, quotas);
+    },
+  };
+}
+
+function addedRoutes({ object, oldObject }: AdmissionRequest): Route[] {
+  const had = new Set(routesOf(oldObject).map(routeKey));
+  return routesOf(object).filter((route) => !had.has(routeKey(route)));
+}

@@ -1,0 +1,51 @@
+import type { KubeObject } from "@pratique/core";
+import { type Holder, routesOf } from "../admission/collisions.js";
+import { digestOf } from "../digest.js";
+import type { HostClaim, LedgerSpec } from "../schema/ledger.js";
+import { type Attempt, isDecidedBy } from "./attempt.js";
+
+// A claim stays for as long as its Ingress has the paths. If it ended with its attempts, a replica whose cache lags
+// would find the path in neither place.
+
+export function hostLedgerName(host: string): string {
+  return `host-${digestOf(host)}`;
+}
+
+export function pathsOn(host: string, ingress: KubeObject | undefined): string[] {
+  const paths = routesOf(ingress).flatMap((route) => (route.host === host ? [route.path] : []));
+  return [...new Set(paths)].sort();
+}
+
+/** The paths that an Ingress has or may get. */
+export function pathsHeldBy({ paths, attempts }: HostClaim): Set<string> {
+  return new Set([...paths, ...attempts.flatMap((attempt) => attempt.paths)]);
+}
+
+export function claimPaths(spec: LedgerSpec, host: string, holder: Holder, attempt: Attempt, paths: string[]): void {
+  const { claims } = (spec.host ??= { name: host, claims: [] });
+  let claim = claims.find(({ namespace, name }) => namespace === holder.namespace && name === holder.name);
+  if (!claim) claims.push((claim = { ...holder, paths: [], attempts: [] }));
+  claim.attempts = [...claim.attempts.filter(({ ticket }) => ticket !== attempt.ticket), { ...attempt, paths }];
+}
+
+/** `ingress` must have been read from the API server after the ledger was, and after the attempts in `ended` had ended. */
+export function settlePaths(
+  claim: HostClaim,
+  host: string,
+  ingress: KubeObject | undefined,
+  ended?: Set<string>,
+): void {
+  claim.paths = pathsOn(host, ingress);
+  claim.attempts = claim.attempts.filter((attempt) => !ended?.has(attempt.ticket) && !isDecidedBy(ingress, attempt));
+}
+
+export function releasePaths(spec: LedgerSpec, { ticket }: Attempt): void {
+  for (const claim of spec.host?.claims ?? []) claim.attempts = claim.attempts.filter((one) => one.ticket !== ticket);
+  dropEmptyClaims(spec);
+}
+
+export function dropEmptyClaims(spec: LedgerSpec): void {
+  if (!spec.host) return;
+  spec.host.claims = spec.host.claims.filter(({ paths, attempts }) => paths.length + attempts.length > 0);
+  if (spec.host.claims.length === 0) delete spec.host;
+}

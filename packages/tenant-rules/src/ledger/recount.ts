@@ -1,0 +1,61 @@
+import { type Informer, type KubeObject, Quantity } from "@pratique/core";
+import { addTo, formatAmounts } from "../quota/amounts.js";
+import type { Quota } from "../quota/quota.js";
+import { graceEndOf } from "../quota/usage.js";
+import type { QuotaBook, QuotaClaim } from "../schema/ledger.js";
+import { type Attempt, isDecidedBy } from "./attempt.js";
+import { scopesDigestOf } from "./quota-book.js";
+
+/** All that a count goes by. It must not be older than what the last count went by. */
+export interface Census {
+  tenant: string;
+  quota: Quota;
+  namespaces: readonly KubeObject[];
+  /** Undefined for a resource that cannot be listed. */
+  objectsOf(resource: string): Pick<Informer, "get" | "list"> | undefined;
+  /** Whether an attempt is known to be over though its object does not show it. */
+  hasEnded(attempt: Attempt): boolean;
+  now: number;
+}
+
+/**
+ * Counts what is used, and in the same step ends the attempts that the count has made needless. So no object is ever
+ * in neither sum. `validUntil` is when a Pod's grace period runs out, of which no event tells.
+ */
+export function recount(claims: readonly QuotaClaim[], census: Census): { book: QuotaBook; validUntil: number } {
+  const { tenant, quota, now } = census;
+  const selected = census.namespaces.filter(({ metadata }) => quota.selects(metadata?.labels));
+  const namespaces = selected.map(({ metadata }) => metadata?.name ?? "").sort();
+  const used = new Map<string, Quantity>();
+  let validUntil = Infinity;
+  for (const [resource, meters] of quota.meters) {
+    const objects = census.objectsOf(resource);
+    if (!objects) continue;
+    for (const name of meters.keys()) used.set(name, Quantity.ZERO);
+    for (const object of namespaces.flatMap((namespace) => objects.list(namespace))) {
+      addTo(used, quota.storedUsageOf(resource, object, now));
+      const graceEnd = graceEndOf(object) ?? -Infinity;
+      if (graceEnd >= now) validUntil = Math.min(validUntil, graceEnd + 1);
+    }
+  }
+
+  const open = claims.flatMap((claim) => {
+    const { resource, namespace, name } = claim;
+    const objects = census.objectsOf(resource);
+    if (!quota.meters.has(resource)) return [];
+    if (!objects) return [claim];
+    const object = objects.get(name, namespace);
+    const attempts = claim.attempts.filter((attempt) => !isDecidedBy(object, attempt) && !census.hasEnded(attempt));
+    const counted = quota.usageOf(resource, namespaces.includes(namespace) ? object : undefined, now);
+    return attempts.length === 0 ? [] : [{ ...claim, counted: formatAmounts(counted), attempts }];
+  });
+  const book = {
+    tenant,
+    name: quota.name,
+    scopes: scopesDigestOf(quota),
+    namespaces,
+    used: formatAmounts(used),
+    claims: open,
+  };
+  return { book, validUntil };
+}

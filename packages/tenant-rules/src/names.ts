@@ -1,0 +1,22 @@
+import type { GroupVersionKind } from "@pratique/core";
+
+export const TENANT_KIND: GroupVersionKind = { group: "pratique.dev", version: "v1alpha1", kind: "Tenant" };
+export const LEDGER_KIND: GroupVersionKind = { ...TENANT_KIND, kind: "TenantLedger" };
+export const CAPSULE_TENANT_KIND: GroupVersionKind = {
+  group: "capsule.clastix.io",
+  version: "v1beta2",
+  kind: "Tenant",
+};
+
+/** On a Namespace, it names the Tenant that the namespace belongs to. */
+export const TENANT_LABEL = "pratique.dev/tenant";
+export const CAPSULE_TENANT_LABEL = "capsule.clastix.io/tenant";
+/** On a ServiceAccount, `"true"` asks for the roles of the Tenant's promotions. */
+export const PROMOTION_LABEL = "pratique.dev/promote";
+export const TENANT_FINALIZER = "pratique.dev/namespaces";
+
+/** The ClusterRole that, bound inside a namespace, lets an owner read, edit and delete that Namespace. */
+export const NAMESPACE_OWNER_ROLE = "pratique-namespace-owner";
+/** The ClusterRole, and its one ClusterRoleBinding, that lets every owner create namespaces. */
+export const NAMESPACE_CREATOR_ROLE = "pratique-namespace-creator";
+export const DEFAULT_OWNER_ROLES: readonly string[] = ["admin", NAMESPACE_OWNER_ROLE];

@@ -1,0 +1,42 @@
+import { type ClusterNeed, type GroupVersionKind, NAMESPACE_KIND, SUBJECT_ACCESS_REVIEW_KIND } from "@pratique/core";
+import { INGRESSES_BY_ROUTE } from "./admission/collisions.js";
+import { LEDGER_DEFINITION, TENANT_DEFINITION } from "./definitions.js";
+import { LEDGER_KIND, NAMESPACE_CREATOR_ROLE, NAMESPACE_OWNER_ROLE, TENANT_KIND } from "./names.js";
+import { CLUSTER_ROLE_BINDING_KIND, CLUSTER_ROLE_KIND, ROLE_BINDING_KIND, SERVICE_ACCOUNT_KIND } from "./roles.js";
+import { INGRESS_CLASS_KIND } from "./rules/ingress-options.js";
+
+const READ = ["get", "list", "watch"];
+const core = (kind: string): GroupVersionKind => ({ group: "", version: "v1", kind });
+
+/**
+ * Only Tenants are cached from the start; every other watch begins when some Tenant calls for it. Counting or managing
+ * other kinds than these takes rights that the operator grants.
+ */
+export function needsFor(bindableRoles: readonly string[]): ClusterNeed[] {
+  const ownRoles = [NAMESPACE_OWNER_ROLE, NAMESPACE_CREATOR_ROLE];
+  return [
+    { kind: TENANT_KIND, definition: TENANT_DEFINITION, cached: true, verbs: ["patch"] },
+    { kind: TENANT_KIND, resource: "tenants", subresource: "status", verbs: ["patch"] },
+    {
+      kind: LEDGER_KIND,
+      definition: LEDGER_DEFINITION,
+      inOwnNamespace: true,
+      verbs: [...READ, "create", "update", "delete"],
+    },
+    // RBAC lets it write the owners' two roles only if it has their rights itself. `escalate` would let it have any.
+    { kind: NAMESPACE_KIND, cached: true, verbs: ["create", "update", "patch", "delete"] },
+    { kind: CLUSTER_ROLE_KIND, resourceNames: ownRoles, verbs: [...READ, "create", "patch"] },
+    { kind: CLUSTER_ROLE_KIND, resourceNames: bindableRoles, verbs: ["bind"] },
+    { kind: CLUSTER_ROLE_BINDING_KIND, resourceNames: [NAMESPACE_CREATOR_ROLE], verbs: [...READ, "create", "patch"] },
+    { kind: ROLE_BINDING_KIND, verbs: [...READ, "create", "update", "delete"] },
+    { kind: SERVICE_ACCOUNT_KIND, verbs: ["list", "watch"] },
+    ...[INGRESSES_BY_ROUTE.kind, INGRESS_CLASS_KIND, ...["Pod", "Service", "PersistentVolumeClaim"].map(core)].map(
+      (kind) => ({
+        kind,
+        verbs: READ,
+      }),
+    ),
+    { kind: core("Event"), verbs: ["create"] },
+    { kind: SUBJECT_ACCESS_REVIEW_KIND, verbs: ["create"] },
+  ];
+}

@@ -1,0 +1,57 @@
+import { type AdmissionRequest, andThen, type Clock, type MaybePromise, type Quantity } from "@pratique/core";
+import type { Territory } from "../admission/territory.js";
+import { inTurn } from "../in-turn.js";
+import { addTo, type Amounts, increaseOf } from "./amounts.js";
+import type { Quota } from "./quota.js";
+import { qualifiedResource } from "./usage.js";
+
+/** What one request asks of one quota. */
+export interface Demand {
+  quota: Quota;
+  resource: string;
+  before: Amounts;
+  after: Amounts;
+  increase: Amounts;
+}
+
+/** The resources whose usage an UPDATE can change, and by which subresources. */
+const GROWING = new Map([
+  ["pods", ["", "resize", "status"]],
+  ["persistentvolumeclaims", ["", "status"]],
+  ["services", [""]],
+]);
+
+/** The quotas of which the request uses more than was used before. */
+export function demandsOf(request: AdmissionRequest, { tenant, namespace }: Territory, clock: Clock): Demand[] {
+  if (tenant.spec.quotas.length === 0) return [];
+  const now = clock.now();
+  const resource = qualifiedResource(request.resource);
+  const subresource = request.subResource ?? "";
+  const isUpdate = request.operation === "UPDATE";
+  if (isUpdate ? !GROWING.get(resource)?.includes(subresource) : subresource !== "") return [];
+  return tenant.spec.quotasFor(resource, namespace.metadata?.labels).flatMap((quota) => {
+    const before = quota.usageOf(resource, isUpdate ? request.oldObject : undefined, now);
+    const after = quota.usageOf(resource, request.object, now);
+    const increase = increaseOf(before, after);
+    return increase.size === 0 ? [] : [{ quota, resource, before, after, increase }];
+  });
+}
+
+/** What the objects in the view use. Each name is counted by one kind, so those of the request's kind are enough. */
+export function usedInView(
+  { quota, resource }: Demand,
+  { kind }: AdmissionRequest,
+  { tenant, directory, cluster }: Territory,
+  now: number,
+): MaybePromise<Amounts> {
+  const used = new Map<string, Quantity>();
+  const counted = andThen(cluster.lookup(directory.namespacesByTenant, tenant.name), (namespaces) =>
+    inTurn(namespaces, ({ metadata }) => {
+      if (!quota.selects(metadata?.labels)) return;
+      return andThen(cluster.list(kind, metadata?.name), (objects) => {
+        for (const object of objects) addTo(used, quota.storedUsageOf(resource, object, now));
+      });
+    }),
+  );
+  return andThen(counted, () => used);
+}

@@ -1,0 +1,90 @@
+import type { k8s } from "@pratique/core";
+import { qosClassOf } from "../pods.js";
+import type { Target, Workloads } from "../schema/workloads.js";
+import {
+  anyOf,
+  type Clause,
+  type ClauseMaker,
+  type Item,
+  judge,
+  literalItem,
+  matcherItem,
+  type Report,
+} from "./judgement.js";
+
+interface RegistryClause extends Clause<string> {
+  entries: (Item<string> & { pullPolicies: readonly string[] })[];
+}
+
+/** The clauses for images, by the list in a Pod's spec that they concern, and for the Pod as a whole. */
+export type WorkloadClauses = Record<ContainerList | "volumes", RegistryClause[]> &
+  Record<"qosClasses" | "schedulers", Clause<string>[]>;
+
+const CONTAINER_LISTS = ["containers", "initContainers", "ephemeralContainers"] as const;
+type ContainerList = (typeof CONTAINER_LISTS)[number];
+
+export function compileWorkloads(workloads: Workloads = {}, clause: ClauseMaker): WorkloadClauses {
+  const { targets = [], registries = [] } = workloads;
+  const entries = registries.map((entry) => ({ ...matcherItem(entry), pullPolicies: entry.policy ?? [] }));
+  const images = clause(anyOf(entries)).map((one) => ({ ...one, entries }));
+  const at = (target: Target): RegistryClause[] => (targets.length === 0 || targets.includes(target) ? images : []);
+  return {
+    containers: at("pod/containers"),
+    initContainers: at("pod/initcontainers"),
+    ephemeralContainers: at("pod/ephemeralcontainers"),
+    volumes: at("pod/volumes"),
+    qosClasses: clause(workloads.qosClasses?.map(literalItem)),
+    schedulers: clause(workloads.schedulers?.map(matcherItem)),
+  };
+}
+
+/** Registries, pull policies, the QoS class and the scheduler. */
+export function validateWorkload(clauses: WorkloadClauses, pod: k8s.Pod, report: Report): void {
+  const { spec } = pod;
+  for (const list of CONTAINER_LISTS) {
+    if (clauses[list].length === 0) continue;
+    spec?.[list]?.forEach(({ image, imagePullPolicy }, i) =>
+      judgeImage(clauses[list], image, imagePullPolicy, report, () => [
+        `spec.${list}[${i}].image`,
+        `spec.${list}[${i}].imagePullPolicy`,
+      ]),
+    );
+  }
+  spec?.volumes?.forEach(({ image }, i) => {
+    if (!image) return;
+    judgeImage(clauses.volumes, image.reference, image.pullPolicy, report, () => [
+      `spec.volumes[${i}].image.reference`,
+      `spec.volumes[${i}].image.pullPolicy`,
+    ]);
+  });
+  if (clauses.qosClasses.length > 0) {
+    const value = qosClassOf(pod);
+    judge(clauses.qosClasses, value, report, () => ({ field: "status.qosClass", noun: "QoS class", value }));
+  }
+  const scheduler = spec?.schedulerName;
+  if (!scheduler) return;
+  judge(clauses.schedulers, scheduler, report, () => ({
+    field: "spec.schedulerName",
+    noun: "scheduler",
+    value: scheduler,
+  }));
+}
+
+function judgeImage(
+  clauses: readonly RegistryClause[],
+  given: string | undefined,
+  pullPolicy: string | undefined,
+  report: Report,
+  fields: () => [image: string, pullPolicy: string],
+): void {
+  const image = given ?? "";
+  const allowing = judge(clauses, image, report, () => ({ field: fields()[0], noun: "image", value: image }));
+  if (!allowing) return;
+  const { entries, rule } = allowing;
+  const { pullPolicies = [] } = (entries.length === 1 ? entries[0] : entries.find((one) => one.matches(image))) ?? {};
+  if (pullPolicies.length === 0 || (pullPolicy && pullPolicies.includes(pullPolicy))) return;
+  const what = pullPolicy
+    ? `the pull policy "${pullPolicy}" of the image "${image}" is not allowed`
+    : `a pull policy for the image "${image}" is required`;
+  report.deny(fields()[1], what, rule, `allowed: ${pullPolicies.join(", ")}`);
+}

@@ -1,0 +1,44 @@
+import { jsonEqual, type KubeObject, type Problem } from "@pratique/core";
+import { CompiledSpec, type NamespaceRules, RuleFault } from "./compiled-spec.js";
+import { readTenant } from "./schema/tenant.js";
+
+/** One Tenant as it was at one time. */
+export class TenantVersion {
+  readonly name: string;
+  /** That of an invalid Tenant is empty. */
+  readonly spec: CompiledSpec;
+  /** Set if it is invalid. Admission refuses such a Tenant, but it can be stored while no webhook is registered. */
+  readonly fault: RuleFault | undefined;
+  readonly #rules = new WeakMap<KubeObject, NamespaceRules | RuleFault>();
+
+  /** A change of status or metadata keeps what `earlier` has compiled. */
+  constructor(
+    readonly object: KubeObject,
+    earlier?: TenantVersion,
+  ) {
+    this.name = object.metadata?.name ?? "";
+    if (earlier && jsonEqual(earlier.object.spec, object.spec)) {
+      this.spec = earlier.spec;
+      this.fault = earlier.fault;
+      return;
+    }
+    const { spec, problems } = readTenant(object);
+    const error: Problem | undefined = problems.find(({ severity }) => severity === "error");
+    this.fault = error && new RuleFault(error.path, `the Tenant is invalid: ${error.message}`);
+    this.spec = new CompiledSpec(error ? {} : spec);
+  }
+
+  get isTerminating(): boolean {
+    return Boolean(this.object.metadata?.deletionTimestamp);
+  }
+
+  rulesIn(namespace: KubeObject): NamespaceRules | RuleFault {
+    let rules = this.fault ?? this.#rules.get(namespace);
+    if (!rules) {
+      rules = this.spec.rulesIn({ tenant: this.object, namespace });
+      // A Namespace that is under mutation may yet change.
+      if (Object.isFrozen(namespace)) this.#rules.set(namespace, rules);
+    }
+    return rules;
+  }
+}
