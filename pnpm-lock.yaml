@@ -65,6 +65,9 @@ importers:
       '@pratique/loader':
         specifier: workspace:^
         version: link:../../packages/loader
+      '@pratique/registration':
+        specifier: workspace:^
+        version: link:../../packages/registration
       '@pratique/server':
         specifier: workspace:^
         version: link:../server
@@ -134,6 +137,9 @@ importers:
       '@pratique/loader':
         specifier: workspace:^
         version: link:../../packages/loader
+      '@pratique/registration':
+        specifier: workspace:^
+        version: link:../../packages/registration
       '@pratique/schema':
         specifier: workspace:^
         version: link:../../packages/schema

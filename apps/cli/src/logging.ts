@@ -15,7 +15,10 @@ export function addLogOptions(command: Command, defaultLevel: LogFlags["logLevel
 }
 
 /** Writes to standard error, and at once, so that no line is lost when the process ends. */
-export async function createLogger({ logLevel, logFormat }: LogFlags): Promise<Logger> {
+export async function createLogger(
+  { logLevel, logFormat }: LogFlags,
+  redact?: (line: string) => string,
+): Promise<Logger> {
   const { default: pino } = await import("pino");
   const { isTTY } = process.stderr;
   const destination =
@@ -27,6 +30,6 @@ export async function createLogger({ logLevel, logFormat }: LogFlags): Promise<L
           singleLine: true,
           colorize: isTTY && !process.env.NO_COLOR,
         });
-  const logger = pino({ level: logLevel, base: undefined }, destination);
+  const logger = pino({ level: logLevel, base: undefined, hooks: { streamWrite: redact } }, destination);
   return logger;
 }

@@ -6,6 +6,7 @@ import { addCheckCommand } from "./commands/check.js";
 import { addEvalCommand } from "./commands/eval.js";
 import { addLintCommand } from "./commands/lint.js";
 import { addServeCommand } from "./commands/serve.js";
+import { addUninstallCommand } from "./commands/uninstall.js";
 import { ExitStatus } from "./exit-status.js";
 import { printable } from "./reports/terminal.js";
 
@@ -43,6 +44,7 @@ function createProgram(): Command {
   addLintCommand(program);
   addEvalCommand(program);
   addServeCommand(program);
+  addUninstallCommand(program);
   return program;
 }
 

@@ -6,3 +6,4 @@ export { lintDocument } from "./lint.js";
 export type { ClusterAccess } from "./live.js";
 export { type Server, type ServerOptions, startServer } from "./server.js";
 export type { PolicyOptions } from "./sources.js";
+export { removeInstallation } from "./removal.js";

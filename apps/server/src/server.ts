@@ -1,17 +1,14 @@
-import { createHost, InputError, type Logger, type MaybePromise, sleep } from "@pratique/core";
+import { createHost, InputError, type Logger, type MaybePromise, type Plugin, sleep } from "@pratique/core";
 import { Engine } from "@pratique/engine";
-import type { WebhookServer } from "@pratique/webhook";
+import type { GateOptions } from "./gate.js";
 import type { ClusterAccess } from "./live.js";
-import type { CertificateFiles } from "./serving-certificate.js";
-import { loadSources, type PolicyOptions } from "./sources.js";
+import { openSupply, type SupplyOptions } from "./supply.js";
 
-export interface ServerOptions extends PolicyOptions {
+export interface ServerOptions extends SupplyOptions, GateOptions {
   /** By default `127.0.0.1`. */
   host?: string;
   /** By default 8443. With 0, any free port. */
   port?: number;
-  /** Without these, the server makes a certificate for loopback and `host`. */
-  tls?: CertificateFiles;
   metricsPort?: number;
   /** Without this, it touches no cluster, and sees the `cluster` files. */
   access?: ClusterAccess;
@@ -19,8 +16,6 @@ export interface ServerOptions extends PolicyOptions {
   namespace?: string;
   /** Names the installation and its objects. By default `pratique`. */
   id?: string;
-  /** How long other replicas wait for a leader that has fallen silent. By default 15. */
-  leaseSeconds?: number;
   log?: Logger;
 }
 
@@ -38,21 +33,12 @@ const CONTROLLERS_STOP_MS = 10_000;
 
 /** Loads the policies and serves them. Resolves once the port is open, which can be before it is ready. */
 export async function startServer(options: ServerOptions): Promise<Server> {
-  const {
-    host: address = "127.0.0.1",
-    port,
-    tls,
-    access,
-    id,
-    namespace,
-    ignoredNamespaces,
-    statusAnnotations,
-  } = options;
+  const { host: address = "127.0.0.1", port, access, id, namespace, ignoredNamespaces, statusAnnotations } = options;
   if (access && options.cluster?.length)
     throw new InputError("a server sees a real cluster or the --cluster files, not both");
   // Imported here, so that an offline check does not pay for HTTPS and metrics.
   const { prometheusMetrics, startMetricsServer, startWebhookServer } = await import("@pratique/webhook");
-  const { followFiles, issueOwn } = await import("./serving-certificate.js");
+  const { openGate } = await import("./gate.js");
   const { connect, standForElection } = await import("./live.js");
 
   const life = new AbortController();
@@ -65,25 +51,28 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     const base = createHost({ id, namespace, ignoredNamespaces, log: options.log, metrics, signal: life.signal });
     const live = access && (await connect(access, base));
     if (live) cleanUps.unshift(() => live.close());
-    const { plugins, cluster } = await (live ? live.load(options) : loadSources(options, undefined, base));
+    const supply = await openSupply(options, base, live);
+    const { plugins, cluster } = supply;
     const host = { ...base, cluster, connection: live?.connection };
     const { log, clock } = host;
 
     const engine = new Engine({ ...host, statusAnnotations });
     cleanUps.push(() => engine.stop());
-    await engine.load(plugins);
+    const gate = await openGate(options, host, address, () => isReady());
+    cleanUps.push(() => gate.close());
+    const { registration, clientCa, caFile } = gate;
+    let isListening = false;
+    const isReady = (): boolean => isListening && engine.isReady && registration?.tokens.length !== 0;
+    const use = (next: Plugin[]): Promise<void> =>
+      registration?.follow(next, () => engine.load(next)) ?? engine.load(next);
+    await use(plugins);
 
-    const certificate = await (tls ? followFiles(tls, log, (next) => webhook.setKeyPair(next)) : issueOwn(address));
-    cleanUps.push(() => certificate.release());
-    const { keyPair, caFile } = certificate;
     const listening = { host: address, registry: metrics?.registry, log };
-    const webhook: WebhookServer = await startWebhookServer({
-      ...listening,
-      port,
-      keyPair,
-      admitter: engine,
-      isReady: () => engine.isReady,
-    });
+    const callers = { clientCa, pathTokens: registration && (() => registration.tokens) };
+    const { keyPair } = gate;
+    const webhook = await startWebhookServer({ ...listening, ...callers, port, keyPair, admitter: engine, isReady });
+    gate.serveWith((next) => webhook.setKeyPair(next));
+    isListening = true;
     cleanUps.push(() => webhook.close());
 
     const scraped =
@@ -93,13 +82,15 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     if (scraped) cleanUps.push(() => scraped.close());
 
     const candidacy = new AbortController();
-    const lead = async (): Promise<void> => {
-      if (!plugins.some(({ controllers }) => controllers?.length)) return;
-      if (live)
-        await standForElection(engine, { ...host, signal: candidacy.signal }, live.connection, options.leaseSeconds);
-      else await engine.lead(candidacy.signal);
+    let leading: Promise<void> | undefined;
+    const leadIfNeeded = (): void => {
+      if (!engine.plugins.some(({ controllers }) => controllers?.length)) return;
+      leading ??= live
+        ? standForElection(engine, { ...host, signal: candidacy.signal }, live.connection, options.leaseSeconds)
+        : engine.lead(candidacy.signal);
     };
-    const leading = lead();
+    leadIfNeeded();
+    void supply.follow((next) => use(next).then(leadIfNeeded), candidacy.signal);
 
     const ports = { port: webhook.port, metricsPort: scraped?.port, caFile };
     log.info({ host: address, ...ports, plugins: plugins.map(({ name }) => name) }, "serving");

@@ -7,6 +7,8 @@ import { issueAuthority, issueServingCertificate, type KeyPair, watchKeyPair } f
 export interface CertificateFiles {
   certFile: string;
   keyFile: string;
+  /** The CA bundle to register. By default the certificate itself. */
+  caFile?: string;
 }
 
 export interface ServingCertificate {
@@ -18,7 +20,7 @@ export interface ServingCertificate {
 
 /** The user's own files, followed as they change. */
 export async function followFiles(
-  files: CertificateFiles,
+  files: CertificateFiles & { names?: readonly string[] },
   log: Logger,
   use: (keyPair: KeyPair) => void,
 ): Promise<ServingCertificate> {

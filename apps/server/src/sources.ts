@@ -14,7 +14,7 @@ import { type LoadedPolicies, type LoadOptions, loadPolicies, readDocuments } fr
 import { documentFormats, type FormatOptions } from "./formats.js";
 
 /** What the policies are, and how they run: the settings that a server and an offline check share. */
-export interface PolicyOptions extends FormatOptions, PluginSettings, Pick<LoadOptions, "notice"> {
+export interface PolicyOptions extends FormatOptions, PluginSettings, Pick<LoadOptions, "notice" | "onImport"> {
   /** Files and folders of policies. */
   policies: readonly string[];
   /** Files and folders of the objects that exist, when there is no real cluster. */

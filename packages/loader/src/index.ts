@@ -1,2 +1,4 @@
 export { parseDocuments, readDocuments, type ReadOptions } from "./documents.js";
 export { type LoadedPolicies, type LoadOptions, loadPolicies } from "./policies.js";
+export { type Bundle, type Link, loadBundle, packBundle, readBundle } from "./bundle.js";
+export { type FollowOptions, PolicyWatch } from "./reloading.js";

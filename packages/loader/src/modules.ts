@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { InputError, isRecord, messageOf, type Plugin, type PluginSource } from "@pratique/core";
-import type { ModuleCache } from "jiti";
 import { readText } from "./files.js";
+import { forgettingRequired, ownModuleCache } from "./own-modules.js";
 
 const MODULE_FILE = /\.[cm]?[jt]s$/;
 const NOT_A_POLICY = /\.(d|test|spec|config)\.[cm]?[jt]s$/;
@@ -15,7 +15,10 @@ export type ImportModule = (path: string) => Promise<unknown>;
  * Imports TypeScript and JavaScript files, in which the names of `provided` resolve with nothing installed.
  * One importer evaluates each file once. Another evaluates it afresh.
  */
-export async function createImporter(provided: Record<string, unknown>): Promise<ImportModule> {
+export async function createImporter(
+  provided: Record<string, unknown>,
+  onImport?: (file: string) => void,
+): Promise<ImportModule> {
   // This entry holds the compiler, so that it can be bundled.
   const { createJiti } = await import("jiti/static");
   const jiti = createJiti(import.meta.url, {
@@ -24,8 +27,7 @@ export async function createImporter(provided: Record<string, unknown>): Promise
     moduleCache: false,
     sourceMaps: false,
   });
-  const cache: ModuleCache = {};
-  return async (path) => {
+  const importModule: ImportModule = async (path) => {
     const filename = await realpath(path);
     const known = cache[filename];
     if (known) return known.exports as unknown;
@@ -36,6 +38,8 @@ export async function createImporter(provided: Record<string, unknown>): Promise
       throw new InputError(describeFailure(path, filename, cause), { cause });
     }
   };
+  const cache = ownModuleCache(provided, importModule, onImport);
+  return (path) => forgettingRequired(() => importModule(path), onImport);
 }
 
 function describeFailure(path: string, filename: string, error: unknown): string {

@@ -19,6 +19,8 @@ export interface LoadOptions extends ReadOptions, PluginSettings {
   formats?: readonly DocumentFormat[];
   /** What modules can import by name with nothing installed beside them. Called only if there is a module. */
   provide?: () => Promise<Record<string, unknown>>;
+  /** Hears of each file outside node_modules that a module imports. */
+  onImport?: (file: string) => void;
 }
 
 export interface LoadedPolicies {
@@ -29,7 +31,7 @@ export interface LoadedPolicies {
 
 /** Loads the policies in files and folders. Throws an `InputError` unless every one of them loads. */
 export async function loadPolicies(paths: readonly string[], options: LoadOptions = {}): Promise<LoadedPolicies> {
-  const files = await distinct(await findFiles(paths, (name) => isDocumentFile(name) || isPolicyModule(name)));
+  const files = await findPolicyFiles(paths);
   const read: SourceDocument[][] = [];
   for (const file of files) if (!isModule(file.path)) read.push(await readDocumentFile(file, options));
   const documents = read.flat();
@@ -45,7 +47,8 @@ export async function loadPolicies(paths: readonly string[], options: LoadOption
 }
 
 /** A file that is reached twice, by its name and through its folder, is still one set of policies. */
-async function distinct(files: FoundFile[]): Promise<FoundFile[]> {
+export async function findPolicyFiles(paths: readonly string[]): Promise<FoundFile[]> {
+  const files = await findFiles(paths, (name) => isDocumentFile(name) || isPolicyModule(name));
   const byRealPath = new Map<string, FoundFile>();
   for (const file of files) {
     const real = await realpath(file.path).catch(() => file.path);
@@ -71,7 +74,7 @@ async function compileDocuments(documents: SourceDocument[], options: LoadOption
 
 async function importPlugins(files: FoundFile[], options: LoadOptions): Promise<Plugin[]> {
   if (files.length === 0) return [];
-  const importModule = await createImporter((await options.provide?.()) ?? {});
+  const importModule = await createImporter((await options.provide?.()) ?? {}, options.onImport);
   // By identity, so that what one file exports and another exports again loads once.
   const origins = new Map<Plugin | PluginSource, string>();
   for (const { path, inFolder } of files) {

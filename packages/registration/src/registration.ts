@@ -36,6 +36,11 @@ export class Registration {
     this.#running = this.#run();
   }
 
+  /** What the serving certificate must cover. */
+  get serverName(): string {
+    return this.#settings.target.serverName;
+  }
+
   /** Those that a caller's path may carry. Empty until the Secret has been read. */
   get tokens(): readonly string[] {
     return this.#secret?.held?.tokens ?? [];

@@ -1,23 +1,32 @@
-import { InputError, isDnsLabel, KEY_STRATEGIES, type KeyStrategy } from "@pratique/core";
+import { InputError, KEY_STRATEGIES, type KeyStrategy } from "@pratique/core";
 import { type ServerOptions, startServer } from "@pratique/server";
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
+import { type AccessFlags, accessOf, addAccessOptions } from "../access-flags.js";
 import { readOptionsFromEnvironment } from "../environment.js";
 import { addLogOptions, createLogger, type LogFlags } from "../logging.js";
-import { addPolicyOptions, parseNamespace, type PolicyFlags, policyOptionsOf } from "../policy-flags.js";
+import { addPolicyOptions, type PolicyFlags, policyOptionsOf } from "../policy-flags.js";
 import { containStrayErrors } from "../stray-errors.js";
+import {
+  addInstallationOptions,
+  addWebhookOptions,
+  type InstallationFlags,
+  type WebhookFlags,
+  webhookOptionsOf,
+  wholeNumberUpTo,
+} from "../webhook-flags.js";
 
-interface ServeFlags extends PolicyFlags, LogFlags {
+interface ServeFlags extends PolicyFlags, LogFlags, AccessFlags, InstallationFlags, WebhookFlags {
   host: string;
   port: number;
   tlsCert?: string;
   tlsKey?: string;
   metricsPort?: number;
   drainSeconds: number;
-  kubeconfig?: string;
-  inCluster?: boolean;
-  serviceAccountDir?: string;
-  namespace: string;
-  id: string;
+  tlsCa?: string;
+  clientCa?: string;
+  register?: string;
+  bundle?: string;
+  bundleHash?: string;
   leaseSeconds: number;
   reconcileStrategy?: KeyStrategy;
 }
@@ -29,17 +38,18 @@ export function addServeCommand(program: Command): void {
     .option("--port <number>", "for /mutate, /validate, /healthz and /readyz", wholeNumberUpTo(65_535), 8443)
     .option("--tls-cert <file>", "a PEM certificate, reloaded when it changes; by default the server makes its own")
     .option("--tls-key <file>", "its PEM key")
+    .option("--tls-ca <file>", "the CA bundle to register for it; by default the certificate itself")
     .option("--metrics-port <number>", "for Prometheus metrics, over plain HTTP", wholeNumberUpTo(65_535))
     .option("--drain-seconds <number>", "how long to go on serving after SIGTERM", wholeNumberUpTo(3600), 5)
-    .option("--kubeconfig <file>", "connect to the cluster of this file's current context")
-    .option("--in-cluster", "connect to the cluster that this Pod runs in")
-    .option("--service-account-dir <folder>", "where --in-cluster finds token and ca.crt, if not where a Pod has them")
-    .option("--namespace <name>", "where it keeps its own objects", parseNamespace, "pratique-system")
-    .option("--id <name>", "names this installation and its objects", parseId, "pratique")
+    .option("--register <target>", "keep the webhooks in order, for an https:// URL or a Service as NAME[:PORT]")
+    .option("--client-ca <file>", "take calls only with a client certificate from these CAs")
+    .option("--bundle <file>", "policies that `pratique build` has packed")
+    .option("--bundle-hash <hash>", "what the bundle's hash must be")
     .option("--lease-seconds <number>", "how long replicas wait for a silent leader", wholeNumberUpTo(3600, 2), 15)
     .addOption(
       new Option("--reconcile-strategy <key>", "which Reconcile calls wait for each other").choices(KEY_STRATEGIES),
     );
+  addWebhookOptions(addInstallationOptions(addAccessOptions(command)));
   addLogOptions(command, "info")
     .addHelpText("after", "\nEach option can also be a variable, such as PRATIQUE_TLS_CERT. Commas separate a list.")
     .hook("preAction", () => readOptionsFromEnvironment(command, process.env))
@@ -47,13 +57,19 @@ export function addServeCommand(program: Command): void {
 }
 
 async function serve(flags: ServeFlags): Promise<void> {
-  const log = await createLogger(flags);
+  const { redactTokens } = await import("@pratique/registration");
+  const log = await createLogger(flags, redactTokens);
   containStrayErrors(log);
   const { host, port, metricsPort, namespace, id, leaseSeconds, reconcileStrategy } = flags;
   const access = accessOf(flags);
-  const options = policyOptionsOf(access ? { policies: [], ...flags } : flags, (message) => log.warn(message));
+  const bundle = bundleOf(flags);
+  const register = flags.register === undefined ? undefined : { target: flags.register, ...webhookOptionsOf(flags) };
+  const options = policyOptionsOf((access ?? bundle) ? { policies: [], ...flags } : flags, (message) =>
+    log.warn(message),
+  );
   const settings = { host, port, metricsPort, namespace, id, leaseSeconds, reconcileStrategy };
-  const server = await startServer({ ...options, ...settings, access, tls: certificateFilesOf(flags), log });
+  const gate = { tls: certificateFilesOf(flags), clientCaFile: flags.clientCa, register };
+  const server = await startServer({ ...options, ...settings, ...gate, access, bundle, log });
 
   const signal = await new Promise((resolve) => process.once("SIGTERM", resolve).once("SIGINT", resolve));
   log.info({ signal }, "stopping");
@@ -61,28 +77,15 @@ async function serve(flags: ServeFlags): Promise<void> {
   await server.stop(signal === "SIGINT" ? 0 : flags.drainSeconds * 1000);
 }
 
-function accessOf({ kubeconfig, inCluster, serviceAccountDir }: ServeFlags): ServerOptions["access"] {
-  if (kubeconfig !== undefined && inCluster) throw new InputError("give --kubeconfig or --in-cluster, not both");
-  if (inCluster) return { inCluster: { env: process.env, folder: serviceAccountDir } };
-  return kubeconfig === undefined ? undefined : { kubeconfig };
-}
-
-function parseId(value: string): string {
-  if (!isDnsLabel(value)) throw new InvalidArgumentError('It must be one name of lower-case letters, digits and "-".');
-  return value;
-}
-
-function certificateFilesOf({ tlsCert, tlsKey }: ServeFlags): ServerOptions["tls"] {
-  if (tlsCert !== undefined && tlsKey !== undefined) return { certFile: tlsCert, keyFile: tlsKey };
+function certificateFilesOf({ tlsCert, tlsKey, tlsCa }: ServeFlags): ServerOptions["tls"] {
+  if (tlsCert !== undefined && tlsKey !== undefined) return { certFile: tlsCert, keyFile: tlsKey, caFile: tlsCa };
   if ((tlsCert ?? tlsKey) !== undefined) throw new InputError("--tls-cert and --tls-key go together");
+  if (tlsCa !== undefined) throw new InputError("--tls-ca goes with --tls-cert");
   return undefined;
 }
 
-function wholeNumberUpTo(most: number, least = 0): (value: string) => number {
-  return (value) => {
-    if (!/^\d+$/.test(value) || Number(value) > most || Number(value) < least) {
-      throw new InvalidArgumentError(`It must be from ${least} to ${most}.`);
-    }
-    return Number(value);
-  };
+function bundleOf({ bundle, bundleHash }: ServeFlags): ServerOptions["bundle"] {
+  if (bundle !== undefined && bundleHash !== undefined) return { file: bundle, hash: bundleHash };
+  if ((bundle ?? bundleHash) !== undefined) throw new InputError("--bundle and --bundle-hash go together");
+  return undefined;
 }

@@ -1,0 +1,53 @@
+import type { WebhookOptions } from "@pratique/registration";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { isDnsLabel } from "@pratique/core";
+import { ListOption, parseNamespace } from "./policy-flags.js";
+
+/** The flags that say which installation is meant. */
+export interface InstallationFlags {
+  namespace: string;
+  id: string;
+}
+
+/** The flags that shape the webhook configurations, which `serve` and `build` share. */
+export interface WebhookFlags extends Omit<WebhookOptions, "excludedNamespaces"> {
+  excludeNamespace?: string[];
+}
+
+export function addInstallationOptions(command: Command): Command {
+  return command
+    .option("--namespace <name>", "where it keeps its own objects", parseNamespace, "pratique-system")
+    .option("--id <name>", "names this installation and its objects", parseId, "pratique");
+}
+
+export function addWebhookOptions(command: Command): Command {
+  const failure = new Option("--failure-policy <policy>", "what follows when a call fails; by default Fail");
+  const reinvocation = new Option(
+    "--reinvocation-policy <policy>",
+    "mutate again after other webhooks; by default Never",
+  );
+  return command
+    .addOption(failure.choices(["Fail", "Ignore"]))
+    .option("--timeout-seconds <number>", "how long the API server waits; by default 10", wholeNumberUpTo(30, 1))
+    .addOption(reinvocation.choices(["Never", "IfNeeded"]))
+    .addOption(new ListOption("--exclude-namespace <name>", "a namespace that the webhooks skip", parseNamespace));
+}
+
+export function webhookOptionsOf(flags: WebhookFlags): WebhookOptions {
+  const { failurePolicy, timeoutSeconds, reinvocationPolicy, excludeNamespace } = flags;
+  return { failurePolicy, timeoutSeconds, reinvocationPolicy, excludedNamespaces: excludeNamespace };
+}
+
+export function wholeNumberUpTo(most: number, least = 0): (value: string) => number {
+  return (value) => {
+    if (!/^\d+$/.test(value) || Number(value) > most || Number(value) < least) {
+      throw new InvalidArgumentError(`It must be from ${least} to ${most}.`);
+    }
+    return Number(value);
+  };
+}
+
+function parseId(value: string): string {
+  if (!isDnsLabel(value)) throw new InvalidArgumentError('It must be one name of lower-case letters, digits and "-".');
+  return value;
+}

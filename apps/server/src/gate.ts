@@ -1,0 +1,85 @@
+import { readFileSync } from "node:fs";
+import { type Host, InputError, messageOf } from "@pratique/core";
+import { Registration, type RegistrationOptions } from "@pratique/registration";
+import { checkKeyPair, joinBundle, type KeyPair } from "@pratique/tls";
+import { type CertificateFiles, followFiles, issueOwn } from "./serving-certificate.js";
+
+export interface GateOptions {
+  /** Without these, the server makes a certificate: with `register` a shared one, or else one for loopback and `host`. */
+  tls?: CertificateFiles;
+  /** A file of CAs. Admission calls then need a client certificate from one of them. */
+  clientCaFile?: string;
+  /** Keep the webhook configurations and their credentials in order. */
+  register?: Omit<RegistrationOptions, "isReady" | "onKeyPair" | "ownCa" | "leaseSeconds">;
+  /** How long other replicas wait for a leader that has fallen silent. By default 15. */
+  leaseSeconds?: number;
+}
+
+/** How the server proves who it is, and whom it lets in. */
+export interface Gate {
+  keyPair: KeyPair;
+  /** Gives `use` the pair of the moment, and each later one. */
+  serveWith(use: (keyPair: KeyPair) => void): void;
+  caFile?: string;
+  clientCa?: string;
+  registration?: Registration;
+  close(): Promise<void>;
+}
+
+export async function openGate(
+  options: GateOptions,
+  host: Host,
+  address: string,
+  isReady: () => boolean,
+): Promise<Gate> {
+  const { tls, register, clientCaFile, leaseSeconds } = options;
+  const clientCa = clientCaFile === undefined ? undefined : readCa(clientCaFile);
+  const expiry = host.metrics.gauge({
+    name: "certificate_expiry_timestamp_seconds",
+    help: "When the serving certificate expires",
+  });
+  let latest: KeyPair | undefined;
+  let listener: ((keyPair: KeyPair) => void) | undefined;
+  const onKeyPair = (keyPair: KeyPair): void => {
+    expiry.set(checkKeyPair(keyPair).notAfter / 1000);
+    latest = keyPair;
+    listener?.(keyPair);
+  };
+  const ownCa = tls?.caFile === undefined ? tls && (() => latest?.cert ?? "") : followCa(tls.caFile, host);
+  const registration = register && new Registration(host, { ...register, leaseSeconds, isReady, onKeyPair, ownCa });
+
+  // Until the shared certificate is in, one of its own answers the probes.
+  const names = registration && [registration.serverName];
+  const first = await (tls ? followFiles({ ...tls, names }, host.log, onKeyPair) : issueOwn(address));
+  if (!latest) onKeyPair(first.keyPair);
+  const close = async (): Promise<void> => {
+    await registration?.stop();
+    await first.release();
+  };
+  const caFile = registration ? undefined : first.caFile;
+  const serveWith: Gate["serveWith"] = (use) => (listener = use)(latest ?? first.keyPair);
+  return { keyPair: first.keyPair, serveWith, caFile, clientCa, registration, close };
+}
+
+function readCa(file: string): string {
+  try {
+    return joinBundle([readFileSync(file, "utf8")]);
+  } catch (cause) {
+    throw new InputError(`cannot use ${file}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** Reads the file each time, and gives the last good bundle while it is unusable. */
+function followCa(file: string, { log }: Host): () => string {
+  let bundle = readCa(file);
+  let fault: string | undefined;
+  return () => {
+    try {
+      bundle = readCa(file);
+      fault = undefined;
+    } catch (error) {
+      if (fault !== messageOf(error)) log.error({ reason: (fault = messageOf(error)) }, "kept the last good CA bundle");
+    }
+    return bundle;
+  };
+}

@@ -1,0 +1,56 @@
+import {
+  type ClusterView,
+  type Host,
+  isCustomResourceDefinition,
+  type Plugin,
+  resourcesDefinedBy,
+} from "@pratique/core";
+import { loadBundle, PolicyWatch, readBundle } from "@pratique/loader";
+import type { Live } from "./live.js";
+import { loadPoliciesFor, loadSources, type PolicyOptions, type Sources } from "./sources.js";
+
+export interface SupplyOptions extends PolicyOptions {
+  /** What `pratique build` made. It is run only if it has this hash. */
+  bundle?: { file: string; hash: string };
+}
+
+/** A server's first plugins, and the later ones as their files change. */
+export interface Supply {
+  plugins: Plugin[];
+  cluster: ClusterView;
+  follow(use: (plugins: Plugin[]) => Promise<void>, signal: AbortSignal): Promise<void>;
+}
+
+export async function openSupply(options: SupplyOptions, host: Host, live: Live | undefined): Promise<Supply> {
+  const bundle = options.bundle && (await readBundle(options.bundle.file, options.bundle.hash));
+  let cluster: ClusterView = host.cluster;
+  let offline: Sources | undefined;
+
+  async function load(given: PolicyOptions): Promise<Plugin[]> {
+    if (!offline) {
+      const loaded = live ? await live.load(given) : (offline = await loadSources(given, undefined, host));
+      cluster = loaded.cluster;
+      return loaded.plugins;
+    }
+    // The `cluster` files are read once.
+    const { plugins, documents } = await loadPoliciesFor({ ...host, cluster }, given);
+    const definitions = documents.map(({ object }) => object).filter(isCustomResourceDefinition);
+    offline.cluster.define(definitions.flatMap(resourcesDefinedBy));
+    return plugins;
+  }
+
+  const watch = new PolicyWatch(options.policies, (onImport) => {
+    const loadWith = (unpacked: string[]): Promise<Plugin[]> =>
+      load({
+        ...options,
+        policies: [...unpacked, ...options.policies],
+        onImport(file) {
+          // A bundle never changes.
+          if (!unpacked.some((folder) => file.startsWith(folder))) onImport(file);
+        },
+      });
+    return bundle ? loadBundle(bundle, loadWith) : loadWith([]);
+  });
+  const plugins = await watch.load();
+  return { plugins, cluster, follow: (use, signal) => watch.follow(use, { ...host, signal }) };
+}

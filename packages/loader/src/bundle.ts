@@ -1,0 +1,92 @@
+import { createHash } from "node:crypto";
+import { mkdtemp, readFile, realpath, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { InputError, messageOf, type Plugin, stringifyJson } from "@pratique/core";
+import { readDocumentFile } from "./documents.js";
+import { isModule } from "./modules.js";
+import { findPolicyFiles } from "./policies.js";
+
+const FORMAT_VERSION = 1;
+
+/** What a bundle holds, as gzipped JSON. */
+interface Contents {
+  version: number;
+  /** The plugins' names. Mutators run in this order, which bundling would lose. */
+  order: string[];
+  /** A JSON List. */
+  documents?: string;
+  /** One ES module that needs nothing installed. */
+  module?: string;
+}
+
+export interface Bundle {
+  bytes: Buffer;
+  /** `sha256:` and the digest of the bytes. */
+  hash: string;
+}
+
+/** Joins an ES module and all that it imports into one. */
+export type Link = (entry: string) => Promise<string>;
+
+/** Packs the policy files from which `plugins` were loaded. */
+export async function packBundle(paths: readonly string[], plugins: readonly Plugin[], link: Link): Promise<Bundle> {
+  const modules: string[] = [];
+  const items: object[] = [];
+  for (const file of await findPolicyFiles(paths)) {
+    if (isModule(file.path)) modules.push(await realpath(file.path));
+    else items.push(...(await readDocumentFile(file, {})).map(({ object }) => object));
+  }
+  const imports = modules.map((file, i) => `import * as m${i} from ${JSON.stringify(file)};`);
+  const exports = `export default [${modules.map((_, i) => `...Object.values(m${i})`).join()}].flat();`;
+  const contents: Contents = {
+    version: FORMAT_VERSION,
+    order: plugins.map(({ name }) => name),
+    documents: items.length > 0 ? stringifyJson({ apiVersion: "v1", kind: "List", items }, 1) : undefined,
+    module: modules.length > 0 ? await link([...imports, exports].join("\n")) : undefined,
+  };
+  const bytes = gzipSync(JSON.stringify(contents), { level: 9 });
+  return { bytes, hash: hashOf(bytes) };
+}
+
+/** Reads a bundle, and throws an `InputError` unless it has this hash. */
+export async function readBundle(file: string, hash: string): Promise<Bundle> {
+  const bytes = await readFile(file).catch((cause: unknown) => {
+    throw new InputError(`cannot read the bundle: ${messageOf(cause)}`, { cause });
+  });
+  if (hashOf(bytes) !== hash)
+    throw new InputError(`${file}: its hash is ${hashOf(bytes)}, not ${hash}; nothing was run`);
+  return { bytes, hash };
+}
+
+/** Gives `load` the bundle's policies as paths, in a private folder that lasts until it is done. */
+export async function loadBundle({ bytes }: Bundle, load: (paths: string[]) => Promise<Plugin[]>): Promise<Plugin[]> {
+  const { order, documents, module } = contentsOf(bytes);
+  const folder = await mkdtemp(join(await realpath(tmpdir()), "pratique-bundle-"));
+  try {
+    if (documents) await writeFile(join(folder, "documents.json"), documents);
+    if (module) await writeFile(join(folder, "modules.mjs"), module);
+    const plugins = await load(documents || module ? [folder] : []);
+    const places = new Map(order.map((name, i) => [name, i]));
+    const placeOf = ({ name }: Plugin): number => places.get(name) ?? order.length;
+    return plugins.toSorted((a, b) => placeOf(a) - placeOf(b));
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+function contentsOf(bytes: Buffer): Contents {
+  try {
+    const contents = JSON.parse(gunzipSync(bytes).toString()) as Contents;
+    if (contents.version !== FORMAT_VERSION)
+      throw new Error(`its format is ${contents.version}, not ${FORMAT_VERSION}`);
+    return contents;
+  } catch (cause) {
+    throw new InputError(`this release cannot open the bundle: ${messageOf(cause)}`, { cause });
+  }
+}
+
+function hashOf(bytes: Buffer): string {
+  return `sha256:${createHash("sha256").update(bytes).digest("hex")}`;
+}

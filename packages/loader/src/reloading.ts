@@ -1,0 +1,118 @@
+import { type BigIntStats, statSync } from "node:fs";
+import { stat } from "node:fs/promises";
+import { type Host, messageOf, sleep } from "@pratique/core";
+import { isDocumentFile } from "./documents.js";
+import { findFiles } from "./files.js";
+import { isPolicyModule } from "./modules.js";
+
+export interface FollowOptions extends Pick<Host, "signal" | "clock" | "log" | "metrics"> {
+  /** How often the files are looked at. By default every second. */
+  intervalMs?: number;
+}
+
+/** What each file looked like. */
+type Stamps = Map<string, string>;
+
+/** A broken set is also tried again unprompted, since its cause may be a file that does not exist yet. */
+const MAX_POLLS_BETWEEN_RETRIES = 64;
+
+const MISSING = "missing";
+const STREAM = "stream";
+
+/**
+ * Loads policies again whenever one of their files, or a file that a module imports, changes.
+ * It polls: file events miss a mounted ConfigMap's symlink swap, and do not cross every kind of mount.
+ */
+export class PolicyWatch<T> {
+  #found: Stamps = new Map();
+  #imported: Stamps = new Map();
+
+  /** `read` loads the paths with `loadPolicies`, which must be given `onImport`. */
+  constructor(
+    private readonly paths: readonly string[],
+    private readonly read: (onImport: (file: string) => void) => Promise<T>,
+  ) {}
+
+  async load(): Promise<T> {
+    // Each file is stamped before it is read, so that a change in between is seen later.
+    this.#found = await this.#stampFound();
+    const imported = (this.#imported = new Map<string, string>());
+    return this.read((file) => {
+      if (!imported.has(file)) imported.set(file, stampOf(statSync(file, { bigint: true, throwIfNoEntry: false })));
+    });
+  }
+
+  /** Gives `use` each later set, until the signal aborts. If loading or `use` fails, it logs why and goes on. */
+  async follow(use: (loaded: T) => Promise<void>, options: FollowOptions): Promise<void> {
+    const { signal, clock, log, metrics, intervalMs = 1000 } = options;
+    // Standard input and pipes can be read only once.
+    if (this.paths.length === 0 || this.paths.includes("-") || [...this.#found.values()].includes(STREAM)) return;
+    const reloads = metrics.counter({ name: "reloads_total", help: "Reloads of the policies", labelNames: ["result"] });
+    const stale = metrics.gauge({
+      name: "policies_stale",
+      help: "1 while the last good policies stand in for broken ones",
+    });
+    for (const result of ["success", "failure"]) reloads.add(0, { result });
+    stale.set(0);
+
+    let failure: { reason: string; polls: number; retryAt: number } | undefined;
+    for (;;) {
+      await sleep(clock, intervalMs, signal);
+      if (signal.aborted) return;
+      const isRetry = !(await this.#hasChanged());
+      if (isRetry && (!failure || ++failure.polls < failure.retryAt)) continue;
+      try {
+        await use(await this.#loadWhenStill(() => sleep(clock, intervalMs / 4, signal), signal));
+        failure = undefined;
+        reloads.add(1, { result: "success" });
+        log.info("reloaded the policies");
+      } catch (error) {
+        if (signal.reason !== undefined) return;
+        const reason = messageOf(error);
+        const earlier = isRetry && reason === failure?.reason ? failure : undefined;
+        failure = { reason, polls: 0, retryAt: Math.min(2 * (earlier?.retryAt ?? 2), MAX_POLLS_BETWEEN_RETRIES) };
+        if (!earlier) reloads.add(1, { result: "failure" });
+        if (!earlier) log.error({ reason }, "could not reload the policies; the last good ones go on serving");
+      }
+      stale.set(Number(failure !== undefined));
+    }
+  }
+
+  /** Half of a write, or a mix of two versions, can be a valid set that enforces less, so the files must hold still. */
+  async #loadWhenStill(pause: () => Promise<void>, signal: AbortSignal): Promise<T> {
+    for (;;) {
+      const [outcome] = await Promise.allSettled([this.load(), pause()]);
+      signal.throwIfAborted();
+      if (await this.#hasChanged()) continue;
+      if (outcome.status === "rejected") throw outcome.reason;
+      return outcome.value;
+    }
+  }
+
+  async #hasChanged(): Promise<boolean> {
+    const [found, imported] = [await this.#stampFound(), await stampAll([...this.#imported.keys()])];
+    return JSON.stringify([...found, ...imported]) !== JSON.stringify([...this.#found, ...this.#imported]);
+  }
+
+  async #stampFound(): Promise<Stamps> {
+    try {
+      const files = await findFiles(this.paths, (name) => isDocumentFile(name) || isPolicyModule(name));
+      return await stampAll(files.map(({ path }) => path));
+    } catch (error) {
+      return new Map([[messageOf(error), MISSING]]);
+    }
+  }
+}
+
+async function stampAll(files: string[]): Promise<Stamps> {
+  const stamped = async (file: string): Promise<[string, string]> => [
+    file,
+    stampOf(await stat(file, { bigint: true }).catch(() => undefined)),
+  ];
+  return new Map(await Promise.all(files.map(stamped)));
+}
+
+function stampOf(stats: BigIntStats | undefined): string {
+  if (!stats) return MISSING;
+  return stats.isFile() ? [stats.ino, stats.size, stats.mtimeNs, stats.ctimeNs].join() : STREAM;
+}
