@@ -20,6 +20,7 @@ export interface Gauge {
 }
 
 export interface Distribution {
+  /** Cheapest when given the same labels object each time, which must then not change. */
   observe(value: number, labels?: Labels): void;
 }
 

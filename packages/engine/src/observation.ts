@@ -28,15 +28,15 @@ export function timed(plugin: Plugin, metrics: Metrics | undefined): Pick<Plugin
     run: (...args: Args) => MaybePromise<T>,
   ): typeof run {
     const labels = { policy, phase };
+    const record = (began: number): void => durations.observe((performance.now() - began) / 1000, labels);
     return (...args) => {
       const began = performance.now();
-      const record = (): void => durations.observe((performance.now() - began) / 1000, labels);
       let answer: MaybePromise<T> | undefined;
       try {
         return (answer = run(...args));
       } finally {
-        if (isPromise(answer)) void answer.then(record, record);
-        else record();
+        if (isPromise(answer)) void Promise.allSettled([answer]).then(() => record(began));
+        else record(began);
       }
     };
   }

@@ -1,5 +1,6 @@
 import { type Gauge as PlainGauge, InputError, type Labels, type MetricDefinition, type Metrics } from "@pratique/core";
-import { Counter, Gauge, Histogram, Registry, Summary } from "prom-client";
+import { Counter, Gauge, type Metric, Registry, Summary } from "prom-client";
+import { LightHistogram } from "./light-histogram.js";
 
 interface Settings {
   name: string;
@@ -33,14 +34,18 @@ export function prometheusMetrics(registry = new Registry()): Metrics & { regist
         return { add: (amount, labels = {}) => counter.inc(labels, amount) };
       }),
     gauge: (definition) => once("gauge", definition, trackingGauge),
-    summary: (definition) => once("summary", definition, (settings) => observing(new Summary(settings))),
+    summary: (definition) =>
+      once("summary", definition, (settings) => {
+        const summary = new Summary(settings);
+        return { observe: (value, labels = {}) => summary.observe(labels, value) };
+      }),
     histogram: ({ buckets, ...definition }) =>
-      once("histogram", definition, (settings) => observing(new Histogram({ ...settings, buckets: [...buckets] }))),
+      once("histogram", definition, ({ name, help }) => {
+        const histogram = new LightHistogram(name, help, buckets);
+        registry.registerMetric(histogram as unknown as Metric);
+        return histogram;
+      }),
   };
-}
-
-function observing(metric: Summary | Histogram): ReturnType<Metrics["summary"]> {
-  return { observe: (value, labels = {}) => metric.observe(labels, value) };
 }
 
 function trackingGauge(settings: Settings): PlainGauge {
