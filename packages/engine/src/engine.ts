@@ -22,7 +22,7 @@ export interface EngineOptions extends Partial<Omit<Host, "signal">> {
 
 interface Running {
   life: AbortController;
-  prepared?: Promise<void>;
+  prepared?: Promise<unknown>;
 }
 
 const notLoaded = (): Verdict => ({
@@ -98,16 +98,17 @@ export class Engine implements Admitter {
     try {
       const set = compileSet(plugins, { ...this.#host, statusAnnotations: this.#statusAnnotations });
       await Promise.all(plugins.filter((plugin) => !this.#running.has(plugin)).map((plugin) => this.#start(plugin)));
-      const prepared = Promise.all(plugins.map((plugin) => this.#prepare(plugin)));
-      if (this.#isReady) await prepared;
+      const preparing = plugins.filter((plugin) => "prepare" in plugin).map((plugin) => this.#prepare(plugin));
+      // A replica that is not ready has no better set to serve meanwhile.
+      const waits = this.#isReady || preparing.length === 0;
+      if (waits) await Promise.all(preparing);
       this.#set = set;
       this.#plugins = plugins;
-      if (this.#isReady || !plugins.some((plugin) => "prepare" in plugin)) await this.#becomeReady(plugins);
-      else
-        void prepared.then(
-          () => this.#becomeReady(plugins),
-          (error: unknown) => this.#reportUnready(plugins, error),
-        );
+      const ready = Promise.all(preparing).then(
+        () => this.#becomeReady(plugins),
+        (error: unknown) => this.#reportUnready(plugins, error),
+      );
+      if (waits) await ready;
     } catch (error) {
       if (this.#set) this.#host.log.error({ reason: messageOf(error) }, "kept the last good policies");
       throw error;
@@ -123,23 +124,20 @@ export class Engine implements Admitter {
   }
 
   #reportUnready(plugins: readonly Plugin[], error: unknown): void {
-    if (this.#plugins === plugins && this.#running.size > 0)
-      this.#host.log.error({ reason: messageOf(error) }, "cannot become ready");
+    const wasStopped = this.#plugins !== plugins || this.#running.size === 0;
+    if (!wasStopped) this.#host.log.error({ reason: messageOf(error) }, "cannot become ready");
   }
 
-  #prepare(plugin: Plugin): Promise<void> {
-    const running = this.#running.get(plugin);
-    const signal = running?.life.signal ?? AbortSignal.abort();
-    const prepare = async (): Promise<void> => {
-      try {
-        signal.throwIfAborted();
-        await unlessAborted(Promise.resolve(plugin.prepare?.({ ...this.#host, signal })), signal);
-      } catch (cause) {
-        throw new Error(`the plugin ${plugin.name} did not prepare: ${messageOf(cause)}`, { cause });
-      }
-    };
-    if (!("prepare" in plugin)) return Promise.resolve();
-    return running ? (running.prepared ??= prepare()) : prepare();
+  /** Once for each start, however many sets the plugin is in. */
+  async #prepare(plugin: Plugin): Promise<void> {
+    try {
+      const running = this.#running.get(plugin);
+      if (!running) throw new Error("it was stopped");
+      const { signal } = running.life;
+      await unlessAborted((running.prepared ??= Promise.resolve(plugin.prepare?.({ ...this.#host, signal }))), signal);
+    } catch (cause) {
+      throw new Error(`the plugin ${plugin.name} did not prepare: ${messageOf(cause)}`, { cause });
+    }
   }
 
   async #start(plugin: Plugin): Promise<void> {
