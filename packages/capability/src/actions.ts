@@ -1,4 +1,5 @@
 import {
+  type AdmissionRequest,
   andThen,
   type Finding,
   isPromise,
@@ -9,7 +10,9 @@ import {
   type Mutator,
   type Validator,
 } from "@pratique/core";
+import type { Binding } from "./binding.js";
 import { heedingDryRun } from "./dry-run.js";
+import { onlyRemovesFinalizers } from "./finalizer-removal.js";
 import { MutateRequest, ValidateRequest, type ValidateResponse } from "./requests.js";
 
 /** What it returns is ignored, except that a promise is awaited. */
@@ -18,18 +21,29 @@ export type ValidateAction<T> = (request: ValidateRequest<T>, logger: Logger) =>
 
 const nothing = (): void => undefined;
 
-export function asMutate<T>(action: MutateAction<T>, bindings: Record<string, unknown>): Mutator["mutate"] {
-  const childOf = childLogger(bindings);
+export function asMutate<T>(action: MutateAction<T>, policy: string, binding: Binding): Mutator["mutate"] {
+  const childOf = childLogger({ policy, alias: binding.alias });
   return (draft, request, context) => {
+    if (letsThrough(binding, request)) return undefined;
     const result = heedingDryRun(request, action, new MutateRequest<T>(draft, request, context), childOf(context.log));
     return isPromise(result) ? result.then(nothing) : undefined;
   };
 }
 
-export function asValidate<T>(action: ValidateAction<T>, bindings: Record<string, unknown>): Validator["validate"] {
-  const childOf = childLogger(bindings);
-  return (request, context) =>
-    andThen(heedingDryRun(request, action, new ValidateRequest<T>(request, context), childOf(context.log)), findingsOf);
+export function asValidate<T>(action: ValidateAction<T>, policy: string, binding: Binding): Validator["validate"] {
+  const childOf = childLogger({ policy, alias: binding.alias });
+  return (request, context) => {
+    if (letsThrough(binding, request)) return [];
+    return andThen(
+      heedingDryRun(request, action, new ValidateRequest<T>(request, context), childOf(context.log)),
+      findingsOf,
+    );
+  };
+}
+
+/** An object that is older than a rule could otherwise never finish being deleted. `WithDeletionTimestamp` asks to see it. */
+function letsThrough({ filters }: Binding, request: AdmissionRequest): boolean {
+  return onlyRemovesFinalizers(request) && !filters.terminating;
 }
 
 /** Making a child logger costs more than most actions do, so it is made once. */

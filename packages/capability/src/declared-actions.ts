@@ -27,13 +27,13 @@ export class DeclaredActions implements ActionRegistry {
 
   addMutate<T>(binding: Binding, action: MutateAction<T>): void {
     const name = this.#name(binding, `mutate-${this.#mutators.filter((one) => one.mutate).length + 1}`, action);
-    const mutate = asMutate(action, { policy: name, alias: binding.alias });
+    const mutate = asMutate(action, name, binding);
     this.#mutators.push({ name, match: matchOf(binding, this.namespaces), mutate, decodeSecrets: true });
   }
 
   addValidate<T>(binding: Binding, action: ValidateAction<T>): void {
     const name = this.#name(binding, `validate-${this.validators.length + 1}`, action);
-    const validate = asValidate(action, { policy: name, alias: binding.alias });
+    const validate = asValidate(action, name, binding);
     this.validators.push({ name, match: matchOf(binding, this.namespaces), validate });
   }
 

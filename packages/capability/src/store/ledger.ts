@@ -33,6 +33,10 @@ export class Ledger {
     return this.#stored !== undefined;
   }
 
+  get stored(): Contents {
+    return this.#stored ?? new Contents();
+  }
+
   get view(): Contents {
     return this.#view;
   }
@@ -82,7 +86,7 @@ export class Ledger {
 
   /** Settles every write here and now, as a Store in memory does. */
   settleLocally(): void {
-    const { contents, outcomes } = plan(this.#stored ?? new Contents(), this.takeBatch());
+    const { contents, outcomes } = plan(this.stored, this.takeBatch());
     this.settle(contents, outcomes);
   }
 }

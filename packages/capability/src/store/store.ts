@@ -5,7 +5,7 @@ import { Ledger } from "./ledger.js";
 import { Replication } from "./replication.js";
 import type { StorePlace } from "./resource.js";
 
-/** Gets a copy of all the data. Its keys start with `v2-`, as Pepr's do. */
+/** Gets a copy of all that is stored. Its keys start with `v2-`, as Pepr's do. */
 export type StoreListener = (data: Record<string, string>) => unknown;
 
 /** Strings by key, shared by all replicas. In a dry run, writes are checked and then do nothing. */
@@ -174,7 +174,7 @@ export class KeptStore {
 
   #tell(listeners: Iterable<StoreListener>): void {
     for (const listener of [...listeners]) {
-      const data = Object.fromEntries([...this.#ledger.view.entries].map(([key, value]) => [`v2-${key}`, value]));
+      const data = Object.fromEntries([...this.#ledger.stored.entries].map(([key, value]) => [`v2-${key}`, value]));
       new Promise((resolve) => resolve(listener(data))).catch((error: unknown) =>
         this.#report("a listener of the Store failed", error),
       );

@@ -1,0 +1,132 @@
+import { KubeError } from "@pratique/core";
+import fc from "fast-check";
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { call, createRequest, pod } from "../../../core/src/requests.fixture.js";
+import { lead, memoryConnection } from "../cluster.fixture.js";
+import { a, Capability } from "../index.js";
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+const pass = (ms = 10) => vi.advanceTimersByTimeAsync(ms);
+const unreachable = () => Promise.reject(new KubeError("cut off", { code: 0, reason: "Unreachable" }));
+
+async function open(host, name = "caps") {
+  const capability = new Capability({ name });
+  const { Store } = capability;
+  const running = await lead([capability], host);
+  await pass();
+  return { Store, ...running };
+}
+
+test.each([
+  { place: "in memory", hostOf: () => ({}) },
+  { place: "in a cluster", hostOf: memoryConnection },
+])("$place, any writes read back at once and end as on a Map", async ({ hostOf }) => {
+  const step = fc.record({
+    does: fc.constantFrom("set", "set", "remove", "clear", "swap"),
+    key: fc.constantFrom("a", "__proto__", ""),
+    value: fc.constantFrom("", "A", "B"),
+    expected: fc.constantFrom(null, "A"),
+    waits: fc.boolean(),
+  });
+  const property = fc.asyncProperty(fc.array(step, { maxLength: 15 }), async (steps) => {
+    const { Store } = await open(hostOf());
+    const model = new Map();
+    let stored = {};
+    Store.subscribe((data) => (stored = data));
+    for (const { does, key, value, expected, waits } of steps) {
+      if (does === "set") Store.setItem(key, model.set(key, value).get(key));
+      if (does === "remove") Store.removeItem((model.delete(key), key));
+      if (does === "clear") Store.clear(model.clear());
+      if (does === "swap") {
+        const [isSwapped] = await Promise.all([Store.compareAndSet(key, expected, value), pass()]);
+        expect(isSwapped).toBe((model.get(key) ?? null) === expected);
+        if (isSwapped) model.set(key, value);
+      }
+      expect(Store.getItem(key)).toBe(model.get(key) ?? null);
+      if (waits) await pass();
+    }
+    await pass();
+    expect(Store.keys().sort()).toEqual([...model.keys()].sort());
+    expect(stored).toEqual(Object.fromEntries([...model].map(([key, value]) => [`v2-${key}`, value])));
+  });
+  await fc.assert(property, { seed: 5, numRuns: 40 });
+});
+
+test("a compare-and-set whose reply is lost is known to have happened, though another has written since", async () => {
+  const cluster = memoryConnection();
+  const [one, other] = [await open(cluster), await open(cluster)];
+  cluster.afterWrite = () => {
+    cluster.afterWrite = () => undefined;
+    other.Store.setItem("count", "2");
+    return unreachable();
+  };
+  const [isSwapped] = await Promise.all([one.Store.compareAndSet("count", null, "1"), pass(5000)]);
+  expect([isSwapped, one.Store.getItem("count")]).toEqual([true, "2"]);
+});
+
+test("writes outlast an outage, and one that is awaited says why it is late", async () => {
+  const cluster = memoryConnection();
+  const { Store } = await open(cluster);
+  const create = vi.spyOn(cluster.connection.client, "create").mockImplementation(unreachable);
+  const late = Store.setItemAndWait("a", "1").catch(({ message }) => message);
+  await pass(600_000);
+  Store.setItem("b", "2");
+  expect(await late).toBe("the write was not confirmed in 15 s, and may yet be made: cut off");
+  create.mockRestore();
+  await pass(5000);
+  expect(cluster.list("PratiqueStore")[0].data).toEqual({ a: "1", b: "2" });
+});
+
+test("a Store in format 1 opens, under the name that it has always had", async () => {
+  const cluster = memoryConnection();
+  const metadata = { name: "pratique-caps-671c5c0b5e-store", namespace: "pratique-system" };
+  cluster.put({ apiVersion: "pratique.dev/v1", kind: "PratiqueStore", metadata, capability: "caps", data: { a: "1" } });
+  expect((await open(cluster)).Store.getItem("a")).toBe("1");
+});
+
+test("capabilities whose names read alike have Stores of their own", async () => {
+  const cluster = memoryConnection();
+  for (const name of ["x", "x-y", "X y"]) (await open(cluster, name)).Store.setItem("owner", name);
+  await pass();
+  expect(cluster.list("PratiqueStore").map(({ data }) => data)).toEqual(
+    ["x", "x-y", "X y"].map((owner) => ({ owner })),
+  );
+});
+
+test("a write that would not fit, or is not text, is refused and changes nothing", async () => {
+  const { Store } = await open();
+  Store.setItem("big", "é".repeat(500_000));
+  expect(() => Store.setItem("more", "x".repeat(50_000))).toThrow(
+    /^the Store is full: writing "more" would take it to 1050\d+ bytes, and the limit is 1048576$/,
+  );
+  expect(() => Store.setItem("count", 1)).toThrow("a value in the Store must be a string, not number");
+  await expect(Store.setItemAndWait("half", "😀".slice(0, 1))).rejects.toThrow("half of a surrogate pair");
+  expect(Store.keys()).toEqual(["big"]);
+});
+
+test("a dry run writes nothing, even later, and does not affect a request beside it", async () => {
+  const capability = new Capability({ name: "caps" });
+  capability
+    .When(a.Pod)
+    .IsCreated()
+    .Validate(async ({ Raw, Approve }) => {
+      await new Promise((resolve) => setTimeout(resolve, 5));
+      capability.Store.setItem(Raw.metadata.name, "seen");
+      return Approve();
+    });
+  const { engine } = await lead([capability]);
+  expect(engine.plugins[0].needs).toMatchObject([{ kind: { kind: "PratiqueStore" } }]);
+  for (const name of ["dry", "real"])
+    void engine.validate(createRequest(pod({ name }), { dryRun: name === "dry" }), call);
+  await pass();
+  expect(capability.Store.keys()).toEqual(["real"]);
+});
+
+test("a capability that uses no Store asks nothing of the cluster", async () => {
+  const cluster = memoryConnection();
+  const { engine } = await lead([new Capability({ name: "caps" })], cluster);
+  await pass();
+  expect([engine.plugins[0].needs, cluster.list("CustomResourceDefinition")]).toEqual([[], []]);
+});
