@@ -48,3 +48,4 @@ export {
   type Type,
 } from "./values/types.js";
 export { CelObject, ErrorValue, type Outcome, type Value } from "./values/value.js";
+export { explainResult } from "./explain.js";

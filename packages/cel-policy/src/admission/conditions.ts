@@ -14,7 +14,8 @@ export function testConditions(
   if (policy.conditions.length === 0) return true;
   // Conditions see the resource that the client asked for, and no namespace.
   const resource = lookups.request.requestResource ?? lookups.request.resource;
-  const scope = new Scope(inputsOf(policy, { ...subject, resource }, params, lookups, null), policy, CONDITIONS_BUDGET);
+  const inputs = inputsOf(policy, { ...subject, resource }, params, lookups, null);
+  const scope = new Scope(inputs, policy, CONDITIONS_BUDGET);
 
   let holds = true;
   const failures: string[] = [];
@@ -22,6 +23,8 @@ export function testConditions(
   for (const program of policy.conditions) {
     const { value, error } = scope.evaluate(program);
     if (scope.isExhausted) return OUT_OF_BUDGET;
+    if (value !== true)
+      lookups.trace?.note(`condition not met: ${new Scope(inputs, policy, CONDITIONS_BUDGET).explain(program)}`);
     if (value === false) holds = false;
     else if (error !== undefined) failures.push(failureOf(program, error));
   }

@@ -35,6 +35,10 @@ export function decide(policy: Validations, subject: Subject, params: KubeObject
   if (scope.isExhausted) return [failure(OUT_OF_BUDGET)];
 
   const decisions = explain(policy, results, inputs, scope.remaining);
+  if (lookups.trace) {
+    const failed = policy.validations.filter((_, i) => results[i]?.value !== true);
+    for (const { program } of failed) lookups.trace.note(`failed: ${scope.explain(program)}`);
+  }
   if (policy.annotations.length === 0) return decisions;
   const annotations = annotate(policy, inputs);
   return annotations ? [...decisions, ...annotations] : [failure(OUT_OF_BUDGET)];

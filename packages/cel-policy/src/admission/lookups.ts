@@ -25,12 +25,14 @@ const awaited = new WeakMap<AdmissionRequest, Map<string, () => unknown>>();
 /** The cluster, for CEL, which cannot wait. */
 export class Lookups {
   readonly cluster: ClusterView;
+  readonly trace: Context["trace"];
 
   constructor(
     readonly request: AdmissionRequest,
-    private readonly context: Pick<Context, "cluster" | "signal">,
+    private readonly context: Pick<Context, "cluster" | "signal" | "trace">,
   ) {
     this.cluster = context.cluster;
+    this.trace = context.trace;
   }
 
   /** Runs `work`, which must have no effects, afresh whenever an answer that it lacked has come. */

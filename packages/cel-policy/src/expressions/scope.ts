@@ -2,12 +2,14 @@ import {
   COST_LIMIT,
   ErrorValue,
   type Evaluation,
+  explainResult,
   LazyObject,
   objectType,
   type Outcome,
   type Program,
   type Variables,
 } from "@pratique/cel";
+import { isRecord } from "@pratique/core";
 import type { Expressions } from "../model.js";
 import { VARIABLES_TYPE_NAME } from "./declarations.js";
 
@@ -43,6 +45,20 @@ export class Scope {
     // Work that has no price was cut short. It counts in full, or a policy could do it any number of times.
     this.remaining -= evaluation.cancelled ? Math.max(evaluation.cost, COST_LIMIT) : evaluation.cost;
     return evaluation;
+  }
+
+  /** The values that decided an expression's result, and those behind each variable among them. */
+  explain(program: Program): string {
+    const lines = new Set(explainResult(program, this.#values));
+    // The set grows as it is walked, and so takes in the variables that variables read.
+    for (const line of lines) {
+      const variable = this.policy.variables.get(/^variables\.(\w+) /.exec(line)?.[1] ?? "");
+      if (variable) for (const more of explainResult(variable, this.#values)) lines.add(more);
+    }
+    const params = this.#values.params;
+    const hidesParams = isRecord(params) && params.kind === "Secret";
+    const values = hidesParams ? ["(the values are masked, since the params are a Secret)"] : lines;
+    return [program.source.trim().replace(/\s+/g, " "), ...values].join("\n  ");
   }
 
   readonly #compute = (name: string): Outcome => {

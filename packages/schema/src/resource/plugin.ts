@@ -84,10 +84,10 @@ export function customResourcePlugin(
         name,
         match,
         first: true,
-        validate(request) {
+        validate(request, { trace }) {
           const version = versions.get(request.kind.version);
           if (!version) return unserved(request);
-          const { violations, warnings } = version.validate(writeOf(request, request.object ?? {}));
+          const { violations, warnings } = version.validate(writeOf(request, request.object ?? {}), trace);
           return [
             ...violations.map((one) => finding("deny", one, 422)),
             ...warnings.map((one) => finding("warn", one)),

@@ -1,4 +1,4 @@
-import { cloneJson, getOwn, isRecord, type k8s, type KubeObject } from "@pratique/core";
+import { cloneJson, getOwn, isRecord, type k8s, type KubeObject, type Trace } from "@pratique/core";
 import { hasRules, runRules } from "../rules/run.js";
 import type { Schema } from "../structural/schema.js";
 import { invalid, under, type Violation, withoutRepeats } from "../violations.js";
@@ -55,7 +55,7 @@ export class ResourceVersion {
     return stored;
   }
 
-  validate(write: Write): Judgement {
+  validate(write: Write, trace?: Trace): Judgement {
     const given = cloneJson(write.object);
     const undecodable = this.normalize(given).violations;
     if (undecodable.length > 0) return { violations: undecodable, warnings: [] };
@@ -78,7 +78,7 @@ export class ResourceVersion {
     if (hasRules(schema) && violations.some(({ blocksRules }) => blocksRules)) {
       return { violations: [...withoutRepeats(violations), { path: "", message: RULES_SKIPPED }], warnings: [] };
     }
-    const ruled = runRules(object, schema, "", correlation);
+    const ruled = runRules(object, schema, "", correlation, undefined, trace);
     const all = withoutRepeats([...violations, ...ruled.violations]);
     return {
       violations: all,

@@ -1,5 +1,5 @@
-import { escapeProperty, type Evaluation, Optional, schemaValue, type Variables } from "@pratique/cel";
-import { isRecord, type Json, type k8s } from "@pratique/core";
+import { escapeProperty, type Evaluation, explainResult, Optional, schemaValue, type Variables } from "@pratique/cel";
+import { isRecord, type Json, type k8s, type Trace } from "@pratique/core";
 import { cachedBy } from "../cached-by.js";
 import type { Correlation } from "../resource/correlation.js";
 import { partsOf, rulesOf, type Schema } from "../structural/schema.js";
@@ -58,13 +58,14 @@ export function runRules(
   path: string,
   correlation?: Correlation,
   budget = new RuleBudget(),
+  trace?: Trace,
 ): RuleResults {
   const results: RuleResults = { violations: [], forgiven: [] };
 
   function visit(site: Site): void {
     const { value, schema, path } = site;
     if (value === null || budget.isSpent) return;
-    if (rulesOf(schema).length > 0) runAt(site, budget, results);
+    if (rulesOf(schema).length > 0) runAt(site, budget, results, trace);
     const descend = (key: string | number, value: unknown, schema: Schema, path: string): void => {
       const correlation = site.correlation?.at(key);
       const isTypeField = site.path === "" && (key === "apiVersion" || key === "kind");
@@ -92,7 +93,12 @@ function isReached(parent: Schema, key: string, field: Schema): boolean {
   return celTypeOf(field) !== undefined && (celTypeOf(parent) !== undefined || escapeProperty(key) === undefined);
 }
 
-function runAt({ value, schema, path, correlation, nearest }: Site, budget: RuleBudget, results: RuleResults): void {
+function runAt(
+  { value, schema, path, correlation, nearest }: Site,
+  budget: RuleBudget,
+  results: RuleResults,
+  trace?: Trace,
+): void {
   const type = schema.keywords.type ?? "";
   const refuse = (detail: string): void => void results.violations.push(invalid(path, type, detail));
   const rules = compileRules(schema);
@@ -111,9 +117,13 @@ function runAt({ value, schema, path, correlation, nearest }: Site, budget: Rule
     const { program, fault, source, usesOldSelf } = rule;
     if (fault !== undefined && source.rule.trim() !== "") refuse(`rule compile error: ${fault}`);
     if (!program || (usesOldSelf && oldSelf === undefined && !source.optionalOldSelf)) continue;
-    const evaluation = program.evaluate(
-      source.optionalOldSelf ? { self, oldSelf: new Optional(oldSelf as Optional["value"]) } : variables,
-    );
+    const inputs = source.optionalOldSelf ? { self, oldSelf: new Optional(oldSelf as Optional["value"]) } : variables;
+    const evaluation = program.evaluate(inputs);
+    if (trace && evaluation.value !== true) {
+      trace.note(
+        [`failed at ${path || "the root"}: ${source.rule.trim()}`, ...explainResult(program, inputs)].join("\n  "),
+      );
+    }
     if (!budget.charge(evaluation.cost)) {
       refuse(`validation ${OUT_OF_BUDGET}`);
       return;
