@@ -7,12 +7,16 @@ export interface CheckerOptions extends PolicyOptions {
   namespace?: string;
   /** Who applies the manifests. By default an administrator. */
   user?: UserInfo;
+  /** Whether outcomes tell what each policy did. */
+  explain?: boolean;
   log?: Logger;
 }
 
 export interface Checker {
   /** Judges a manifest as `kubectl apply` would have it judged, or an AdmissionReview as it is given. */
   check(document: SourceDocument): Promise<Outcome>;
+  /** Judges the deletion of the object that a manifest names. */
+  checkDeletion(document: SourceDocument): Promise<Outcome>;
   stop(): Promise<void>;
 }
 
@@ -28,7 +32,14 @@ export async function checkerOf(
   const { namespace, user, log, ignoredNamespaces, statusAnnotations } = options;
   const engine = new Engine({ cluster, log, ignoredNamespaces, statusAnnotations });
   await engine.load(plugins);
-  const rehearsal = new Rehearsal({ engine, cluster, namespace, user, notice: options.notice });
+  const rehearsal = new Rehearsal({
+    engine,
+    cluster,
+    namespace,
+    user,
+    notice: options.notice,
+    explain: options.explain,
+  });
 
   let rules: BuiltInRules | undefined;
   return {
@@ -36,6 +47,7 @@ export async function checkerOf(
       if (object.kind === "AdmissionReview") return rehearsal.review(within(source, () => readAdmissionReview(object)));
       return rehearsal.apply(object, (rules ??= await builtInRules()));
     },
+    checkDeletion: async ({ object }) => rehearsal.delete(object, (rules ??= await builtInRules())),
     stop: () => engine.stop(),
   };
 }

@@ -7,3 +7,4 @@ export type { ClusterAccess } from "./live.js";
 export { type Server, type ServerOptions, startServer } from "./server.js";
 export type { PolicyOptions } from "./sources.js";
 export { removeInstallation } from "./removal.js";
+export { scanCluster, type ScanOptions } from "./scan.js";

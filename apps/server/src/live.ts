@@ -17,6 +17,7 @@ export type ClusterAccess = { kubeconfig: string } | { inCluster: InClusterOptio
 
 export interface Live {
   connection: Connection;
+  cluster: LiveCluster;
   /** The policies, if any are named, and the plugin that fills their caches. */
   load(options: PolicyOptions): Promise<{ plugins: Plugin[]; cluster: LiveCluster }>;
   close(): void;
@@ -31,6 +32,7 @@ export async function connect(access: ClusterAccess, host: Host): Promise<Live> 
   const cluster = new LiveCluster({ ...host, ...connection });
   return {
     connection,
+    cluster,
     async load(options) {
       const loaded =
         options.policies.length > 0 ? await loadPoliciesFor({ ...host, cluster, connection }, options) : undefined;

@@ -19,6 +19,8 @@ export interface PolicyOptions extends FormatOptions, PluginSettings, Pick<LoadO
   policies: readonly string[];
   /** Files and folders of the objects that exist, when there is no real cluster. */
   cluster?: readonly string[];
+  /** More such objects, which have been read already. */
+  documents?: readonly SourceDocument[];
   ignoredNamespaces?: readonly string[];
   /** What policy modules can import by name. It gets the host that they will run in, and is called only if there is one. */
   provide?: (host: Host) => Promise<Record<string, unknown>>;
@@ -59,7 +61,7 @@ export async function loadSources(
  * kinds, since a module may read them as it loads.
  */
 export async function loadCluster(
-  options: Pick<PolicyOptions, "cluster" | "notice">,
+  options: Pick<PolicyOptions, "cluster" | "documents" | "notice">,
   namespace = "default",
   readPolicies?: (cluster: MemoryCluster) => Promise<SourceDocument[]>,
 ): Promise<MemoryCluster> {
@@ -73,7 +75,7 @@ export async function loadCluster(
     cluster.put(resource ? placeIn(namespace, object, resource) : object);
   };
 
-  const existing = await readDocuments(options.cluster ?? [], options);
+  const existing = [...(await readDocuments(options.cluster ?? [], options)), ...(options.documents ?? [])];
   define(existing);
   const ofUnknownKinds = new Set(existing.filter(({ object }) => !cluster.resourceOf(kindOf(object))));
   for (const document of existing) if (!ofUnknownKinds.has(document)) put(document);

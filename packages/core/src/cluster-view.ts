@@ -6,6 +6,8 @@ import type { GroupVersionKind, GroupVersionResource, KubeObject } from "./objec
 export interface ApiResource extends GroupVersionKind, GroupVersionResource {
   namespaced: boolean;
   subresources: readonly string[];
+  /** Known only from a real server. */
+  verbs?: readonly string[];
 }
 
 /** A way to find objects of one kind by key. Views tell indexes apart by identity, so make each one once. */

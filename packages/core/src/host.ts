@@ -17,6 +17,8 @@ export interface Host {
   cluster: ClusterView;
   /** Absent offline. */
   connection?: Connection;
+  /** With no connection: the view is of a real cluster, so a write must be refused rather than pretended. */
+  readOnly?: boolean;
   /** Names this installation and the objects that it keeps. All its replicas have the same. */
   id: string;
   /** Where it keeps its own objects. */
@@ -34,6 +36,7 @@ export function createHost(given: Partial<Host> = {}): Host {
   return {
     cluster: given.cluster ?? new MemoryCluster(),
     connection: given.connection,
+    readOnly: given.readOnly,
     id: given.id ?? "pratique",
     namespace: given.namespace ?? "pratique-system",
     ignoredNamespaces: given.ignoredNamespaces ?? [],

@@ -64,6 +64,11 @@ export interface ObjectList<T = KubeObject> {
   resourceVersion: string;
 }
 
+export interface ObjectPage<T = KubeObject> extends ObjectList<T> {
+  /** About how many objects the later pages hold; 0 if the API server does not say. */
+  remaining: number;
+}
+
 export type Patch = { type: "json"; body: readonly unknown[] } | { type: "merge" | "strategic"; body: object };
 
 /**
@@ -75,6 +80,8 @@ export interface KubeClient {
   get<T = KubeObject>(address: ObjectAddress, options?: ReadOptions): Promise<T | undefined>;
   /** One consistent snapshot, read a page at a time. */
   list<T = KubeObject>(kind: GroupVersionKind, options?: Selection & RequestOptions): Promise<ObjectList<T>>;
+  /** The same snapshot, for a reader that need not hold all of it. */
+  pages<T = KubeObject>(kind: GroupVersionKind, options?: Selection & RequestOptions): AsyncIterable<ObjectPage<T>>;
   /** Resolves once the API server has accepted the watch. The events end when it does; an `ERROR` event is thrown. */
   watch(kind: GroupVersionKind, options: WatchOptions): Promise<AsyncIterable<WatchEvent>>;
   create<T = KubeObject>(object: KubeObject, options?: Omit<WriteOptions, "subresource">): Promise<T>;
@@ -89,6 +96,8 @@ export interface KubeClient {
   delete(address: ObjectAddress, options?: DeleteOptions): Promise<boolean>;
   /** Asks discovery again about a kind that it does not know. Undefined if the cluster does not serve it. */
   resourceOf(kind: GroupVersionKind, options?: RequestOptions): Promise<ApiResource | undefined>;
+  /** The names of the API groups, the core group `""` first. */
+  groups(options?: RequestOptions): Promise<string[]>;
   /** Every version of every resource of one API group, afresh. */
   resourcesIn(group: string, options?: RequestOptions): Promise<ApiResource[]>;
   /** Any path, with its query. The reply is parsed if it is JSON, and is text otherwise. */

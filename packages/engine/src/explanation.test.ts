@@ -1,13 +1,13 @@
 import { MemoryCluster } from "@pratique/core";
 import { expect, test } from "vitest";
 import { createRequest, pod } from "../../core/src/requests.fixture.js";
-import { admit, Engine } from "./index.js";
+import { Engine, Rehearsal } from "./index.js";
 
 async function explain(plugin) {
   const cluster = new MemoryCluster();
   const engine = new Engine({ cluster });
   await engine.load([{ name: "p", ...plugin }]);
-  return (await admit(createRequest(pod()), { engine, cluster, explain: true })).steps;
+  return (await new Rehearsal({ engine, cluster, explain: true }).review(createRequest(pod()))).steps;
 }
 
 const labeller = (name, rest) => ({

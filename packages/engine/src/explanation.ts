@@ -40,7 +40,12 @@ export class PhaseRecorder {
   readonly trace: NonNullable<Call["trace"]> = (policy, draft) => {
     const run: Run = { policy, before: cloneJson(draft), notes: [] };
     this.#runs.push(run);
-    return { note: (text) => void (run.notes.includes(text) || run.notes.push(text)) };
+    return {
+      // A policy that had to wait for the cluster may go through its reasoning twice.
+      note(text) {
+        if (!run.notes.includes(text)) run.notes.push(text);
+      },
+    };
   };
 
   /** `result` is the object after mutation, unless that ended in a denial. */

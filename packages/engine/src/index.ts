@@ -1,5 +1,6 @@
 export { Engine, type EngineOptions } from "./engine.js";
 export type { Step } from "./explanation.js";
-export { admit, type Outcome, type PipelineOptions } from "./pipeline.js";
-export { requestFor, type RequestParts } from "./request.js";
-export { type BuiltInRules, placeIn, Rehearsal, type RehearsalOptions } from "./rehearsal.js";
+export type { Outcome } from "./pipeline.js";
+export { type BuiltInRules, placeIn, Rehearsal, type RehearsalOptions, UNWATCHED_NAMESPACES } from "./rehearsal.js";
+export { type Judgement, survey, type Surveyed, type SurveyOptions, type SurveyTotals } from "./survey.js";
+export { SurveyView } from "./survey-view.js";

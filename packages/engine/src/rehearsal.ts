@@ -36,7 +36,7 @@ export interface RehearsalOptions extends PipelineOptions {
 }
 
 /** The namespaces that Pratique's webhooks leave out, so that they can never lock a cluster. */
-const UNWATCHED_NAMESPACES = ["kube-system", "pratique-system"];
+export const UNWATCHED_NAMESPACES = ["kube-system", "pratique-system"];
 
 /** Admission as the API server would run it, with no API server. */
 export class Rehearsal {

@@ -12,6 +12,7 @@ import {
   type KubeObject,
   type ObjectAddress,
   type ObjectList,
+  type ObjectPage,
   type Patch,
   type RawOptions,
   type ReadOptions,
@@ -40,7 +41,7 @@ export interface ClientOptions {
 
 interface Page {
   items: KubeObject[] | null;
-  metadata: { resourceVersion?: string; continue?: string };
+  metadata: { resourceVersion?: string; continue?: string; remainingItemCount?: number };
 }
 
 const PATCH_TYPES = {
@@ -72,20 +73,33 @@ export class HttpKubeClient implements KubeClient {
     return (await this.#call(address.kind, "GET", path, options).catch(unlessNotFound)) as T | undefined;
   }
 
-  async list<T = KubeObject>(kind: GroupVersionKind, options: Selection & RequestOptions = {}): Promise<ObjectList<T>> {
+  async list<T = KubeObject>(kind: GroupVersionKind, options?: Selection & RequestOptions): Promise<ObjectList<T>> {
+    const list: ObjectList<T> = { items: [], resourceVersion: "" };
+    for await (const { items, resourceVersion } of this.pages<T>(kind, options)) {
+      for (const item of items) list.items.push(item);
+      list.resourceVersion = resourceVersion;
+    }
+    return list;
+  }
+
+  async *pages<T = KubeObject>(
+    kind: GroupVersionKind,
+    options: Selection & RequestOptions = {},
+  ): AsyncIterable<ObjectPage<T>> {
     const { namespace, labelSelector, fieldSelector } = options;
     const path = collectionPath(await this.#served(kind, options), namespace);
     const apiVersion = apiVersionOf(kind);
-    const items: T[] = [];
-    for (let next: string | undefined; ;) {
+    let next: string | undefined;
+    do {
       const query = { labelSelector, fieldSelector, limit: this.#pageSize, continue: next };
       const page = await this.#call(kind, "GET", withQuery(path, query), options);
       if (!isPage(page)) throw badReply(`GET ${path}`, "the reply is not a list");
-      // The items of a built-in kind's list do not say what they are.
-      for (const item of page.items ?? []) items.push({ apiVersion, kind: kind.kind, ...item } as T);
+      const { resourceVersion = "", remainingItemCount: remaining = 0 } = page.metadata;
       next = page.metadata.continue;
-      if (!next) return { items, resourceVersion: page.metadata.resourceVersion ?? "" };
-    }
+      // The items of a built-in kind's list do not say what they are.
+      const items = (page.items ?? []).map((item) => ({ apiVersion, kind: kind.kind, ...item }) as T);
+      yield { items, resourceVersion, remaining };
+    } while (next);
   }
 
   async watch(kind: GroupVersionKind, options: WatchOptions): Promise<AsyncIterable<WatchEvent>> {
@@ -146,6 +160,10 @@ export class HttpKubeClient implements KubeClient {
 
   resourceOf(kind: GroupVersionKind, options?: RequestOptions): Promise<ApiResource | undefined> {
     return this.#discovery.resourceOf(kind, options);
+  }
+
+  groups(options?: RequestOptions): Promise<string[]> {
+    return this.#discovery.groups(options);
   }
 
   resourcesIn(group: string, options?: RequestOptions): Promise<ApiResource[]> {

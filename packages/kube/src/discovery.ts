@@ -15,6 +15,7 @@ interface Listed {
   name: string;
   kind: string;
   namespaced: boolean;
+  verbs?: string[];
 }
 
 type GroupVersion = Omit<GroupVersionKind, "kind">;
@@ -30,6 +31,10 @@ export class Discovery {
     const isWanted = (resource: ApiResource): boolean => resource.kind === kind.kind;
     const known = this.#known.get(apiVersionOf(kind))?.find(isWanted);
     return known ?? (await this.#read(kind, options)).find(isWanted);
+  }
+
+  async groups(options: RequestOptions = {}): Promise<string[]> {
+    return ["", ...(await this.#listAt<{ name: string }>("/apis", "groups", options)).map(({ name }) => name)];
   }
 
   async resourcesIn(group: string, options: RequestOptions = {}): Promise<ApiResource[]> {
@@ -78,7 +83,7 @@ export class Discovery {
 function toResources({ group, version }: GroupVersion, listed: Listed[]): ApiResource[] {
   return listed
     .filter(({ name }) => !name.includes("/"))
-    .map(({ name: resource, kind, namespaced }) => {
+    .map(({ name: resource, kind, namespaced, verbs }) => {
       const below = listed.filter(({ name }) => name.startsWith(`${resource}/`));
       return {
         group,
@@ -86,6 +91,7 @@ function toResources({ group, version }: GroupVersion, listed: Listed[]): ApiRes
         kind,
         resource,
         namespaced,
+        verbs,
         subresources: below.map(({ name }) => name.slice(resource.length + 1)),
       };
     });

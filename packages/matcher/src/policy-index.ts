@@ -1,10 +1,12 @@
 import {
   type AdmissionRequest,
   andThen,
+  type ApiResource,
   type ClusterView,
   type KubeObject,
   type Match,
   type MaybePromise,
+  type Operation,
 } from "@pratique/core";
 import { type Condition, conditionsOn, type Mismatch, mismatchOf } from "./conditions.js";
 import { GuardTree } from "./guard-tree.js";
@@ -170,4 +172,16 @@ export function explainMismatch(
   return andThen(readsLabels ? lookUpNamespaceLabels(request, cluster) : undefined, (labels) =>
     mismatchOf(conditions, subjectOf(request, labels, draft)),
   );
+}
+
+/** Whether a policy can match any object of a resource, leaving out its subresources. */
+export function concernsResource(
+  match: Match,
+  operation: Operation,
+  resource: ApiResource,
+  equivalents: readonly ApiResource[],
+): boolean {
+  const { namespaced } = resource;
+  const route = { operation, kind: resource, resource, requested: resource, subresource: "", namespaced, equivalents };
+  return typeof conditionsOn(route, match) !== "string";
 }

@@ -33,8 +33,12 @@ export interface Gateway extends Pick<
   select(kind: GroupVersionKind, narrowing: Narrowing): Promise<ObjectList>;
 }
 
-export function gatewayOf({ connection, cluster }: Host): Gateway {
-  if (!connection) return offlineGateway(cluster);
+const refuse = (): Promise<never> =>
+  Promise.reject(new KubeError("this write is refused, since a scan is read-only", { code: 403, reason: "Forbidden" }));
+const REFUSED_WRITES = { create: refuse, apply: refuse, patch: refuse, post: refuse, delete: refuse };
+
+export function gatewayOf({ connection, cluster, readOnly }: Host): Gateway {
+  if (!connection) return readOnly ? { ...offlineGateway(cluster), ...REFUSED_WRITES } : offlineGateway(cluster);
   const { client } = connection;
   return {
     get: client.get.bind(client),

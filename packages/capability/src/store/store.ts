@@ -1,9 +1,9 @@
 import { type Clock, type Host, messageOf, silentLogger, sleep, systemClock } from "@pratique/core";
 import { isDryRun, outsideDryRun } from "../dry-run.js";
-import type { Edit } from "./contents.js";
+import { Contents, type Edit } from "./contents.js";
 import { Ledger } from "./ledger.js";
 import { Replication } from "./replication.js";
-import type { StorePlace } from "./resource.js";
+import { STORE_KIND, storeName, type StoreObject, type StorePlace } from "./resource.js";
 
 /** Gets a copy of all that is stored. Its keys start with `v2-`, as Pepr's do. */
 export type StoreListener = (data: Record<string, string>) => unknown;
@@ -92,10 +92,16 @@ export class KeptStore {
     return outsideDryRun(async () => {
       const replication = connection && new Replication(this.#ledger, place, host, connection);
       this.#session = { host, replication, end };
-      if (!replication) this.#ledger.settleLocally();
+      if (!replication) await this.#loadFromView(host, place);
       void replication?.send();
       await replication?.settled;
     });
+  }
+
+  async #loadFromView({ cluster, namespace }: Host, place: StorePlace): Promise<void> {
+    const stored: StoreObject | undefined = await cluster.get(STORE_KIND, storeName(place), namespace);
+    if (stored) this.#ledger.settle(new Contents(Object.entries(stored.data ?? {})));
+    this.#ledger.settleLocally();
   }
 
   /** Sends what is waiting, for up to 10 s. */
@@ -120,6 +126,7 @@ export class KeptStore {
   }
 
   #check(edit: Edit): void {
+    if (this.#session?.host.readOnly) throw new Error("this write to the Store is refused, since a scan is read-only");
     if (edit !== "clear") checkText("key", edit.key);
     const refusal = this.#ledger.view.refusalOf(edit);
     if (refusal) throw refusal;

@@ -1,0 +1,45 @@
+import { createHost, type Logger, type UserInfo } from "@pratique/core";
+import { Engine, survey, type SurveyOptions, type SurveyTotals, SurveyView } from "@pratique/engine";
+import type { ClusterAccess } from "./live.js";
+import { loadPoliciesFor, type PolicyOptions } from "./sources.js";
+
+export interface ScanOptions
+  extends
+    Omit<PolicyOptions, "cluster" | "documents" | "statusAnnotations">,
+    Pick<SurveyOptions, "report" | "progress"> {
+  access: ClusterAccess;
+  /** Files and folders of other policies. Only the verdicts that differ from theirs are reported. */
+  baseline?: readonly string[];
+  /** Who the objects are taken to be created by. By default an administrator. */
+  user?: UserInfo;
+  /** The installation whose Store the policies read. By default `pratique`, in `pratique-system`. */
+  id?: string;
+  namespace?: string;
+  log?: Logger;
+}
+
+/** Judges what is in a cluster. The policies get a view of it and no client, so they cannot write. */
+export async function scanCluster(options: ScanOptions): Promise<SurveyTotals> {
+  const { id, namespace, ignoredNamespaces, log } = options;
+  const base = createHost({ id, namespace, ignoredNamespaces, log, readOnly: true });
+  const live = await (await import("./live.js")).connect(options.access, base);
+  const { client } = live.connection;
+  const view = new SurveyView(live.cluster);
+  const host = { ...base, cluster: view };
+
+  const engines: Engine[] = [];
+  async function start(policies: readonly string[]): Promise<Engine> {
+    const engine = new Engine({ ...host, statusAnnotations: false });
+    engines.push(engine);
+    await engine.load((await loadPoliciesFor(host, { ...options, policies })).plugins);
+    return engine;
+  }
+  try {
+    await live.cluster.discover(await client.groups());
+    const baseline = options.baseline && (await start(options.baseline));
+    return await survey({ ...options, client, view, baseline, engine: await start(options.policies) });
+  } finally {
+    for (const engine of engines) await engine.stop();
+    live.close();
+  }
+}

@@ -1,0 +1,96 @@
+import {
+  type AccessAttributes,
+  type AccessDecision,
+  andThen,
+  type ApiResource,
+  apiVersionOf,
+  type ClusterIndex,
+  type ClusterView,
+  type GroupVersionKind,
+  type GroupVersionResource,
+  type KubeObject,
+  type MaybePromise,
+  NAMESPACE_KIND,
+  ObjectStore,
+} from "@pratique/core";
+
+/** How many single objects are remembered, so that a policy which reads one for each request cannot fill the memory. */
+const MAX_REMEMBERED = 1000;
+
+const keyOf = (kind: GroupVersionKind): string => `${apiVersionOf(kind)}/${kind.kind}`;
+
+/**
+ * A cluster as it was when each kind was first listed, without the one object that is being judged. That object would
+ * otherwise collide with itself, and count twice against a quota.
+ */
+export class SurveyView implements ClusterView {
+  absent: KubeObject | undefined;
+  readonly #kinds = new Map<string, MaybePromise<ObjectStore>>();
+  readonly #singles = new Map<string, MaybePromise<KubeObject | undefined>>();
+
+  constructor(private readonly cluster: ClusterView) {}
+
+  get(kind: GroupVersionKind, name: string, namespace?: string): MaybePromise<KubeObject | undefined> {
+    const found =
+      keyOf(kind) === keyOf(NAMESPACE_KIND)
+        ? andThen(this.#storeOf(kind), (store) => store.get(name))
+        : this.#single(kind, name, namespace);
+    return andThen(found, (object) => (object && this.#isPresent(object) ? object : undefined));
+  }
+
+  list(kind: GroupVersionKind, namespace?: string): MaybePromise<readonly KubeObject[]> {
+    return andThen(this.#storeOf(kind), (store) => store.list(namespace).filter(this.#isPresent));
+  }
+
+  lookup(index: ClusterIndex, key: string): MaybePromise<readonly KubeObject[]> {
+    return andThen(this.#storeOf(index.kind), (store) => store.lookup(index, key).filter(this.#isPresent));
+  }
+
+  resourceOf(kind: GroupVersionKind): MaybePromise<ApiResource | undefined> {
+    return this.cluster.resourceOf(kind);
+  }
+
+  equivalentsOf(resource: GroupVersionResource): readonly ApiResource[] {
+    return this.cluster.equivalentsOf(resource);
+  }
+
+  authorize(attributes: AccessAttributes): MaybePromise<AccessDecision> {
+    return this.cluster.authorize(attributes);
+  }
+
+  readonly #isPresent = ({ metadata }: KubeObject): boolean =>
+    !this.absent || metadata?.uid !== this.absent.metadata?.uid;
+
+  #storeOf(kind: GroupVersionKind): MaybePromise<ObjectStore> {
+    return remembered(this.#kinds, keyOf(kind), () =>
+      andThen(this.cluster.list(kind), (objects) => {
+        const store = new ObjectStore();
+        for (const object of objects) store.put(object);
+        return store;
+      }),
+    );
+  }
+
+  #single(kind: GroupVersionKind, name: string, namespace?: string): MaybePromise<KubeObject | undefined> {
+    if (this.#singles.size >= MAX_REMEMBERED) this.#singles.clear();
+    return remembered(this.#singles, `${keyOf(kind)}/${namespace ?? ""}/${name}`, () =>
+      this.cluster.get(kind, name, namespace),
+    );
+  }
+}
+
+/** Once an answer has come, it is given without a promise. */
+function remembered<T>(
+  answers: Map<string, MaybePromise<T>>,
+  key: string,
+  ask: () => MaybePromise<T>,
+): MaybePromise<T> {
+  if (!answers.has(key)) {
+    const settle = (answer: T): T => {
+      answers.set(key, answer);
+      return answer;
+    };
+    answers.set(key, andThen(ask(), settle));
+  }
+  return answers.get(key) as MaybePromise<T>;
+}
