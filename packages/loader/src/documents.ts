@@ -1,10 +1,11 @@
-import { checkObject, FieldError, InputError, isRecord, type Json, type SourceDocument, within } from "@pratique/core";
+import { checkObject, FieldError, isRecord, type Json, type SourceDocument, within } from "@pratique/core";
 import { findFiles, type FoundFile, nameOf, readText } from "./files.js";
 import { parseJsonStream } from "./json-stream.js";
-import { lineFinder, ParseError, type ParsedValue } from "./parsed-value.js";
+import { located, ParseError, type ParsedValue } from "./parsed-value.js";
 
 const DOCUMENT_FILE = /\.(ya?ml|json)$/i;
-const PROJECT_FILE = /^(package(-lock)?\.json|[jt]sconfig.*\.json|pnpm-.*\.yaml|Chart\.yaml|kustomization\.ya?ml)$/;
+const PROJECT_FILE =
+  /^(.*\.test\.ya?ml|package(-lock)?\.json|[jt]sconfig.*\.json|pnpm-.*\.yaml|Chart\.yaml|kustomization\.ya?ml)$/;
 
 export interface ReadOptions {
   /** Told of what is passed over. */
@@ -47,18 +48,12 @@ interface Candidate {
   value: Json;
 }
 
-async function parseText(text: string, name: string): Promise<Candidate[]> {
-  const lineAt = lineFinder(text);
-  const sourceAt = (offset: number): string => `${name}:${lineAt(offset)}`;
-  if (text.includes("\0")) throw new InputError(`${sourceAt(text.indexOf("\0"))}: holds a NUL; save it as UTF-8 text`);
-  try {
+function parseText(text: string, name: string): Promise<Candidate[]> {
+  return located(text, name, async (sourceAt) => {
     // Like kubectl, it gives a text that is not JSON to the YAML parser, which also knows the line of an error.
     const values = parseJsonStream(text) ?? (await import("./yaml-stream.js")).parseYamlStream(text);
     return values.flatMap((parsed) => openLists(parsed, sourceAt));
-  } catch (cause) {
-    if (!(cause instanceof ParseError)) throw cause;
-    throw new InputError(`${sourceAt(cause.offset)}: ${cause.message}`, { cause });
-  }
+  });
 }
 
 function openLists({ value, offset, itemOffsets }: ParsedValue, sourceAt: (offset: number) => string): Candidate[] {

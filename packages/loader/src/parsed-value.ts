@@ -1,4 +1,4 @@
-import { type Json, MAX_DEPTH } from "@pratique/core";
+import { InputError, type Json, MAX_DEPTH, type MaybePromise } from "@pratique/core";
 
 /** An object of the greatest depth can lie in an AdmissionReview in a List. */
 export const MAX_FILE_DEPTH = MAX_DEPTH + 4;
@@ -22,8 +22,24 @@ export class ParseError extends Error {
   }
 }
 
-/** Turns offsets into line numbers. */
-export function lineFinder(text: string): (offset: number) => number {
+/** Runs a parser with a way to spell an offset as `name:line`, and puts that in front of its `ParseError`. */
+export async function located<T>(
+  text: string,
+  name: string,
+  parse: (sourceAt: (offset: number) => string) => MaybePromise<T>,
+): Promise<T> {
+  const lineAt = lineFinder(text);
+  const sourceAt = (offset: number): string => `${name}:${lineAt(offset)}`;
+  try {
+    if (text.includes("\0")) throw new ParseError("holds a NUL; save it as UTF-8 text", text.indexOf("\0"));
+    return await parse(sourceAt);
+  } catch (cause) {
+    if (!(cause instanceof ParseError)) throw cause;
+    throw new InputError(`${sourceAt(cause.offset)}: ${cause.message}`, { cause });
+  }
+}
+
+function lineFinder(text: string): (offset: number) => number {
   let line = 1;
   let lineEnd = text.indexOf("\n");
   let last = 0;

@@ -1,23 +1,16 @@
-import { type BigIntStats, statSync } from "node:fs";
-import { stat } from "node:fs/promises";
+import { statSync } from "node:fs";
 import { type Host, messageOf, sleep } from "@pratique/core";
 import { isDocumentFile } from "./documents.js";
-import { findFiles } from "./files.js";
 import { isPolicyModule } from "./modules.js";
+import { stampAll, stampFound, stampOf, type Stamps, STREAM } from "./stamps.js";
 
 export interface FollowOptions extends Pick<Host, "signal" | "clock" | "log" | "metrics"> {
   /** How often the files are looked at. By default every second. */
   intervalMs?: number;
 }
 
-/** What each file looked like. */
-type Stamps = Map<string, string>;
-
 /** A broken set is also tried again unprompted, since its cause may be a file that does not exist yet. */
 const MAX_POLLS_BETWEEN_RETRIES = 64;
-
-const MISSING = "missing";
-const STREAM = "stream";
 
 /**
  * Loads policies again whenever one of their files, or a file that a module imports, changes.
@@ -94,25 +87,7 @@ export class PolicyWatch<T> {
     return JSON.stringify([...found, ...imported]) !== JSON.stringify([...this.#found, ...this.#imported]);
   }
 
-  async #stampFound(): Promise<Stamps> {
-    try {
-      const files = await findFiles(this.paths, (name) => isDocumentFile(name) || isPolicyModule(name));
-      return await stampAll(files.map(({ path }) => path));
-    } catch (error) {
-      return new Map([[messageOf(error), MISSING]]);
-    }
+  #stampFound(): Promise<Stamps> {
+    return stampFound(this.paths, (name) => isDocumentFile(name) || isPolicyModule(name));
   }
-}
-
-async function stampAll(files: string[]): Promise<Stamps> {
-  const stamped = async (file: string): Promise<[string, string]> => [
-    file,
-    stampOf(await stat(file, { bigint: true }).catch(() => undefined)),
-  ];
-  return new Map(await Promise.all(files.map(stamped)));
-}
-
-function stampOf(stats: BigIntStats | undefined): string {
-  if (!stats) return MISSING;
-  return stats.isFile() ? [stats.ino, stats.size, stats.mtimeNs, stats.ctimeNs].join() : STREAM;
 }

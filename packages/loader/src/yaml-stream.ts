@@ -10,14 +10,14 @@ const WEIGHT_OF_VALUE = 16;
 const TOO_DEEP = new NestingError(MAX_DEPTH).message;
 
 /** The documents of a YAML text, as kubectl reads them. */
-export function parseYamlStream(text: string): ParsedValue[] {
+export function parseYamlStream(text: string, listField = "items"): ParsedValue[] {
   const expansion = { left: MAX_EXPANSION };
   // The library gives the structure and leaves every scalar as text, since none of its schemas is kubectl's.
   const documents = parseAllDocuments(text, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
   return [...documents].flatMap(({ errors: [error], contents }) => {
     if (error) throw new ParseError(error.code === "RESOURCE_EXHAUSTION" ? TOO_DEEP : error.message, error.pos[0]);
     if (!contents) return [];
-    const items: unknown = isMap(contents) && contents.get("items");
+    const items: unknown = isMap(contents) && contents.get(listField);
     return {
       value: new DocumentReader(expansion).read(contents, 1),
       offset: contents.range[0],
