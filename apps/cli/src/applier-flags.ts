@@ -1,28 +1,30 @@
 import type { UserInfo } from "@pratique/core";
 import type { Command } from "commander";
 import { ListOption, parseNamespace } from "./policy-flags.js";
+import { impersonated } from "./user.js";
 
 /** Who applies a manifest, and where. */
-export interface ApplierFlags {
+export interface ApplierFlags extends UserFlags {
   namespace: string;
+}
+
+export interface UserFlags {
   as?: string;
   asGroup?: string[];
 }
 
 export function addApplierOptions(command: Command): Command {
+  return addUserOptions(
+    command.option("-n, --namespace <name>", "for manifests that name none", parseNamespace, "default"),
+  );
+}
+
+export function addUserOptions(command: Command): Command {
   return command
-    .option("-n, --namespace <name>", "for manifests that name none", parseNamespace, "default")
-    .option("--as <user>", "who applies the manifests; by default an administrator")
+    .option("--as <user>", "who makes the requests; by default an administrator")
     .addOption(new ListOption("--as-group <group>", "a group of that user"));
 }
 
-/** As the API server completes an impersonated user. */
-export function userOf({ as, asGroup = [] }: ApplierFlags): UserInfo | undefined {
-  if (as === undefined && asGroup.length === 0) return undefined;
-  const namespace = /^system:serviceaccount:([^:]+):[^:]+$/.exec(as ?? "")?.[1];
-  const implied =
-    namespace && asGroup.length === 0 ? ["system:serviceaccounts", `system:serviceaccounts:${namespace}`] : [];
-  const isAnonymous = as === "system:anonymous" || asGroup.includes("system:unauthenticated");
-  const standing = isAnonymous ? "system:unauthenticated" : "system:authenticated";
-  return { username: as ?? "user", groups: [...new Set([...asGroup, ...implied, standing])] };
+export function userOf({ as, asGroup }: UserFlags): UserInfo | undefined {
+  return impersonated(as, asGroup);
 }

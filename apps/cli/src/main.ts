@@ -4,9 +4,12 @@ import { messageOf } from "@pratique/core";
 import { Command, CommanderError } from "commander";
 import { addCheckCommand } from "./commands/check.js";
 import { addEvalCommand } from "./commands/eval.js";
+import { addInitCommand } from "./commands/init.js";
 import { addLintCommand } from "./commands/lint.js";
+import { addScanCommand } from "./commands/scan.js";
 import { addServeCommand } from "./commands/serve.js";
 import { addUninstallCommand } from "./commands/uninstall.js";
+import { addTestCommand } from "./commands/test.js";
 import { ExitStatus } from "./exit-status.js";
 import { printable } from "./reports/terminal.js";
 
@@ -40,9 +43,12 @@ function createProgram(): Command {
     .version(version)
     .exitOverride()
     .showHelpAfterError("Add --help to see the options.");
+  addInitCommand(program);
   addCheckCommand(program);
+  addTestCommand(program);
   addLintCommand(program);
   addEvalCommand(program);
+  addScanCommand(program);
   addServeCommand(program);
   addUninstallCommand(program);
   return program;

@@ -1,6 +1,7 @@
-import { ERROR_POLICIES, type ErrorPolicy, type Host, InputError, isDnsLabel } from "@pratique/core";
+import { ERROR_POLICIES, type ErrorPolicy, InputError, isDnsLabel } from "@pratique/core";
 import type { PolicyOptions } from "@pratique/server";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { provideAuthoringModules } from "./authoring-modules.js";
 import { checkSubject, type TenantFlags, tenantSettingsOf } from "./tenant-flags.js";
 import { addVersionOption, type VersionFlags } from "./version-flag.js";
 
@@ -27,17 +28,25 @@ export function parseNamespace(value: string): string {
   return value;
 }
 
+export const policiesOption = (): Option => new ListOption("--policies <path>", "a file or folder of policies");
+
 export function addPolicyOptions(command: Command): Command {
+  command
+    .addOption(policiesOption())
+    .addOption(new ListOption("--cluster <path>", "a file or folder of the objects that exist already"))
+    .option("--no-status-annotations", "do not record on objects how each capability's mutation went");
+  return addRunOptions(command);
+}
+
+/** How the policies run, wherever they and the cluster come from. */
+export function addRunOptions(command: Command): Command {
   const onError = new Option(
     "--on-error <policy>",
     "what follows when a Mutate action throws or overruns; by default reject",
   );
   return addVersionOption(command)
-    .addOption(new ListOption("--policies <path>", "a file or folder of policies"))
-    .addOption(new ListOption("--cluster <path>", "a file or folder of the objects that exist already"))
     .addOption(new ListOption("--ignore-namespace <name>", "a namespace that is never processed", parseNamespace))
     .addOption(onError.choices(ERROR_POLICIES))
-    .option("--no-status-annotations", "do not record on objects how each capability's mutation went")
     .addOption(
       new ListOption(
         "--administrator <subject>",
@@ -70,20 +79,6 @@ export function policyOptionsOf(flags: PolicyFlags, notice: (message: string) =>
     kubernetesVersion: flags.kubernetesVersion,
     tenants: tenantSettingsOf(flags),
     notice,
-    provide: authoringModules,
-  };
-}
-
-/** What a policy file can import with nothing installed beside it. */
-async function authoringModules(host: Host): Promise<Record<string, unknown>> {
-  const capability = await import("@pratique/capability");
-  capability.attachHost(host);
-  const pepr = await import("./pepr.js");
-  return {
-    pratique: await import("./index.js"),
-    "pratique/pepr": pepr,
-    pepr,
-    "@pratique/capability": capability,
-    "@pratique/core": await import("@pratique/core"),
+    provide: provideAuthoringModules,
   };
 }

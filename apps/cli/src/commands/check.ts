@@ -5,20 +5,26 @@ import { ExitStatus } from "../exit-status.js";
 import { readInputs } from "../inputs.js";
 import { addLogOptions, createLogger, type LogFlags } from "../logging.js";
 import { addPolicyOptions, type PolicyFlags, policyOptionsOf } from "../policy-flags.js";
-import { type Checked, toCheckResult } from "../reports/check-result.js";
-import { addOutputOption, type OutputFlags, printJson } from "../reports/output.js";
+import { checkReport } from "../reports/check-report.js";
+import type { Checked } from "../reports/check-result.js";
+import { addOutputOption, FORMATS, type OutputFlags, printReport } from "../reports/output.js";
+import { NO_COLORS, printNotice } from "../reports/terminal.js";
 import { containStrayErrors } from "../stray-errors.js";
-import { outputColors, printNotice } from "../reports/terminal.js";
 
-interface CheckFlags extends PolicyFlags, ApplierFlags, LogFlags, OutputFlags {}
+interface CheckFlags extends PolicyFlags, ApplierFlags, LogFlags, OutputFlags<"yaml"> {
+  explain?: boolean;
+}
 
 export function addCheckCommand(program: Command): void {
   const command = program
     .command("check")
     .description("judge manifests or AdmissionReviews against policies, with no cluster")
     .argument("<input...>", "files, folders, or - for standard input");
-  addApplierOptions(addPolicyOptions(command));
-  addLogOptions(addOutputOption(command), "warn").action(check);
+  addApplierOptions(addPolicyOptions(command)).option(
+    "--explain",
+    "tell what each policy did, or why it did not match",
+  );
+  addLogOptions(addOutputOption(command, [...FORMATS, "yaml"]), "warn").action(check);
 }
 
 async function check(paths: string[], flags: CheckFlags): Promise<void> {
@@ -26,13 +32,26 @@ async function check(paths: string[], flags: CheckFlags): Promise<void> {
   containStrayErrors(log);
   const options = policyOptionsOf(flags, printNotice);
   const documents = await readInputs(paths, [...options.policies, ...(options.cluster ?? [])]);
-  const checker = await createChecker({ ...options, namespace: flags.namespace, user: userOf(flags), log });
+  const checker = await createChecker({
+    ...options,
+    namespace: flags.namespace,
+    user: userOf(flags),
+    explain: flags.explain,
+    log,
+  });
 
   const checked: Checked[] = [];
   for (const document of documents) checked.push({ document, outcome: await checker.check(document) });
   await checker.stop();
 
-  if (flags.output === "json") printJson({ results: checked.map(toCheckResult) });
-  else process.stdout.write((await import("../reports/check-text.js")).renderCheck(checked, outputColors()));
+  if (flags.output === "yaml") await printManifests(checked);
+  else await printReport(checkReport(checked), flags.output);
   process.exitCode = checked.every(({ outcome }) => outcome.allowed) ? ExitStatus.allWell : ExitStatus.negative;
+}
+
+/** The admitted manifests go down the pipe, and whatever the policies had to say goes to the user. */
+async function printManifests(checked: Checked[]): Promise<void> {
+  process.stdout.write((await import("../reports/mutated-manifests.js")).renderManifests(checked));
+  if (checked.every(({ outcome }) => outcome.findings.length === 0 && !outcome.steps)) return;
+  process.stderr.write(await checkReport(checked).text(NO_COLORS));
 }

@@ -5,7 +5,7 @@ import { addApplierOptions, type ApplierFlags, userOf } from "../applier-flags.j
 import { ExitStatus } from "../exit-status.js";
 import { readInputs } from "../inputs.js";
 import { ListOption } from "../policy-flags.js";
-import { addOutputOption, type OutputFlags, printJson } from "../reports/output.js";
+import { addOutputOption, jsonText, type OutputFlags } from "../reports/output.js";
 import { hanging, printable, printNotice } from "../reports/terminal.js";
 import { addVersionOption, type VersionFlags } from "../version-flag.js";
 
@@ -23,7 +23,7 @@ export function addEvalCommand(program: Command): void {
     .addOption(new ListOption("--object <path>", "manifests or AdmissionReviews, each of which gives one result"))
     .option("--params <file>", "the one object that `params` is")
     .addOption(new ListOption("--cluster <path>", "a file or folder of the objects that exist already"));
-  addOutputOption(addVersionOption(addApplierOptions(command))).action(evaluate);
+  addOutputOption(addVersionOption(addApplierOptions(command)), ["text", "json"]).action(evaluate);
 }
 
 async function evaluate(expression: string, flags: EvalFlags): Promise<void> {
@@ -33,7 +33,7 @@ async function evaluate(expression: string, flags: EvalFlags): Promise<void> {
   const options = { cluster, params, namespace, kubernetesVersion, user: userOf(flags), notice: printNotice };
   const results = await evaluateExpression(expression, documents, options);
 
-  if (flags.output === "json") printJson({ results });
+  if (flags.output === "json") process.stdout.write(jsonText({ results }));
   else for (const result of results) print(result, results.length > 1);
   process.exitCode = results.some((result) => "error" in result) ? ExitStatus.negative : ExitStatus.allWell;
 }

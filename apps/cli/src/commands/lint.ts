@@ -2,10 +2,9 @@ import { lintDocument, lintWithCosts } from "@pratique/server";
 import type { Command } from "commander";
 import { ExitStatus } from "../exit-status.js";
 import { readInputs } from "../inputs.js";
-import { type LintResult, renderLint } from "../reports/lint.js";
-import { addOutputOption, type OutputFlags, printJson } from "../reports/output.js";
+import { lintReport, type LintResult } from "../reports/lint.js";
+import { addOutputOption, type OutputFlags, printReport } from "../reports/output.js";
 import { resourceOf } from "../reports/resource.js";
-import { outputColors } from "../reports/terminal.js";
 import { addVersionOption, type VersionFlags } from "../version-flag.js";
 
 interface LintFlags extends OutputFlags, VersionFlags {
@@ -31,7 +30,6 @@ async function lint(paths: string[], flags: LintFlags): Promise<void> {
     results.push({ source: document.source, resource: resourceOf(document.object), valid, problems, costs });
   }
 
-  if (flags.output === "json") printJson({ results });
-  else process.stdout.write(renderLint(results, outputColors()));
+  await printReport(lintReport(results), flags.output);
   process.exitCode = results.every(({ valid }) => valid) ? ExitStatus.allWell : ExitStatus.negative;
 }

@@ -1,6 +1,7 @@
 import { apiVersionOf, type Finding, type KubeObject, type PatchOperation, type SourceDocument } from "@pratique/core";
-import type { Outcome } from "@pratique/engine";
+import type { Outcome, Step } from "@pratique/engine";
 import { type Resource, resourceOf } from "./resource.js";
+import { type Mask, maskOf } from "./secret-mask.js";
 
 export interface Checked {
   document: SourceDocument;
@@ -24,9 +25,24 @@ export interface CheckResult {
   audits: ReportedFinding[];
   patch: PatchOperation[];
   object: KubeObject | null;
+  /** With `--explain`. */
+  explanation?: Step[];
+}
+
+/** The message, with the field in front unless it names that already. */
+export function describeFinding({ message, field }: Omit<ReportedFinding, "policy">): string {
+  return field && !message.includes(field) ? `${field}: ${message}` : message;
+}
+
+export function maskFor({ request, object }: Outcome): Mask {
+  return maskOf([request.object, request.oldObject, object]);
 }
 
 export function toCheckResult({ document, outcome }: Checked): CheckResult {
+  return { source: document.source, ...resultOf(outcome) };
+}
+
+export function resultOf(outcome: Outcome): Omit<CheckResult, "source"> {
   const { request, allowed, findings, patch, object } = outcome;
   const own = resourceOf(object ?? request.oldObject ?? {});
   const isNamespace = request.kind.group === "" && request.kind.kind === "Namespace";
@@ -35,7 +51,6 @@ export function toCheckResult({ document, outcome }: Checked): CheckResult {
       .filter(({ action }) => action === wanted)
       .map(({ policy, message, field, code }) => ({ policy, message, field, code }));
   return {
-    source: document.source,
     resource: {
       apiVersion: apiVersionOf(request.kind),
       kind: request.kind.kind,
@@ -48,5 +63,6 @@ export function toCheckResult({ document, outcome }: Checked): CheckResult {
     audits: those("audit"),
     patch,
     object,
+    explanation: outcome.steps,
   };
 }

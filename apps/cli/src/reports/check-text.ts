@@ -1,6 +1,8 @@
-import { type Checked, type CheckResult, type ReportedFinding, toCheckResult } from "./check-result.js";
+import { type Checked, type CheckResult, describeFinding, maskFor, toCheckResult } from "./check-result.js";
+import { renderSteps } from "./explanation.js";
 import { renderDiff } from "./object-diff.js";
 import { heading } from "./resource.js";
+import type { Mask } from "./secret-mask.js";
 import { type Colors, countOf, hanging } from "./terminal.js";
 
 export function renderCheck(checked: Checked[], colors: Colors): string {
@@ -8,12 +10,13 @@ export function renderCheck(checked: Checked[], colors: Colors): string {
   const blocks = checked.map((one) => {
     const result = toCheckResult(one);
     results.push(result);
+    const mask = maskFor(one.outcome);
     const before = one.outcome.request.object;
+    const showsDiff = before && result.object && result.patch.length > 0 && !result.explanation;
     const details = [
-      ...result.denials.map((finding) => findingLine(colors.red("deny "), finding, colors)),
-      ...result.warnings.map((finding) => findingLine(colors.yellow("warn "), finding, colors)),
-      ...result.audits.map((finding) => findingLine(colors.cyan("audit"), finding, colors)),
-      ...(before && result.object && result.patch.length > 0 ? renderDiff(before, result.object, colors) : []),
+      ...findingLines(result, colors, mask),
+      ...renderSteps(one.outcome, colors),
+      ...(showsDiff ? renderDiff(before, result.object ?? {}, colors, mask) : []),
     ];
     const title = heading(statusOf(result, colors), result.resource, result.source, colors);
     return details.length > 0 ? `${title}\n${details.join("\n")}\n` : title;
@@ -26,9 +29,21 @@ function statusOf({ allowed, patch }: CheckResult, colors: Colors): string {
   return patch.length > 0 ? colors.blue("mutated") : colors.green("allowed");
 }
 
-function findingLine(label: string, { policy, message, field }: ReportedFinding, colors: Colors): string {
-  const reason = field && !message.includes(field) ? `${field}: ${message}` : message;
-  return `  ${label} ${colors.bold(hanging(policy, 8))}: ${hanging(reason, 8)}`;
+export function findingLines(
+  result: Pick<CheckResult, "denials" | "warnings" | "audits">,
+  colors: Colors,
+  mask: Mask,
+): string[] {
+  const sorts = [
+    [colors.red("deny "), result.denials],
+    [colors.yellow("warn "), result.warnings],
+    [colors.cyan("audit"), result.audits],
+  ] as const;
+  return sorts.flatMap(([label, findings]) =>
+    findings.map(
+      (one) => `  ${label} ${colors.bold(hanging(one.policy, 8))}: ${hanging(mask(describeFinding(one)), 8)}`,
+    ),
+  );
 }
 
 function summaryOf(results: CheckResult[]): string {

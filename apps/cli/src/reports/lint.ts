@@ -1,7 +1,8 @@
 import type { Problem } from "@pratique/core";
 import type { CostedLint } from "@pratique/server";
 import { renderCosts } from "./costs.js";
-import { heading, type Resource } from "./resource.js";
+import type { Report } from "./output.js";
+import { heading, type Resource, titleOf } from "./resource.js";
 import { type Colors, countOf, hanging } from "./terminal.js";
 
 export interface LintResult {
@@ -12,12 +13,34 @@ export interface LintResult {
   costs?: CostedLint["costs"];
 }
 
-export function renderLint(results: LintResult[], colors: Colors): string {
+export function lintReport(results: LintResult[]): Report {
+  return {
+    command: "lint",
+    text: (colors) => renderLint(results, colors),
+    json: () => ({ results }),
+    cases: () =>
+      results.map(({ source, resource, problems }) => ({
+        name: titleOf(resource),
+        source,
+        remarks: problems.map((problem) => ({
+          level: problem.severity,
+          rule: "lint",
+          message: describeProblem(problem),
+        })),
+      })),
+  };
+}
+
+function describeProblem({ path, message }: Problem): string {
+  return path ? `${path}: ${message}` : message;
+}
+
+function renderLint(results: LintResult[], colors: Colors): string {
   const lines = results.flatMap(({ source, resource, valid, problems, costs = [] }) => [
     heading(valid ? colors.green("valid  ") : colors.red("invalid"), resource, source, colors),
-    ...problems.map(({ severity, path, message }) => {
-      const label = severity === "error" ? colors.red("error  ") : colors.yellow("warning");
-      return `  ${label} ${hanging(path ? `${path}: ${message}` : message, 10)}`;
+    ...problems.map((problem) => {
+      const label = problem.severity === "error" ? colors.red("error  ") : colors.yellow("warning");
+      return `  ${label} ${hanging(describeProblem(problem), 10)}`;
     }),
     ...costs.flatMap((report) => renderCosts(report, colors)),
   ]);

@@ -1,7 +1,8 @@
 import { getOwn, isRecord, jsonEqual, type KubeObject } from "@pratique/core";
 import { diffArrays } from "diff";
-import { stringify } from "yaml";
+import type { Mask } from "./secret-mask.js";
 import { type Colors, printable } from "./terminal.js";
+import { toYaml } from "./yaml.js";
 
 /** Past this many changes in one list, finding the shortest diff would take quadratic time. */
 const MAX_LIST_EDITS = 200;
@@ -12,11 +13,11 @@ interface Line {
 }
 
 /** What changed, as YAML under the keys that lead to it. A Secret's values are masked. */
-export function renderDiff(before: KubeObject, after: KubeObject, colors: Colors): string[] {
+export function renderDiff(before: KubeObject, after: KubeObject, colors: Colors, mask: Mask): string[] {
   const isSecret = before.kind === "Secret";
   const lines = changesInMap(isSecret ? masked(before) : before, isSecret ? masked(after, before) : after, "");
   const paint = { " ": colors.dim, "+": colors.green, "-": colors.red };
-  return lines.map(({ sign, text }) => `  ${paint[sign](`${sign} ${printable(text)}`)}`);
+  return lines.map(({ sign, text }) => `  ${paint[sign](`${sign} ${printable(mask(text))}`)}`);
 }
 
 function changesInMap(before: Record<string, unknown>, after: Record<string, unknown>, indent: string): Line[] {
@@ -59,8 +60,7 @@ function whole(sign: Line["sign"], value: unknown, indent: string): Line[] {
 }
 
 function yamlLines(value: unknown): string[] {
-  // Version 1.1 quotes `yes` and the like, so that what is shown can be pasted into a manifest.
-  return stringify(value, { version: "1.1", lineWidth: 0, aliasDuplicateObjects: false }).trimEnd().split("\n");
+  return toYaml(value).trimEnd().split("\n");
 }
 
 function masked(secret: KubeObject, original: KubeObject = secret): KubeObject {

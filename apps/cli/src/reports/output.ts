@@ -1,15 +1,49 @@
-import { stringifyJson } from "@pratique/core";
+import { type MaybePromise, stringifyJson } from "@pratique/core";
 import { type Command, Option } from "commander";
+import type { Case } from "./cases.js";
+import { type Colors, outputColors } from "./terminal.js";
 
-export interface OutputFlags {
-  output: "text" | "json";
+export const FORMATS = ["text", "json", "junit", "sarif", "github"] as const;
+export type Format = (typeof FORMATS)[number];
+
+export interface OutputFlags<More = never> {
+  output: Format | More;
 }
 
-export function addOutputOption(command: Command): Command {
-  const option = new Option("-o, --output <format>", "text for people, json for programs");
-  return command.addOption(option.choices(["text", "json"]).default("text"));
+/** What a command found, in each of the shapes that the formats need. Only the one that is asked for is made. */
+export interface Report {
+  command: string;
+  text(colors: Colors): MaybePromise<string>;
+  json(): object;
+  cases(): Case[];
 }
 
-export function printJson(report: object): void {
-  process.stdout.write(`${stringifyJson(report, process.stdout.isTTY ? 2 : undefined)}\n`);
+export function addOutputOption(command: Command, formats: readonly string[] = FORMATS): Command {
+  const option = new Option("-o, --output <format>", "text is for people, the others for programs");
+  return command.addOption(option.choices(formats).default("text"));
+}
+
+export async function printReport(report: Report, format: Format): Promise<void> {
+  process.stdout.write(await render(report, format));
+}
+
+async function render(report: Report, format: Format): Promise<string> {
+  switch (format) {
+    case "text":
+      return report.text(outputColors());
+    case "json":
+      return jsonText(report.json());
+    case "junit":
+      return (await import("./junit.js")).renderJunit(report.command, report.cases());
+    case "sarif":
+      return jsonText((await import("./sarif.js")).toSarif(report.cases()));
+    case "github":
+      return (await import("./github.js")).renderAnnotations(report.cases());
+  }
+}
+
+/** JSON escapes the first 32 control characters alone, and a terminal obeys others too. */
+export function jsonText(value: object): string {
+  const text = stringifyJson(value, process.stdout.isTTY ? 2 : undefined);
+  return `${text.replace(/[\u007f-\u009f]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`)}\n`;
 }

@@ -13,8 +13,12 @@ export function resourceOf({ apiVersion, kind, metadata }: KubeObject): Resource
   return { apiVersion, kind, namespace: metadata?.namespace, name: metadata?.name ?? metadata?.generateName };
 }
 
-/** The first line of a result: `denied   Pod shop/web  deploy/web.yaml:12`. `status` is padded and coloured already. */
-export function heading(status: string, { kind, namespace, name }: Resource, source: string, colors: Colors): string {
-  const title = [kind, [namespace, name].filter(Boolean).join("/")].filter(Boolean).join(" ");
-  return `${status} ${colors.bold(hanging(title, 8))}  ${colors.dim(hanging(source, 8))}`;
+/** `Pod shop/web`. */
+export function titleOf({ kind, namespace, name }: Resource): string {
+  return [kind, [namespace, name].filter(Boolean).join("/")].filter(Boolean).join(" ");
+}
+
+/** The first line of a result: `denied  Pod shop/web  deploy/web.yaml:12`. `status` is padded and coloured already. */
+export function heading(status: string, resource: Resource, source: string, colors: Colors): string {
+  return `${status} ${colors.bold(hanging(titleOf(resource), 8))}  ${colors.dim(hanging(source, 8))}`;
 }

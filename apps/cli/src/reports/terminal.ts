@@ -2,6 +2,8 @@ import picocolors from "picocolors";
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
 
+export const NO_COLORS: Colors = picocolors.createColors(false);
+
 /** Colour on a terminal, or wherever FORCE_COLOR asks for it, but never under NO_COLOR. */
 export function outputColors(): Colors {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;

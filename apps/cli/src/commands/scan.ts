@@ -1,0 +1,66 @@
+import { InputError } from "@pratique/core";
+import { UNWATCHED_NAMESPACES } from "@pratique/engine";
+import { scanCluster } from "@pratique/server";
+import type { Command } from "commander";
+import { addUserOptions, type UserFlags, userOf } from "../applier-flags.js";
+import { ExitStatus } from "../exit-status.js";
+import { addLogOptions, createLogger, type LogFlags } from "../logging.js";
+import {
+  addRunOptions,
+  ListOption,
+  parseNamespace,
+  policiesOption,
+  type PolicyFlags,
+  policyOptionsOf,
+} from "../policy-flags.js";
+import { addOutputOption, type OutputFlags, printReport } from "../reports/output.js";
+import { progressBar } from "../reports/progress-bar.js";
+import { type ScanResult, toScanResult } from "../reports/scan-result.js";
+import { printNotice } from "../reports/terminal.js";
+import { containStrayErrors } from "../stray-errors.js";
+
+interface ScanFlags extends PolicyFlags, UserFlags, LogFlags, OutputFlags {
+  kubeconfig: string;
+  baseline?: string[];
+  id?: string;
+  storeNamespace?: string;
+}
+
+export function addScanCommand(program: Command): void {
+  const command = program
+    .command("scan")
+    .description("judge what is in a cluster already, without changing it")
+    .requiredOption("--kubeconfig <file>", "the cluster to read");
+  command
+    .addOption(policiesOption())
+    .addOption(new ListOption("--baseline <path>", "other policies; show only the verdicts that differ from theirs"))
+    .option("--id <name>", "the installation whose Store the policies read; by default pratique")
+    .option("--store-namespace <name>", "where it is; by default pratique-system", parseNamespace);
+  addLogOptions(addOutputOption(addRunOptions(addUserOptions(command))), "warn").action(scan);
+}
+
+async function scan(flags: ScanFlags): Promise<void> {
+  const log = await createLogger(flags);
+  containStrayErrors(log);
+  const { kubeconfig, baseline, id, storeNamespace: namespace } = flags;
+  const results: ScanResult[] = [];
+  const { judged, gaps } = await scanCluster({
+    ...policyOptionsOf(flags, printNotice),
+    access: { kubeconfig },
+    baseline,
+    id,
+    namespace,
+    user: userOf(flags),
+    log,
+    report: (surveyed) => results.push(toScanResult(surveyed)),
+    progress: ({ resource }, done, total) => progressBar.show(resource, done, total),
+  }).finally(() => progressBar.clear());
+
+  const { scanReport } = await import("../reports/scan-report.js");
+  await printReport(scanReport(results, judged, baseline !== undefined), flags.output);
+  const skipped = UNWATCHED_NAMESPACES.filter((name) => results.some(({ resource }) => resource.namespace === name));
+  for (const name of skipped)
+    printNotice(`objects in ${name} are judged here, but a registered webhook skips that namespace`);
+  if (gaps.length > 0) throw new InputError(`the scan is incomplete, as it could not read:\n  ${gaps.join("\n  ")}`);
+  process.exitCode = results.every(({ allowed }) => allowed) ? ExitStatus.allWell : ExitStatus.negative;
+}

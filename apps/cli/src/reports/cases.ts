@@ -1,0 +1,25 @@
+/** One thing that was judged, as the formats for CI systems see it. It fails if any remark is an error. */
+export interface Case {
+  name: string;
+  /** `file:line`. An object in a cluster has none. */
+  source?: string;
+  remarks: Remark[];
+}
+
+export interface Remark {
+  level: "error" | "warning" | "note";
+  /** The policy or check that speaks. */
+  rule: string;
+  message: string;
+}
+
+export interface Place {
+  file: string;
+  line: number;
+}
+
+/** Undefined for standard input too, at which nothing can point. */
+export function placeOf({ source = "" }: Case): Place | undefined {
+  const [, file, line] = /^(.+):(\d+)$/s.exec(source) ?? [];
+  return file === undefined || file === "<stdin>" ? undefined : { file, line: Number(line) };
+}

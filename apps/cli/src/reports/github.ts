@@ -1,0 +1,20 @@
+import { type Case, placeOf } from "./cases.js";
+import { printable } from "./terminal.js";
+
+/** GitHub Actions' workflow commands, one line for each remark. */
+export function renderAnnotations(cases: Case[]): string {
+  const lines = cases.flatMap((one) =>
+    one.remarks.map(({ level, rule, message }) => {
+      const properties = Object.entries({ ...placeOf(one), title: rule }).map(
+        ([name, value]) => `${name}=${escape(String(value), /[%\n:,]/g)}`,
+      );
+      const text = escape(`${one.name}: ${message}`, /[%\n]/g);
+      return `::${level === "note" ? "notice" : level} ${properties.join(",")}::${text}\n`;
+    }),
+  );
+  return lines.join("");
+}
+
+function escape(text: string, special: RegExp): string {
+  return printable(text).replace(special, encodeURIComponent);
+}

@@ -1,0 +1,49 @@
+import { InputError, type SourceDocument, stringifyJson } from "@pratique/core";
+import type { Outcome } from "@pratique/engine";
+import { parseDocuments, readDocuments } from "@pratique/loader";
+import { type CheckerOptions, createChecker } from "@pratique/server";
+import { impersonated } from "../user.js";
+import type { ObjectOrPath, Scenario } from "./test-file.js";
+
+export interface Played {
+  document: SourceDocument;
+  outcome: Outcome;
+}
+
+/** Judges one request with freshly loaded policies, so that nothing carries over from one scenario to the next. */
+export async function play(scenario: Scenario, options: CheckerOptions): Promise<Played> {
+  const { operation, oldResource, user, namespace, cluster = [] } = scenario;
+  const document = await theObjectIn(scenario.resource, "resource");
+  const old = oldResource === undefined ? [] : [await theObjectIn(oldResource, "oldResource")];
+  const existing = await Promise.all(cluster.map((one, i) => objectsIn(one, `cluster[${i}]`)));
+
+  const checker = await createChecker({
+    ...options,
+    documents: [...existing.flat(), ...old],
+    namespace,
+    user: impersonated(user?.name, user?.groups),
+    statusAnnotations: false,
+    explain: true,
+  });
+  try {
+    const deletes = operation === "DELETE" && document.object.kind !== "AdmissionReview";
+    const outcome = await (deletes ? checker.checkDeletion(document) : checker.check(document));
+    const [wanted, actual] = [operation ?? (old.length > 0 ? "UPDATE" : undefined), outcome.request.operation];
+    if (wanted === undefined || wanted === actual) return { document, outcome };
+    const cure = actual === "CREATE" ? "; give an oldResource of the same name" : "";
+    throw new InputError(`operation: this request is ${actual}, not ${wanted}${cure}`);
+  } finally {
+    await checker.stop();
+  }
+}
+
+function objectsIn(given: ObjectOrPath, field: string): Promise<SourceDocument[]> {
+  // Through text, so that an object gets a file's checks, and the caller's own is never frozen.
+  return typeof given === "string" ? readDocuments([given]) : parseDocuments(stringifyJson(given), field);
+}
+
+async function theObjectIn(given: ObjectOrPath, field: string): Promise<SourceDocument> {
+  const documents = await objectsIn(given, field);
+  if (documents.length === 1 && documents[0]) return documents[0];
+  throw new InputError(`${field}: must be one object, not ${documents.length}`);
+}

@@ -1,0 +1,55 @@
+import { AssertionError } from "node:assert";
+import type { CheckerOptions } from "@pratique/server";
+import { provideAuthoringModules } from "./authoring-modules.js";
+import { type CheckResult, toCheckResult } from "./reports/check-result.js";
+import { describeFailure } from "./reports/test-report.js";
+import { type Failure, failuresOf } from "./test/expectation.js";
+import { runTest } from "./test/run.js";
+import { play } from "./test/scenario.js";
+import { checkScenario, type Expectation, readTests, type Scenario } from "./test/test-file.js";
+
+export type { CheckResult, Expectation, Scenario };
+
+/** What `pratique test` takes as flags. */
+export type TestOptions = Omit<
+  CheckerOptions,
+  "policies" | "provide" | "cluster" | "documents" | "user" | "namespace" | "explain"
+>;
+
+export interface RunnableTest {
+  name: string;
+  /** The file and line. */
+  source: string;
+  /** Rejects with an `AssertionError` if the test fails. */
+  run: () => Promise<void>;
+}
+
+/** The declarative tests in files and folders, for a test runner: `test(name, run)`. */
+export async function loadTests(paths: string | string[] = ".", options: TestOptions = {}): Promise<RunnableTest[]> {
+  const tests = await readTests([paths].flat());
+  return tests.map((test) => ({
+    name: test.name,
+    source: test.source,
+    run: async () => refuse((await runTest(test, withModules(options))).failures),
+  }));
+}
+
+/** Judges one request as a declarative test would. With `expect`, it rejects with an `AssertionError` unless that holds. */
+export async function judge(
+  policies: string | string[],
+  scenario: Scenario & { expect?: Expectation },
+  options: TestOptions = {},
+): Promise<CheckResult> {
+  checkScenario(scenario);
+  const played = await play(scenario, { ...withModules(options), policies: [policies].flat() });
+  if (scenario.expect) refuse(failuresOf(scenario.expect, played.outcome));
+  return toCheckResult(played);
+}
+
+function withModules(options: TestOptions): Omit<CheckerOptions, "policies"> {
+  return { ...options, provide: provideAuthoringModules };
+}
+
+function refuse(failures: Failure[]): void {
+  if (failures.length > 0) throw new AssertionError({ message: failures.map(describeFailure).join("\n") });
+}
