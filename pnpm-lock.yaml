@@ -80,6 +80,9 @@ importers:
       diff:
         specifier: ^8.0.1
         version: 8.0.4
+      esbuild:
+        specifier: ^0.27.7
+        version: 0.27.7
       http-status-codes:
         specifier: ^2.3.0
         version: 2.3.0

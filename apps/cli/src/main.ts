@@ -2,6 +2,7 @@ import { Console } from "node:console";
 import { createRequire } from "node:module";
 import { messageOf } from "@pratique/core";
 import { Command, CommanderError } from "commander";
+import { addBuildCommand } from "./commands/build.js";
 import { addCheckCommand } from "./commands/check.js";
 import { addEvalCommand } from "./commands/eval.js";
 import { addInitCommand } from "./commands/init.js";
@@ -50,6 +51,7 @@ function createProgram(): Command {
   addEvalCommand(program);
   addScanCommand(program);
   addServeCommand(program);
+  addBuildCommand(program);
   addUninstallCommand(program);
   return program;
 }

@@ -8,3 +8,4 @@ export { type Server, type ServerOptions, startServer } from "./server.js";
 export type { PolicyOptions } from "./sources.js";
 export { removeInstallation } from "./removal.js";
 export { scanCluster, type ScanOptions } from "./scan.js";
+export { type Packed, packPolicies } from "./packing.js";

@@ -1,0 +1,105 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname, join, relative, sep } from "node:path";
+import { Cidr, createHost, InputError } from "@pratique/core";
+import { packPolicies } from "@pratique/server";
+import { type Command, InvalidArgumentError, type Option } from "commander";
+import { link } from "../linking.js";
+import { addPolicyOptions, ListOption, type PolicyFlags, policyOptionsOf } from "../policy-flags.js";
+import { printable } from "../reports/terminal.js";
+import {
+  addInstallationOptions,
+  addWebhookOptions,
+  type InstallationFlags,
+  type WebhookFlags,
+  webhookOptionsOf,
+  wholeNumberUpTo,
+} from "../webhook-flags.js";
+
+interface BuildFlags extends PolicyFlags, InstallationFlags, WebhookFlags {
+  image: string;
+  out: string;
+  port: number;
+  metricsPort: number;
+  replicas?: number;
+  allowFrom?: string[];
+}
+
+export function addBuildCommand(program: Command): void {
+  const command = program.command("build").description("bundle the policies, and write manifests and a Helm chart");
+  const passedOn = addPolicyOptions(command).options.filter(
+    ({ long }) => long !== "--policies" && long !== "--cluster",
+  );
+  addWebhookOptions(addInstallationOptions(command))
+    .requiredOption("--image <name>", "the server's container image", parseImage)
+    .option("--out <folder>", "where to write manifests/ and chart/", "dist")
+    .option("--replicas <number>", "by default 2", wholeNumberUpTo(1000, 1))
+    .option("--port <number>", "of the webhook, in the Pod and the Service", wholeNumberUpTo(65_535, 1024), 8443)
+    .option("--metrics-port <number>", "of the metrics", wholeNumberUpTo(65_535, 1024), 9090)
+    .addOption(new ListOption("--allow-from <cidr>", "add a NetworkPolicy that admits only these callers", parseRange))
+    .action((flags: BuildFlags) =>
+      build(
+        flags,
+        passedOn.flatMap((option) => argumentsFor(option, command)),
+        program.version() ?? "0.0.0",
+      ),
+    );
+}
+
+async function build(flags: BuildFlags, serveArguments: string[], version: string): Promise<void> {
+  const { id, namespace, image, replicas, port, metricsPort, out } = flags;
+  const options = policyOptionsOf(flags, (message) => process.stderr.write(`notice: ${printable(message)}\n`));
+  checkFlags(flags);
+  const provided = async (): Promise<string[]> => Object.keys((await options.provide?.(createHost())) ?? {});
+  const { bundle, plugins, needs } = await packPolicies(options, async (entry) => link(entry, await provided()));
+
+  const { installFiles } = await import("@pratique/registration");
+  const allowFrom = flags.allowFrom?.map((cidr) => ({ ipBlock: { cidr } }));
+  const values = { image, replicas, allowFrom, ...webhookOptionsOf(flags) };
+  const model = { id, namespace, port, metricsPort, values, needs, bundle, arguments: serveArguments };
+  for (const [name, text] of Object.entries(await installFiles(model, version))) {
+    await mkdir(dirname(join(out, name)), { recursive: true });
+    await writeFile(join(out, name), text);
+  }
+  const lines = [
+    `policies  ${plugins.map(({ name }) => name).join(", ")}`,
+    ...(bundle ? [`bundle    ${bundle.hash}`] : []),
+    `install   kubectl apply --server-side -f ${join(out, "manifests")}`,
+    `or        helm upgrade --install ${id} ${join(out, "chart")} --namespace ${namespace} --create-namespace`,
+  ];
+  process.stdout.write(lines.map((line) => `${printable(line)}\n`).join(""));
+}
+
+function checkFlags({ id, port, metricsPort, out, policies = [], cluster }: BuildFlags): void {
+  if (cluster) throw new InputError("an installed server sees the real cluster; leave out --cluster");
+  if (policies.includes("-")) throw new InputError("build reads its policies from files, not from standard input");
+  if (!/^[a-z]/.test(id)) throw new InputError(`--id names a Service, so "${id}" must start with a letter`);
+  if (port === metricsPort) throw new InputError("--port and --metrics-port must differ");
+  // The loader passes over hidden folders, and `..` leads outside.
+  const isWithin = (path: string): boolean =>
+    !relative(path, out)
+      .split(sep)
+      .some((name) => name.startsWith("."));
+  const holder = policies.find(isWithin);
+  if (holder !== undefined) {
+    throw new InputError(`${out} is inside ${holder}, where its files would be read as policies; give another --out`);
+  }
+}
+
+/** An option, as it was given, for the Deployment's `pratique serve`. */
+function argumentsFor(option: Option, command: Command): string[] {
+  const { long = "", required } = option;
+  if (command.getOptionValueSource(option.attributeName()) !== "cli") return [];
+  const values = [command.getOptionValue(option.attributeName()) as string | string[]].flat();
+  // The kubelet would expand $(NAME).
+  return required ? values.map((value) => `${long}=${value}`.replaceAll("$", "$$$$")) : [long];
+}
+
+function parseImage(value: string): string {
+  if (!/^\S+$/.test(value)) throw new InvalidArgumentError("It must be a name such as example.com/pratique:1.0.");
+  return value;
+}
+
+function parseRange(value: string): string {
+  if (!Cidr.tryParse(value)) throw new InvalidArgumentError("It must be a range such as 10.0.0.0/24.");
+  return value;
+}
