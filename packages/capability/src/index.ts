@@ -9,7 +9,7 @@ export { K8s, type K8sCalls, type K8sFilters, type K8sList } from "./k8s/k8s.js"
 export type { Watcher } from "./k8s/watcher.js";
 export { a, a as kind } from "./kind-names.generated.js";
 export { GenericKind, type KindClass, type KindDefinition, RegisterKind } from "./kinds.js";
-export { directLogTo, Log } from "./log.js";
+export { Log } from "./log.js";
 export { metricsCollector } from "./metrics-collector.js";
 export { type DeepPartial, MutateRequest, ValidateRequest, type ValidateResponse } from "./requests.js";
 export * as sdk from "./sdk-members.js";

@@ -4,7 +4,7 @@ import { pod } from "../../../core/src/requests.fixture.js";
 import { a, attachHost, K8s } from "../index.js";
 
 const names = async (calls) => (await calls.Get()).items.map(({ metadata }) => metadata.name);
-const shop = K8s(a.Pod).InNamespace("shop");
+const shop = () => K8s(a.Pod).InNamespace("shop");
 const pods = () => [
   pod({ name: "a", labels: { app: "web" } }, { nodeName: "one" }),
   pod({ name: "b" }),
@@ -16,40 +16,46 @@ beforeEach(() => attachHost(createHost({ cluster: new MemoryCluster(pods()) })))
 test("offline, reads come from the given objects, as copies", async () => {
   const selections = [
     K8s(a.Pod),
-    shop,
-    shop.WithLabel("app"),
-    shop.WithLabel("app", "db"),
-    shop.WithField("spec.nodeName", ""),
+    shop(),
+    shop().WithLabel("app"),
+    shop().WithLabel("app", "db"),
+    shop().WithField("spec.nodeName", ""),
   ];
   expect(await Promise.all(selections.map(names))).toEqual([["a", "b", "c"], ["a", "b"], ["a"], [], ["b"]]);
-  (await shop.Get("a")).spec.nodeName = "two";
+  (await shop().Get("a")).spec.nodeName = "two";
   expect(await K8s(a.Pod, { name: "a", namespace: "shop" }).Get()).toEqual(pods()[0]);
-  await expect(shop.Get("c")).rejects.toMatchObject({
+  await expect(shop().Get("c")).rejects.toMatchObject({
     ok: false,
     status: 404,
     data: { message: 'pods "c" not found' },
   });
 });
 
+test("narrowing counts though its result is not used", async () => {
+  const calls = shop();
+  calls.WithLabel("app");
+  expect(await names(calls)).toEqual(["a"]);
+});
+
 test("offline, a write succeeds where it could and changes nothing", async () => {
-  expect(await shop.Create({ metadata: { name: "d" } })).toEqual({
+  expect(await shop().Create({ metadata: { name: "d" } })).toEqual({
     apiVersion: "v1",
     kind: "Pod",
     metadata: { name: "d", namespace: "shop" },
   });
-  await shop.Delete("a");
-  await expect(shop.Create({ metadata: { name: "a" } })).rejects.toMatchObject({ status: 409 });
-  await expect(shop.Scale(1, "none")).rejects.toMatchObject({ status: 404 });
-  await expect(shop.Logs("a")).rejects.toThrow("this needs a cluster");
-  expect(await names(shop)).toEqual(["a", "b"]);
+  await shop().Delete("a");
+  await expect(shop().Create({ metadata: { name: "a" } })).rejects.toMatchObject({ status: 409 });
+  await expect(shop().Scale(1, "none")).rejects.toMatchObject({ status: 404 });
+  await expect(shop().Logs("a")).rejects.toThrow("this needs a cluster");
+  expect(await names(shop())).toEqual(["a", "b"]);
 });
 
 test.each([
-  { call: () => shop.InNamespace("bank"), fault: "the namespace is shop already" },
+  { call: () => shop().InNamespace("bank"), fault: "the namespace is shop already" },
   { call: () => K8s(a.Pod).InNamespace(undefined), fault: "InNamespace needs a name" },
-  { call: () => shop.WithLabel("app", "web,tier!=db"), fault: "is not a valid label value" },
-  { call: () => shop.Apply(pod({ namespace: "bank" })), fault: "the namespace is bank, but the filters say shop" },
-  { call: () => shop.Patch([]), fault: "Patch needs at least one operation" },
+  { call: () => shop().WithLabel("app", "web,tier!=db"), fault: "is not a valid label value" },
+  { call: () => shop().Apply(pod({ namespace: "bank" })), fault: "the namespace is bank, but the filters say shop" },
+  { call: () => shop().Patch([]), fault: "Patch needs at least one operation" },
 ])("refuses a call: $fault", async ({ call, fault }) => {
   await expect(Promise.resolve().then(call)).rejects.toThrow(fault);
 });
@@ -63,7 +69,7 @@ test("a name that is missing by mistake deletes no collection, and logs follow a
     request: async (_, path) => `${path}\nsecond\n`,
   };
   attachHost(createHost({ connection: { client } }));
-  await shop.Delete(undefined);
+  await shop().Delete(undefined);
   await K8s(a.Pod).Delete();
   expect(client.list).not.toHaveBeenCalled();
   expect(await K8s(a.Service).InNamespace("shop").Logs("web")).toEqual([

@@ -51,34 +51,37 @@ export function K8s<T extends object>(
   return new K8sCalls(exactKindOf(definitionOf(Class, kindOverride), "K8s()"), narrowing);
 }
 
+/** Narrowing changes it in place. Were it to give a copy, a caller who ignored that would delete more than they meant. */
 export class K8sCalls<T> {
   readonly #kind: GroupVersionKind;
   readonly #narrowing: Narrowing;
 
-  constructor(kind: GroupVersionKind, narrowing: Narrowing) {
-    for (const [key, value] of Object.entries(narrowing.labels ?? {})) {
-      // Otherwise a value from a user's object could add terms to the selector.
-      const problem = labelKeyProblem(key) ?? labelValueProblem(value);
-      if (problem) throw new InputError(`K8s(): ${problem}`);
-    }
+  constructor(kind: GroupVersionKind, { labels = {}, ...rest }: Narrowing) {
     this.#kind = kind;
-    this.#narrowing = narrowing;
+    this.#narrowing = rest;
+    for (const [key, value] of Object.entries(labels)) this.WithLabel(key, value);
   }
 
-  InNamespace(namespace: string): K8sCalls<T> {
+  InNamespace(namespace: string): this {
     if (this.#narrowing.namespace) throw new InputError(`K8s(): the namespace is ${this.#narrowing.namespace} already`);
     // Taking a missing name for all namespaces would widen a Delete.
     if (!namespace) throw new InputError("K8s(): InNamespace needs a name");
-    return new K8sCalls(this.#kind, { ...this.#narrowing, namespace });
+    this.#narrowing.namespace = namespace;
+    return this;
   }
 
   /** With no value, the label must only exist. */
-  WithLabel(key: string, value = ""): K8sCalls<T> {
-    return new K8sCalls(this.#kind, { ...this.#narrowing, labels: { ...this.#narrowing.labels, [key]: value } });
+  WithLabel(key: string, value = ""): this {
+    // Otherwise a value from a user's object could add terms to the selector.
+    const problem = labelKeyProblem(key) ?? labelValueProblem(value);
+    if (problem) throw new InputError(`K8s(): ${problem}`);
+    this.#narrowing.labels = { ...this.#narrowing.labels, [key]: value };
+    return this;
   }
 
-  WithField(path: string, value: string): K8sCalls<T> {
-    return new K8sCalls(this.#kind, { ...this.#narrowing, fields: { ...this.#narrowing.fields, [path]: value } });
+  WithField(path: string, value: string): this {
+    this.#narrowing.fields = { ...this.#narrowing.fields, [path]: value };
+    return this;
   }
 
   Get(): Promise<K8sList<T>>;
@@ -86,7 +89,7 @@ export class K8sCalls<T> {
   Get(name = this.#narrowing.name): Promise<T | K8sList<T>> {
     return this.#call(async (gateway) => {
       if (name !== undefined) return (await this.#existing(gateway, name)) as T;
-      const { items, resourceVersion } = await gateway.select(this.#kind, this.#narrowing);
+      const { items, resourceVersion } = await gateway.select(this.#kind, { ...this.#narrowing });
       return {
         apiVersion: apiVersionOf(this.#kind),
         kind: `${this.#kind.kind}List`,
@@ -128,8 +131,8 @@ export class K8sCalls<T> {
 
   /** A missing object is no error. With no argument and no name, it deletes all that the filters select. */
   Delete(...given: [target?: string | DeepPartial<T>]): Promise<void> {
-    const { name, namespace, labels, fields } = this.#narrowing;
-    const isCollection = given.length === 0 && !name && Boolean(namespace ?? labels ?? fields);
+    const { name, namespace, labels, fields = {} } = this.#narrowing;
+    const isCollection = given.length === 0 && !name && Boolean(namespace || labels || Object.keys(fields).length > 0);
     return this.#call(async (gateway, options) => {
       const targets = isCollection ? (await gateway.select(this.#kind, this.#narrowing)).items : [given[0]];
       for (const target of targets) await gateway.delete(this.#addressOf(target), options);
