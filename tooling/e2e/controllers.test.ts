@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { ControlPlane, eventually, FaultyProxy, hasPrograms } from "../control-plane/index.js";
-import { scratchFolder } from "./command.fixture.js";
+import { root, scratchFolder } from "./command.fixture.js";
 import { kubeconfigFor, startReplica } from "./replicas.fixture.js";
 
 describe.skipIf(!hasPrograms())("pratique serve, connected to a real API server", () => {
@@ -131,6 +131,25 @@ describe.skipIf(!hasPrograms())("pratique serve, connected to a real API server"
     expect(metrics).toMatch(
       /^pratique_policy_duration_seconds_count\{policy="faults\/reconcile",phase="validate"\} 1$/m,
     );
+  });
+
+  test("the example in the docs reconciles and finalizes", async () => {
+    const [, code] = /```ts\n(.*?)```/s.exec(readFileSync(join(root, "docs/controllers.md"), "utf8"));
+    const replica = await startReplica([
+      "--policies",
+      scratch.write("teams.ts", code),
+      "--kubeconfig",
+      plane.kubeconfig,
+    ]);
+    onTestFinished(() => replica.stop());
+    const metadata = { name: "shop", labels: { team: "sales" }, finalizers: ["pratique.dev/finalizer"] };
+    await plane.request("POST", "/api/v1/namespaces", { metadata });
+    await expect.poll(() => storedData("pratique"), { timeout: 60_000 }).toEqual({ shop: "sales" });
+    expect((await plane.request("GET", "/api/v1/namespaces/shop/resourcequotas/team")).body.spec.hard).toEqual({
+      pods: "50",
+    });
+    await plane.request("DELETE", "/api/v1/namespaces/shop");
+    await expect.poll(() => storedData("pratique"), { timeout: 60_000 }).toEqual({});
   });
 
   test("1,000 objects are reconciled and finalized while the API server, the connections and the leader fail", async () => {

@@ -300,6 +300,24 @@ describe.skipIf(!hasPrograms())("kube and watch-queue, against a real API server
     expect(await finalizers()).toHaveLength(3);
   });
 
+  test("the examples in the READMEs run", async () => {
+    const load = (name: string) => {
+      const readme = readFileSync(new URL(`../../packages/${name}/README.md`, import.meta.url), "utf8");
+      const [, code = ""] = /```ts\n(.*?)```/s.exec(readme) ?? [];
+      writeFileSync(join(plane.folder, `${name}.ts`), code.replace("kubeconfig.yaml", plane.kubeconfig));
+      return import(join(plane.folder, `${name}.ts`));
+    };
+    await load("kube");
+    const counted = await admin.create(
+      configMap("counted", { data: { a: "", b: "" } }, { labels: { "example.com/count": "" } }),
+    );
+    const running = (await load("watch-queue")).runOperator(admin, controller.signal);
+    const annotations = async () => (await admin.get(addressOf(counted)))?.metadata?.annotations;
+    await expect.poll(annotations, { timeout: 30_000 }).toEqual({ "example.com/keys": "2" });
+    controller.abort();
+    await running;
+  });
+
   test("a leader that is cut off stops before the next one starts", async () => {
     const story: string[] = [];
     const stand = (identity: string, client: HttpKubeClient) =>

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { ControlPlane, eventually, hasPrograms } from "../control-plane/index.js";
-import { pratiqueJson } from "./command.fixture.js";
+import { pratiqueJson, scratchFolder } from "./command.fixture.js";
 import { registerWebhooks, startReplica } from "./replicas.fixture.js";
 
 const MODULE = join(import.meta.dirname, "policies/pepr-module");
@@ -32,6 +32,29 @@ test.each([
     finalizers: ["pratique.dev/finalizer"],
   });
   expect(results[1].patch).toEqual([]);
+});
+
+test("a module takes its settings from package.json, and reads the --cluster files as it loads and later", async () => {
+  const scratch = scratchFolder({
+    "module/package.json": { name: "shop", pepr: { uuid: "from-json", onError: "reject" } },
+    "module/pepr.ts": `
+      import { a, Capability, K8s, kind, PeprModule } from "pepr";
+      import cfg from "./package.json";
+      const read = async () => (await K8s(kind.ConfigMap).InNamespace("default").Get("prices")).data.cake;
+      const atLoad = await read();
+      const Prices = new Capability({ name: "prices" });
+      Prices.When(a.Secret).IsCreated().Mutate(async (request) => request.SetLabel("price", atLoad + (await read())));
+      new PeprModule(cfg, [Prices]);`,
+    "cluster.json": { apiVersion: "v1", kind: "ConfigMap", metadata: { name: "prices" }, data: { cake: "4" } },
+    "input.json": { apiVersion: "v1", kind: "Secret", metadata: { name: "bill" } },
+  });
+  onTestFinished(scratch.remove);
+  const args = ["check", "input.json", "--policies", "module", "--cluster", "cluster.json"];
+  const { results } = await pratiqueJson(args, { cwd: scratch.path });
+  expect(results[0].object.metadata).toMatchObject({
+    labels: { price: "44" },
+    annotations: { "from-json.pratique.dev/prices": "succeeded" },
+  });
 });
 
 describe.skipIf(!hasPrograms())("a Pepr module, behind a real API server", () => {
