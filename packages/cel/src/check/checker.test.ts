@@ -48,6 +48,7 @@ test.each([
   ["int('x')", "type conversion error from 'string' to 'int'"],
   ["duration('x')", "1:10: invalid duration argument"],
   ["duration(1)", "1:10: invalid duration argument"],
+  ["timestamp(253402300800)", "1:11: invalid timestamp argument"],
   ["timestamp('x')", "1:11: invalid timestamp argument"],
   ["'a'.matches('(')", "1:13: invalid matches argument"],
   ["matches('a', '(')", "error parsing regexp: missing closing ): `(`"],

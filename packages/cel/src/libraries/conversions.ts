@@ -80,6 +80,8 @@ function readBool(text: string): boolean | undefined {
 
 export const toDuration = reading(DURATION, parseDuration);
 
+export const timestampAt = (seconds: Int): Timestamp | ErrorValue => checkedTimestamp(BigInt(seconds) * SECOND);
+
 export const toTimestamp = reading(TIMESTAMP, (text) => {
   const time = parseTimestamp(text);
   return time && checkedTimestamp(time.nanos, time.offsetMinutes);
@@ -142,7 +144,7 @@ export const conversionLibrary: Library = {
       scanning(1, ({ min, max }) => new Range(min / 4n, max)),
     ),
 
-    func("timestamp", [INT], TIMESTAMP, (seconds: Int) => checkedTimestamp(BigInt(seconds) * SECOND)),
+    func("timestamp", [INT], TIMESTAMP, timestampAt),
     func("timestamp", [STRING], TIMESTAMP, toTimestamp),
 
     func("uint", [DOUBLE], UINT, (value: Double) =>

@@ -1,8 +1,9 @@
 import type { Library } from "../library.js";
 import { walk, type Expr, type Item } from "../syntax/ast.js";
+import type { Int } from "../values/numbers.js";
 import { DYN, INT, shortName, type Type } from "../values/types.js";
 import { ErrorValue, type Value } from "../values/value.js";
-import { toDuration, toTimestamp } from "./conversions.js";
+import { timestampAt, toDuration, toTimestamp } from "./conversions.js";
 import { compileRegex } from "./regex.js";
 
 const typeOfItem = ({ value: { type = DYN }, optional }: Item): Type => (optional ? type.parameter(0) : type);
@@ -37,6 +38,7 @@ export const uniformLiteralsLibrary: Library = {
 };
 
 function isValid(name: string, { type }: Expr, value: Value): boolean {
+  if (name === "timestamp" && type === INT) return !(timestampAt(value as Int) instanceof ErrorValue);
   if (typeof value !== "string") return !(name === "duration" && type === INT);
   const read = name === "duration" ? toDuration : name === "timestamp" ? toTimestamp : compileRegex;
   return !(read(value) instanceof ErrorValue);

@@ -9,6 +9,7 @@ test.each([
   ["dyn(quantity('1')) == 1", "! no such overload", 3],
   ["dyn(1) == dyn(quantity('1'))", "false", 3],
   ["[quantity('1')] == [quantity('1').add(1)]", "true", 24],
+  ["quantity('1E').sub(-9223372036854775808).asInteger()", "-8223372036854775808", 3],
   ["quantity('1') == null", "false", 2],
   ["quantity('x')", "! quantities must match the regular expression '^([+-]?[0-9.]+)([eEinumkKMGTP]*[-+]?[0-9]*)$'", 1],
   ["quantity('1K')", "! unable to parse quantity's suffix", 1],

@@ -42,6 +42,9 @@ class QuantityValue extends CelObject {
 function arithmetic(name: string, operation: "add" | "subtract"): Overload[] {
   const run = ({ amount }: QuantityValue, other: QuantityValue | Int): Outcome => {
     const operand = other instanceof QuantityValue ? other.amount : Quantity.fromInteger(other, "DecimalExponent");
+    // The API server subtracts by adding the negation, and in 64 bits the least integer is its own.
+    const wrapped = other === -(2n ** 63n) ? attempt(() => amount.add(operand)) : undefined;
+    if (wrapped instanceof Quantity && wrapped.toInt64() !== undefined) return new QuantityValue(wrapped, true);
     return attempt(() => new QuantityValue(amount[operation](operand), true));
   };
   return [QUANTITY, INT].map((type) => method(name, [QUANTITY, type], QUANTITY, run));
