@@ -71,6 +71,7 @@ export const workloadDefaults: Defaulters = {
   },
   DaemonSetUpdateStrategy: defaultStrategy({ maxUnavailable: 1, maxSurge: 0 }),
   HorizontalPodAutoscalerSpec: defaultAutoscaler,
+  HorizontalPodAutoscalerSpecV1: (spec: Sparse<k8s.HorizontalPodAutoscalerSpecV1>) => fill(spec, { minReplicas: 1 }),
   StatefulSetSpec: defaultStatefulSet,
   Job: defaultJob,
   PodFailurePolicyOnPodConditionsPattern(pattern: Sparse<k8s.PodFailurePolicyOnPodConditionsPattern>) {
