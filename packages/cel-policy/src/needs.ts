@@ -36,7 +36,9 @@ export function needsOf(
 
   // Every mutation of a custom resource takes its schema. A validation asks only how to convert one, which is rare.
   const undefinedRules = (constraints.resourceRules ?? []).filter(({ apiGroups, resources }) =>
-    apiGroups.some((group) => resources.some((resource) => !isDefined(group, resource, definitions))),
+    apiGroups.some((group) =>
+      resources.some((resource) => definitions.isInCluster(group, resource.replace(/\/.*/, ""))),
+    ),
   );
   if ("mutations" in policy) {
     if (undefinedRules.length > 0) needs.push({ kind: DEFINITION_KIND, cached: true });
@@ -54,9 +56,4 @@ function knownPlural(kind: GroupVersionKind, definitions: Definitions): string |
 
 function selectsSome({ matchLabels = {}, matchExpressions = [] }: LabelSelector = {}): boolean {
   return Object.keys(matchLabels).length + matchExpressions.length > 0;
-}
-
-function isDefined(group: string, resource: string, definitions: Definitions): boolean {
-  const [plural = ""] = resource.split("/");
-  return builtInResources.some((builtIn) => builtIn.group === group) || definitions.isGiven(group, plural);
 }

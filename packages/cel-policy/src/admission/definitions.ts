@@ -1,4 +1,5 @@
 import {
+  builtInResources,
   type GroupVersionKind,
   type GroupVersionResource,
   isCustomResourceDefinition,
@@ -28,12 +29,13 @@ export class Definitions {
     return [...this.#given.values()];
   }
 
-  isGiven(group: string, resource: string): boolean {
-    return this.#given.has(`${resource}.${group}`);
+  /** Whether finding a resource's CRD takes the cluster. Either part may be `*`. */
+  isInCluster(group: string, resource: string): boolean {
+    return !this.#given.has(`${resource}.${group}`) && !builtInResources.some((builtIn) => builtIn.group === group);
   }
 
   find({ group, resource }: GroupVersionResource, lookups: Lookups): KubeObject | undefined {
     const name = `${resource}.${group}`;
-    return this.#given.get(name) ?? lookups.get(DEFINITION_KIND, name);
+    return this.isInCluster(group, resource) ? lookups.get(DEFINITION_KIND, name) : this.#given.get(name);
   }
 }

@@ -97,13 +97,14 @@ class Pass {
     const { roundTrip, limitation = "" } = this.#view;
     if (!roundTrip) throw new PatchError(limitation, "unsupported");
 
-    const scope = new Scope(inputsOf(policy, this.#subject(), params, lookups), policy, BUDGET);
+    const inputs = inputsOf(policy, this.#subject(), params, lookups);
+    const scope = new Scope(inputs, policy, BUDGET);
     const { value, error } = scope.evaluate(program);
     if (scope.isExhausted) throw new PatchError(OUT_OF_BUDGET);
     if (error !== undefined) throw new PatchError(failureOf(program, error));
 
     const object = roundTrip.there(this.object);
     this.#target ??= targetFor(object, this.#view, this.attachment.definitions, lookups);
-    return roundTrip.back(patchObject(object, type, value, this.#target));
+    return roundTrip.back(patchObject(object, { type, value, inputs }, this.#target));
   }
 }

@@ -26,7 +26,8 @@ export function applyJsonPatch(document: JsonObject, operations: readonly Operat
   let root: Json = cloneJson(document);
   let copiedBytes = 0;
 
-  for (const { op = "", path = "", from, value = null } of operations) {
+  for (const { op = "", path = "", from, value: given } of operations) {
+    const value = given ?? null;
     const at = (pointer: string, role: string): Slot =>
       Slot.find(root, pointer) ?? fail(`${op} operation does not apply: ${role}`, MISSING);
     const source = (): Slot =>
@@ -50,7 +51,8 @@ export function applyJsonPatch(document: JsonObject, operations: readonly Operat
         );
     } else if (op === "test") {
       const found = path === "" ? root : at(path, `is missing path: ${path}`).get(context);
-      if (!jsonEqual(found, value)) return document;
+      // No value stands for none, but null equals nothing.
+      if (given === null || !jsonEqual(found, value)) return document;
     } else if (op === "move") {
       const slot = source();
       const moved = slot.remove(`error in move for path: '${slot.key}'`);

@@ -1,32 +1,27 @@
-import { misnamedInitializers, toJson, type Value } from "@pratique/cel";
-import { InputError, isRecord, type Json, type JsonObject, type KubeObject } from "@pratique/core";
+import type { Value, Variables } from "@pratique/cel";
+import { isRecord, type JsonObject, type KubeObject } from "@pratique/core";
 import type { PatchType } from "../model.js";
 import { checkConfiguration } from "./configuration-checks.js";
 import { applyJsonPatch, type Operation } from "./json-patch.js";
 import { merge } from "./merge.js";
 import { PatchError } from "./patch-error.js";
+import { readConfiguration, readOperations } from "./patch-values.js";
 import type { PatchTarget } from "./target.js";
 
-/** An object with the value of a mutation's expression applied. It is not changed itself. Throws a `PatchError`. */
-export function patchObject(object: KubeObject, type: PatchType, value: Value, target: PatchTarget): KubeObject {
-  const patch = readPatch(value);
-  const patched =
-    type === "JSONPatch"
-      ? withOperations(object, patch as Operation[], target)
-      : withConfiguration(object, patch as JsonObject, target);
-  return patched === object ? object : target.withDefaults(patched);
+/** A mutation's expression, evaluated. */
+export interface Patch {
+  type: PatchType;
+  value: Value;
+  inputs: Variables;
 }
 
-function readPatch(value: Value): unknown {
-  let patch: Json;
-  try {
-    patch = toJson(value);
-  } catch (error) {
-    throw error instanceof InputError ? new PatchError(`the patch cannot be written as JSON: ${error.message}`) : error;
-  }
-  const misnamed = misnamedInitializers(value);
-  if (misnamed.length > 0) throw new PatchError(`type mismatch: ${misnamed.join("\n")}`);
-  return patch;
+/** An object with a patch applied. It is not changed itself. Throws a `PatchError`. */
+export function patchObject(object: KubeObject, { type, value, inputs }: Patch, target: PatchTarget): KubeObject {
+  const patched =
+    type === "JSONPatch"
+      ? withOperations(object, readOperations(value, Object.values(inputs)), target)
+      : withConfiguration(object, readConfiguration(value, Object.values(inputs)), target);
+  return patched === object ? object : target.withDefaults(patched);
 }
 
 function withOperations(object: KubeObject, operations: Operation[], target: PatchTarget): KubeObject {
