@@ -1,0 +1,90 @@
+import { deepStrictEqual, equal, match } from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { k8s } from "@pratique/core";
+import { compare, costTable, cpuRatio, type Side } from "../compare.js";
+import { ingress, population } from "../inputs/tenants.js";
+import { type Answer, ask } from "../load.js";
+import { type Server, startFloor, startPratique } from "../servers.js";
+import type { Bench, Suite } from "../suite.js";
+
+interface Review {
+  request: { object: k8s.Pod };
+}
+
+const INGRESS = { group: "networking.k8s.io", version: "v1" };
+
+export default {
+  description: "a Pod and an Ingress under one Tenant, alone and among 1,000 Tenants, 10,000 namespaces and 50,000 Ingresses",
+  async run(bench) {
+    const pod = bench.review;
+    const floor = await startFloor(bench);
+    const few = await startAmong(bench, "one-tenant", 1, 1, 1);
+    const many = await startAmong(bench, "many-tenants", 1000, 10, 5);
+    for (const server of [few, many]) await checkAllRulesRun(server, pod);
+
+    const allowed = (answer: Answer): void => deepStrictEqual(answer, { allowed: true });
+    const works = [
+      { name: "Validate a Pod", review: pod, phase: "validate", check: allowed },
+      { name: "Mutate a Pod", review: pod, phase: "mutate", check: checkMutated },
+      { name: "Validate an Ingress", review: ingressReview(pod, "new.billing.example.com"), phase: "validate", check: allowed },
+    ] as const;
+    const sides = works.flatMap((work): Side[] => [
+      { ...work, name: `${work.name}, one of each`, server: few },
+      { ...work, name: `${work.name}, among many`, server: many },
+    ]);
+    const measured = await compare(bench, [{ ...works[0], name: "The floor", server: floor }, ...sides]);
+    return [
+      costTable("A Tenant that uses every workload rule", measured),
+      {
+        title: "The cost of 1,000 Tenants, 10,000 namespaces and 50,000 Ingresses in view",
+        columns: ["Work", "Against one of each"],
+        rows: works.map(({ name }, i) => {
+          const [alone, among] = measured.slice(1 + 2 * i);
+          return [name, alone && among ? cpuRatio(among, alone) : ""];
+        }),
+      },
+    ];
+  },
+} satisfies Suite;
+
+function startAmong(bench: Bench, name: string, ...counts: Parameters<typeof population>): Promise<Server> {
+  const flags = Object.entries(population(...counts)).flatMap(([flag, items]) => {
+    const file = join(bench.folder, `${name}-${flag}.json`);
+    writeFileSync(file, JSON.stringify({ apiVersion: "v1", kind: "List", items }));
+    return [`--${flag}`, file];
+  });
+  return startPratique(bench, name, flags);
+}
+
+function ingressReview(podReview: string, host: string): string {
+  const review = JSON.parse(podReview) as Review;
+  const kind = { ...INGRESS, kind: "Ingress" };
+  const resource = { ...INGRESS, resource: "ingresses" };
+  const own = { kind, resource, requestKind: kind, requestResource: resource, name: "new", object: ingress("billing", "new", host) };
+  return JSON.stringify({ ...review, request: { ...review.request, ...own } });
+}
+
+/** An allowed request cannot show that the rules ran. One that breaks them all can. */
+async function checkAllRulesRun(server: Server, review: string): Promise<void> {
+  const bad = JSON.parse(review) as Review;
+  const resources = { requests: { "example.com/gpu": "1" }, limits: { "hugepages-2Mi": "2Mi" } };
+  const containers = [
+    { name: "foreign", image: "elsewhere/bad:1", resources },
+    { name: "stale", image: "registry.example.com/billing/old:1", imagePullPolicy: "Never" as const },
+  ];
+  bad.request.object.spec = { schedulerName: "rogue", containers };
+  const { status } = await ask({ server, phase: "validate", review: JSON.stringify(bad) });
+  for (const rule of [/the image/, /pull policy/, /QoS class/, /scheduler/, /Ratio/, /MatchRequest/, /Remove/]) {
+    match(status?.message ?? "", rule);
+  }
+  const taken = await ask({ server, phase: "validate", review: ingressReview(review, "site-0.billing.example.com") });
+  match(taken.status?.message ?? "", /collides/);
+}
+
+function checkMutated({ allowed, status, patch = "" }: Answer): void {
+  equal(allowed, true, status?.message);
+  const operations = JSON.parse(Buffer.from(patch, "base64").toString()) as { path: string; value: unknown }[];
+  const added = [0, 1].map((i) => [`/spec/containers/${i}/resources/requests/ephemeral-storage`, "64Mi"]);
+  deepStrictEqual(operations.map(({ path, value }) => [path, value]).sort(), added);
+}

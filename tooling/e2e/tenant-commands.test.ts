@@ -1,0 +1,60 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, expect, test } from "vitest";
+import { examples, pratique, pratiqueJson, root, scratchFolder } from "./command.fixture.js";
+
+const example = join(examples, "tenants/tenant.yaml");
+const folder = scratchFolder();
+afterAll(() => folder.remove());
+
+const list = (name, ...items) => folder.write(name, { apiVersion: "v1", kind: "List", items });
+const namespace = (name, labels) => ({ apiVersion: "v1", kind: "Namespace", metadata: { name, labels } });
+const configMap = (name, home) => ({ apiVersion: "v1", kind: "ConfigMap", metadata: { name, namespace: home } });
+const verdicts = ({ results }) => results.map(({ allowed }) => allowed);
+
+test("the manual shows the example Tenant, and what check says of the example manifests", async () => {
+  const args = ["check", "apps/examples/tenants/manifests", "--policies", "apps/examples/tenants/tenant.yaml"];
+  const { status, stdout } = await pratique(args, { cwd: root });
+  const manual = readFileSync(join(root, "docs/tenants.md"), "utf8");
+  expect(status).toBe(1);
+  expect(manual).toContain(readFileSync(example, "utf8"));
+  const denials = stdout.split("\n").filter((line) => line.includes("by Tenant billing"));
+  expect(denials).toHaveLength(2);
+  for (const line of denials) expect(manual).toContain(line);
+});
+
+test("Capsule's own file is applied, with a notice for what is not, and a batch uses up its quota", async () => {
+  const spec = { cordoned: true, rules: [{ quota: [{ name: "all", hard: { configmaps: 2 } }] }] };
+  const tenant = { apiVersion: "capsule.clastix.io/v1beta2", kind: "Tenant", metadata: { name: "lab" }, spec };
+  const label = { "capsule.clastix.io/tenant": "lab" };
+  const batch = [namespace("a", label), namespace("b", label), configMap("x", "a"), configMap("x", "b"), configMap("x", "a"), configMap("y", "a")];
+  const checked = await pratiqueJson(["check", list("batch.json", ...batch), "--policies", folder.write("capsule.json", tenant)]);
+  expect(verdicts(checked)).toEqual([true, true, true, true, true, false]);
+  expect(checked.stderr).toContain("Pratique does not enforce spec.cordoned");
+});
+
+test("the options say who is who", async () => {
+  const manifests = list("namespaces.json", namespace("own", { "pratique.dev/tenant": "billing" }), namespace("free"));
+  const as = async (...flags) => verdicts(await pratiqueJson(["check", manifests, "--policies", example, "--as", "sam", ...flags]));
+  expect(await as("--tenant-user", "User:sam")).toEqual([false, false]);
+  expect(await as("--administrator", "Group:ops", "--as-group", "ops")).toEqual([true, true]);
+  expect(await as("--own-account", "sam")).toEqual([true, true]);
+  const { status, stderr } = await pratique(["check", manifests, "--policies", example, "--administrator", "sam"]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining("User:NAME")]);
+});
+
+test("a Tenant among the manifests is judged, and then holds for those after it", async () => {
+  const lab = (spec) => ({ apiVersion: "pratique.dev/v1alpha1", kind: "Tenant", metadata: { name: "lab" }, spec });
+  const full = lab({ rules: [{ quota: [{ name: "all", hard: { configmaps: 0 } }] }] });
+  const batch = list("tenants.json", lab({ rule: [] }), full, namespace("a", { "pratique.dev/tenant": "lab" }), configMap("x", "a"));
+  const checked = await pratiqueJson(["check", batch, "--policies", example]);
+  expect([verdicts(checked), checked.stderr]).toEqual([[false, true, true, false], ""]);
+});
+
+test("an invalid Tenant fails lint and stops check, with its file and field", async () => {
+  const file = folder.write("bad.yaml", readFileSync(example, "utf8").replace("services:", "service:"));
+  const { status, results } = await pratiqueJson(["lint", file, example]);
+  expect([status, results.map(({ problems }) => problems.map(({ path }) => path))]).toEqual([1, [["spec.rules[0].enforce.service"], []]]);
+  const checked = await pratique(["check", join(examples, "manifests"), "--policies", file]);
+  expect([checked.status, checked.stderr]).toEqual([2, expect.stringContaining("bad.yaml:1: spec.rules[0].enforce.service: unknown field")]);
+});
