@@ -31,6 +31,7 @@ describe.skipIf(!hasPrograms())("pratique serve, connected to a real API server"
       policies,
       "--kubeconfig",
       join(scratch.path, kubeconfig),
+      "--no-tenants",
       "--id",
       id,
       "--lease-seconds",

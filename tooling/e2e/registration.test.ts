@@ -95,7 +95,11 @@ describe.skipIf(!hasPrograms())("two replicas that register themselves", () => {
   }
 
   async function start(count) {
-    fleet = await Fleet.start(plane, ["--policies", join(folder.path, "policies"), "--log-level", "trace"], { count });
+    fleet = await Fleet.start(
+      plane,
+      ["--policies", join(folder.path, "policies"), "--log-level", "trace", "--no-tenants"],
+      { count },
+    );
     logs.push(...fleet.replicas.map((replica) => replica.logs));
   }
 

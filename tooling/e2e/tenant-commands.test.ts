@@ -27,15 +27,28 @@ test("Capsule's own file is applied, with a notice for what is not, and a batch 
   const spec = { cordoned: true, rules: [{ quota: [{ name: "all", hard: { configmaps: 2 } }] }] };
   const tenant = { apiVersion: "capsule.clastix.io/v1beta2", kind: "Tenant", metadata: { name: "lab" }, spec };
   const label = { "capsule.clastix.io/tenant": "lab" };
-  const batch = [namespace("a", label), namespace("b", label), configMap("x", "a"), configMap("x", "b"), configMap("x", "a"), configMap("y", "a")];
-  const checked = await pratiqueJson(["check", list("batch.json", ...batch), "--policies", folder.write("capsule.json", tenant)]);
+  const batch = [
+    namespace("a", label),
+    namespace("b", label),
+    configMap("x", "a"),
+    configMap("x", "b"),
+    configMap("x", "a"),
+    configMap("y", "a"),
+  ];
+  const checked = await pratiqueJson([
+    "check",
+    list("batch.json", ...batch),
+    "--policies",
+    folder.write("capsule.json", tenant),
+  ]);
   expect(verdicts(checked)).toEqual([true, true, true, true, true, false]);
   expect(checked.stderr).toContain("Pratique does not enforce spec.cordoned");
 });
 
 test("the options say who is who", async () => {
   const manifests = list("namespaces.json", namespace("own", { "pratique.dev/tenant": "billing" }), namespace("free"));
-  const as = async (...flags) => verdicts(await pratiqueJson(["check", manifests, "--policies", example, "--as", "sam", ...flags]));
+  const as = async (...flags) =>
+    verdicts(await pratiqueJson(["check", manifests, "--policies", example, "--as", "sam", ...flags]));
   expect(await as("--tenant-user", "User:sam")).toEqual([false, false]);
   expect(await as("--administrator", "Group:ops", "--as-group", "ops")).toEqual([true, true]);
   expect(await as("--own-account", "sam")).toEqual([true, true]);
@@ -46,7 +59,13 @@ test("the options say who is who", async () => {
 test("a Tenant among the manifests is judged, and then holds for those after it", async () => {
   const lab = (spec) => ({ apiVersion: "pratique.dev/v1alpha1", kind: "Tenant", metadata: { name: "lab" }, spec });
   const full = lab({ rules: [{ quota: [{ name: "all", hard: { configmaps: 0 } }] }] });
-  const batch = list("tenants.json", lab({ rule: [] }), full, namespace("a", { "pratique.dev/tenant": "lab" }), configMap("x", "a"));
+  const batch = list(
+    "tenants.json",
+    lab({ rule: [] }),
+    full,
+    namespace("a", { "pratique.dev/tenant": "lab" }),
+    configMap("x", "a"),
+  );
   const checked = await pratiqueJson(["check", batch, "--policies", example]);
   expect([verdicts(checked), checked.stderr]).toEqual([[false, true, true, false], ""]);
 });
@@ -54,7 +73,13 @@ test("a Tenant among the manifests is judged, and then holds for those after it"
 test("an invalid Tenant fails lint and stops check, with its file and field", async () => {
   const file = folder.write("bad.yaml", readFileSync(example, "utf8").replace("services:", "service:"));
   const { status, results } = await pratiqueJson(["lint", file, example]);
-  expect([status, results.map(({ problems }) => problems.map(({ path }) => path))]).toEqual([1, [["spec.rules[0].enforce.service"], []]]);
+  expect([status, results.map(({ problems }) => problems.map(({ path }) => path))]).toEqual([
+    1,
+    [["spec.rules[0].enforce.service"], []],
+  ]);
   const checked = await pratique(["check", join(examples, "manifests"), "--policies", file]);
-  expect([checked.status, checked.stderr]).toEqual([2, expect.stringContaining("bad.yaml:1: spec.rules[0].enforce.service: unknown field")]);
+  expect([checked.status, checked.stderr]).toEqual([
+    2,
+    expect.stringContaining("bad.yaml:1: spec.rules[0].enforce.service: unknown field"),
+  ]);
 });

@@ -1,5 +1,6 @@
-import { permissionsFor } from "@pratique/registration";
+
 import { tenantRules } from "@pratique/tenant-rules";
+import { permissionsFor } from "../../packages/registration/src/install/rbac.js";
 import { eventually } from "../control-plane/index.js";
 
 export const LABEL = "pratique.dev/tenant";
@@ -9,7 +10,12 @@ export const NAMESPACES = "/api/v1/namespaces";
 export const RBAC = "/apis/rbac.authorization.k8s.io/v1";
 
 export const user = (name) => ({ kind: "User", name, apiGroup: "rbac.authorization.k8s.io" });
-export const tenant = (name, spec = {}) => ({ apiVersion: "pratique.dev/v1alpha1", kind: "Tenant", metadata: { name }, spec });
+export const tenant = (name, spec = {}) => ({
+  apiVersion: "pratique.dev/v1alpha1",
+  kind: "Tenant",
+  metadata: { name },
+  spec,
+});
 export const pod = (name, image = "web:1") => ({ metadata: { name }, spec: { containers: [{ name: "web", image }] } });
 export const podsIn = (namespace) => `${NAMESPACES}/${namespace}/pods`;
 export const ingressesIn = (namespace) => `/apis/networking.k8s.io/v1/namespaces/${namespace}/ingresses`;
@@ -44,9 +50,16 @@ export function caller(plane, as) {
 /** Gives a user a new role, in one namespace or in all. */
 export async function grant(admin, name, rules, namespace) {
   const [kind, home] = namespace ? ["Role", `${RBAC}/namespaces/${namespace}`] : ["ClusterRole", RBAC];
-  const { metadata } = await admin.create(`${home}/${kind.toLowerCase()}s`, { metadata: { generateName: `${name}-` }, rules });
+  const { metadata } = await admin.create(`${home}/${kind.toLowerCase()}s`, {
+    metadata: { generateName: `${name}-` },
+    rules,
+  });
   const roleRef = { apiGroup: "rbac.authorization.k8s.io", kind, name: metadata.name };
-  await admin.create(`${home}/${kind.toLowerCase()}bindings`, { metadata: { name: metadata.name }, roleRef, subjects: [user(name)] });
+  await admin.create(`${home}/${kind.toLowerCase()}bindings`, {
+    metadata: { name: metadata.name },
+    roleRef,
+    subjects: [user(name)],
+  });
 }
 
 /** Installs the CRDs and gives a user just the rights that the plugin's needs call for, as the manifests would. */

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { ControlPlane, eventually, hasPrograms } from "../control-plane/index.js";
 import { scratchFolder } from "./command.fixture.js";
 import { Fleet } from "./fleet.fixture.js";
-import { kubeconfigFor } from "./replicas.fixture.js";
+import { kubeconfigFor, startReplica } from "./replicas.fixture.js";
 import {
   caller,
   grant,
@@ -24,6 +24,7 @@ const RESERVATION_SECONDS = 8;
 const times = (count, make) => Promise.all(Array.from({ length: count }, (_, i) => make(i)));
 const stored = (replies) => replies.filter(({ status }) => status === 201);
 const refusal = (text) => ({ status: 403, body: { message: expect.stringContaining(text) } });
+const resourcesOf = (webhooks) => webhooks.flatMap(({ rules }) => rules.flatMap(({ resources }) => resources));
 const owner = (name) => ({ owners: [{ kind: "User", name }] });
 
 describe.skipIf(!hasPrograms())("Tenants, served by two replicas with the least rights", () => {
@@ -41,7 +42,10 @@ describe.skipIf(!hasPrograms())("Tenants, served by two replicas with the least 
     const args = ["--reservation-seconds", String(RESERVATION_SECONDS), "--ignore-namespace", "ignored"];
     fleet = await Fleet.start(plane, args, { kubeconfig });
     await eventually("the webhooks", async () => {
-      return (await admin.post(`${NAMESPACES}?dryRun=All`, { metadata: { name: "a", labels: { [LABEL]: "none" } } })).status === 403;
+      return (
+        (await admin.post(`${NAMESPACES}?dryRun=All`, { metadata: { name: "a", labels: { [LABEL]: "none" } } }))
+          .status === 403
+      );
     });
   });
 
@@ -51,13 +55,17 @@ describe.skipIf(!hasPrograms())("Tenants, served by two replicas with the least 
     folder.remove();
   });
 
-  const addNamespace = (name, of, labels) => admin.create(NAMESPACES, { metadata: { name, labels: { [LABEL]: of, ...labels } } });
+  const addNamespace = (name, of, labels) =>
+    admin.create(NAMESPACES, { metadata: { name, labels: { [LABEL]: of, ...labels } } });
   const statusOf = async (name) => (await admin.get(`${TENANTS}/${name}`)).status;
   const until = (probe) => expect.poll(probe, { timeout: 60_000, interval: 100 });
-  const countIn = async (paths) => (await Promise.all(paths.map((path) => admin.get(path)))).flatMap(({ items }) => items).length;
+  const countIn = async (paths) =>
+    (await Promise.all(paths.map((path) => admin.get(path)))).flatMap(({ items }) => items).length;
   const bindingsIn = async (namespace) => (await admin.get(`${RBAC}/namespaces/${namespace}/rolebindings`)).items;
   const grantsIn = async (namespace) =>
-    (await bindingsIn(namespace)).map(({ roleRef, subjects }) => `${roleRef.name}: ${subjects.map(({ name }) => name).join()}`).sort();
+    (await bindingsIn(namespace))
+      .map(({ roleRef, subjects }) => `${roleRef.name}: ${subjects.map(({ name }) => name).join()}`)
+      .sort();
 
   /** A Tenant whose namespaces share a number of Pods. Gives the paths of their Pods. */
   async function withQuota(name, pods, count = 3) {
@@ -68,19 +76,44 @@ describe.skipIf(!hasPrograms())("Tenants, served by two replicas with the least 
 
   test("with no Tenant, it watches Tenants and Namespaces, and hears only of what has the label", async () => {
     for (const replica of fleet.replicas) {
-      const kinds = [...(await replica.metrics()).matchAll(/^pratique_cached_objects\{kind="[^"]*?(\w+)"/gm)].map(([, kind]) => kind);
-      expect(new Set(kinds.filter((kind) => !/Lease|Secret|WebhookConfiguration/.test(kind)))).toEqual(new Set(["Tenant", "Namespace"]));
+      const kinds = [...(await replica.metrics()).matchAll(/^pratique_cached_objects\{kind="[^"]*?(\w+)"/gm)].map(
+        ([, kind]) => kind,
+      );
+      expect(new Set(kinds.filter((kind) => !/Lease|Secret|WebhookConfiguration/.test(kind)))).toEqual(
+        new Set(["Tenant", "Namespace"]),
+      );
     }
     for (const { webhooks } of await fleet.registered()) {
-      const unselective = webhooks.filter(({ namespaceSelector, objectSelector }) => !JSON.stringify([namespaceSelector, objectSelector]).includes(LABEL));
-      expect(unselective.flatMap(({ rules }) => rules.flatMap(({ resources }) => resources))).toEqual(["tenants"]);
+      expect(new Set(resourcesOf(webhooks).map((resource) => resource.split("/")[0]))).toEqual(new Set(["namespaces", "tenants"]));
+      const unselective = webhooks.filter(
+        ({ namespaceSelector, objectSelector }) => !JSON.stringify([namespaceSelector, objectSelector]).includes(LABEL),
+      );
+      expect(resourcesOf(unselective)).toEqual(["tenants"]);
     }
     expect(await admin.isGone(`${RBAC}/clusterrolebindings/pratique-namespace-creator`)).toBe(true);
   });
 
+  test("a server that may not read Tenants or Namespaces still serves, and its tenant rules deny nothing", async () => {
+    const replica = await startReplica(["--kubeconfig", folder.write("nobody", kubeconfigFor(plane, { as: "nobody" }))]);
+    try {
+      await replica.ready();
+      await until(() => replica.validate("settings")).toEqual({ uid: "uid", allowed: true });
+    } finally {
+      await replica.stop("SIGKILL");
+    }
+  });
+
   test("an owner makes a namespace and works in it, under the Tenant's rules", async () => {
     const rules = [
-      { enforce: { action: "allow", workloads: { registries: [{ exp: "^web:" }], resources: { requests: { cpu: { policy: "Default", value: "50m" } } } } } },
+      {
+        enforce: {
+          action: "allow",
+          workloads: {
+            registries: [{ exp: "^web:" }],
+            resources: { requests: { cpu: { policy: "Default", value: "50m" } } },
+          },
+        },
+      },
       { enforce: { action: "audit", workloads: { registries: [{ exp: ":1$" }] } } },
     ];
     await admin.create(TENANTS, tenant("shop", { ...owner("ada"), rules }));
@@ -89,7 +122,9 @@ describe.skipIf(!hasPrograms())("Tenants, served by two replicas with the least 
     expect(made.metadata.labels[LABEL]).toBe("shop");
     const { spec } = await eventually("ada's Pod", () => ada.create(podsIn("shop"), pod("web")));
     expect(spec.containers[0].resources.requests).toEqual({ cpu: "50m" });
-    expect(await ada.post(podsIn("shop"), pod("bad", "other:2"))).toMatchObject(refusal('the image "other:2" is not allowed by Tenant shop'));
+    expect(await ada.post(podsIn("shop"), pod("bad", "other:2"))).toMatchObject(
+      refusal('the image "other:2" is not allowed by Tenant shop'),
+    );
     expect(await ada.post(podsIn("default"), pod("web"))).toMatchObject(refusal("cannot create"));
     await eventually("ada's edit", () => ada.change(`${NAMESPACES}/shop`, { metadata: { labels: { env: "dev" } } }));
 
@@ -99,64 +134,115 @@ describe.skipIf(!hasPrograms())("Tenants, served by two replicas with the least 
       status: 201,
       warnings: [expect.stringContaining('"other:2"')],
     });
-    await until(async () => (await admin.get(`${NAMESPACES}/shop/events`)).items).toMatchObject([{ reason: "TenantAudit", involvedObject: { name: "web" } }]);
-    await until(async () => (await plane.kubectl(["get", "tenants"])).stdout).toMatch(/NAMESPACES +READY +AGE\nshop +1 +True/);
+    await until(async () => (await admin.get(`${NAMESPACES}/shop/events`)).items).toMatchObject([
+      { reason: "TenantAudit", involvedObject: { name: "web" } },
+    ]);
+    await until(async () => (await plane.kubectl(["get", "tenants"])).stdout).toMatch(
+      /NAMESPACES +READY +AGE\nshop +1 +True/,
+    );
     expect((await plane.kubectl(["explain", "tenant.spec.rules.enforce.action"])).stdout).toContain("By default deny");
+  });
+
+  test("with a Tenant, the webhooks select only Tenants, Namespaces, and the namespaces that have the label", async () => {
+    for (const { webhooks } of await fleet.registered()) {
+      const unselective = webhooks.filter(({ namespaceSelector }) => !JSON.stringify(namespaceSelector).includes(LABEL));
+      expect(resourcesOf(unselective).filter((resource) => !resource.startsWith("namespaces/")).sort()).toEqual(["namespaces", "tenants"]);
+    }
   });
 
   test("even with every right to namespaces, an owner cannot take another's or shed the label", async () => {
     await admin.create(TENANTS, tenant("lab", owner("lou")));
     await addNamespace("lab", "lab");
-    await grant(admin, "ada", [{ apiGroups: [""], resources: ["namespaces", "namespaces/status", "namespaces/finalize"], verbs: ["*"] }]);
+    await grant(admin, "ada", [
+      { apiGroups: [""], resources: ["namespaces", "namespaces/status", "namespaces/finalize"], verbs: ["*"] },
+    ]);
     const ada = caller(plane, "ada");
     await eventually("ada's rights", () => ada.get(`${NAMESPACES}/lab`));
-    for (const [name, label] of [["lab", "shop"], ["default", "shop"], ["shop", "lab"], ["shop", undefined]]) {
+    for (const [name, label] of [
+      ["lab", "shop"],
+      ["default", "shop"],
+      ["shop", "lab"],
+      ["shop", undefined],
+    ]) {
       for (const route of ["", "/status", "/finalize"]) {
         const namespace = await admin.get(`${NAMESPACES}/${name}`);
         namespace.metadata.labels[LABEL] = label;
-        expect(await ada.send("PUT", `${NAMESPACES}/${name}${route}`, namespace), `${name}${route}`).toMatchObject(refusal(LABEL));
+        expect(await ada.send("PUT", `${NAMESPACES}/${name}${route}`, namespace), `${name}${route}`).toMatchObject(
+          refusal(LABEL),
+        );
       }
     }
     expect(await ada.patch(`${NAMESPACES}/shop`, { metadata: { labels: null } })).toMatchObject(refusal(LABEL));
-    expect(await ada.patch(`${NAMESPACES}/lab`, { metadata: { labels: { a: "b" } } })).toMatchObject(refusal("their own Tenants"));
-    expect(await ada.post(NAMESPACES, { metadata: { name: "more", labels: { [LABEL]: "lab" } } })).toMatchObject(refusal("does not own"));
+    expect(await ada.patch(`${NAMESPACES}/lab`, { metadata: { labels: { a: "b" } } })).toMatchObject(
+      refusal("their own Tenants"),
+    );
+    expect(await ada.post(NAMESPACES, { metadata: { name: "more", labels: { [LABEL]: "lab" } } })).toMatchObject(
+      refusal("does not own"),
+    );
   });
 
   test("an invalid Tenant is refused, and so is one that would grant what its writer or the controller may not", async () => {
     const metadata = (kind) => ({ rules: [{ enforce: { metadata: [{ kinds: [kind], labels: { a: {} } }] } }] });
     const refused = (spec, as = admin) => as.post(`${TENANTS}?dryRun=All`, tenant("new", spec));
-    expect(await refused({ ingressOptions: { allowedHostnames: { allowedRegex: "(" } } })).toMatchObject(refusal("not valid RE2"));
+    expect(await refused({ ingressOptions: { allowedHostnames: { allowedRegex: "(" } } })).toMatchObject(
+      refusal("not valid RE2"),
+    );
     expect(await refused(metadata("Node"))).toMatchObject(refusal("cluster-scoped"));
     expect(await refused(metadata("Deployment"))).toMatchObject(refusal('no kind "Deployment" in v1'));
     const viewers = (role) => ({ owners: [{ kind: "User", name: "sam", clusterRoles: [role] }] });
-    expect(await refused(viewers("cluster-admin"))).toMatchObject(refusal('Pratique may not bind the ClusterRole "cluster-admin"'));
+    expect(await refused(viewers("cluster-admin"))).toMatchObject(
+      refusal('Pratique may not bind the ClusterRole "cluster-admin"'),
+    );
 
     await grant(admin, "sam", [
       { apiGroups: ["pratique.dev"], resources: ["tenants"], verbs: ["create"] },
-      { apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterroles"], resourceNames: ["view"], verbs: ["bind"] },
+      {
+        apiGroups: ["rbac.authorization.k8s.io"],
+        resources: ["clusterroles"],
+        resourceNames: ["view"],
+        verbs: ["bind"],
+      },
     ]);
     await until(async () => (await refused(viewers("view"), caller(plane, "sam"))).status).toBe(201);
-    expect(await refused(owner("sam"), caller(plane, "sam"))).toMatchObject(refusal('"sam" may not bind the ClusterRole "admin"'));
+    expect(await refused(owner("sam"), caller(plane, "sam"))).toMatchObject(
+      refusal('"sam" may not bind the ClusterRole "admin"'),
+    );
     const roleRef = { apiGroup: "rbac.authorization.k8s.io", kind: "ClusterRole", name: "cluster-admin" };
     const binding = { metadata: { name: "all" }, roleRef, subjects: [user("sam")] };
-    expect(await caller(plane, "pratique").post(`${RBAC}/namespaces/lab/rolebindings`, binding)).toMatchObject(refusal("not currently held"));
+    expect(await caller(plane, "pratique").post(`${RBAC}/namespaces/lab/rolebindings`, binding)).toMatchObject(
+      refusal("not currently held"),
+    );
   });
 
   test("RoleBindings are kept, repaired and removed, and never made where the controller must not act", async () => {
-    const permissions = { bindings: [{ clusterRoleName: "view", subjects: [{ kind: "Group", name: "on-call" }] }], promotions: [{ clusterRoles: ["edit"] }] };
+    const permissions = {
+      bindings: [{ clusterRoleName: "view", subjects: [{ kind: "Group", name: "on-call" }] }],
+      promotions: [{ clusterRoles: ["edit"] }],
+    };
     const owners = [{ kind: "User", name: "oli", clusterRoles: ["admin"] }];
-    await admin.create(TENANTS, tenant("ops", { owners, rules: [{ namespaceSelector: { matchLabels: { env: "prod" } }, permissions }] }));
+    await admin.create(
+      TENANTS,
+      tenant("ops", { owners, rules: [{ namespaceSelector: { matchLabels: { env: "prod" } }, permissions }] }),
+    );
     await admin.change(`${NAMESPACES}/kube-system`, { metadata: { labels: { [LABEL]: "ops" } } });
     await admin.change(`${NAMESPACES}/pratique-system`, { metadata: { labels: { [LABEL]: "ops" } } });
-    await Promise.all([addNamespace("ignored", "ops"), addNamespace("ops-dev", "ops"), ...["ops-a", "ops-b"].map((name) => addNamespace(name, "ops", { env: "prod" }))]);
+    await Promise.all([
+      addNamespace("ignored", "ops"),
+      addNamespace("ops-dev", "ops"),
+      ...["ops-a", "ops-b"].map((name) => addNamespace(name, "ops", { env: "prod" })),
+    ]);
     for (const home of ["ops-a", "ops-dev"]) {
-      await admin.create(`${NAMESPACES}/${home}/serviceaccounts`, { metadata: { name: `ci-${home}`, labels: { "pratique.dev/promote": "true" } } });
+      await admin.create(`${NAMESPACES}/${home}/serviceaccounts`, {
+        metadata: { name: `ci-${home}`, labels: { "pratique.dev/promote": "true" } },
+      });
     }
     const all = ["admin: oli", "edit: ci-ops-a", "view: on-call"];
     await until(() => grantsIn("ops-b")).toEqual(all);
     await until(() => grantsIn("ops-dev")).toEqual(["admin: oli"]);
 
-    const [first, second, third] = (await bindingsIn("ops-b")).map(({ metadata }) => `${RBAC}/namespaces/ops-b/rolebindings/${metadata.name}`);
+    const [first, second, third] = (await bindingsIn("ops-b")).map(
+      ({ metadata }) => `${RBAC}/namespaces/ops-b/rolebindings/${metadata.name}`,
+    );
     await admin.remove(first);
     await admin.change(second, { subjects: [user("mallory")] });
     await admin.change(third, { metadata: { labels: null }, subjects: [user("mallory")] });
@@ -164,22 +250,31 @@ describe.skipIf(!hasPrograms())("Tenants, served by two replicas with the least 
 
     await admin.change(`${NAMESPACES}/ops-a`, { metadata: { labels: { [LABEL]: null } } });
     await until(() => Promise.all(["ops-a", "ops-b"].map(grantsIn))).toEqual([[], ["admin: oli", "view: on-call"]]);
-    for (const name of ["kube-system", "pratique-system", "ignored"]) expect((await grantsIn(name)).join()).not.toContain("oli");
+    for (const name of ["kube-system", "pratique-system", "ignored"])
+      expect((await grantsIn(name)).join()).not.toContain("oli");
     await until(async () => (await statusOf("ops")).namespaces).toEqual(["ops-b", "ops-dev"]);
   });
 
   test("a Tenant stays while it has namespaces, and takes its owners' rights with it", async () => {
     await admin.remove(`${TENANTS}/ops`);
-    await until(async () => (await statusOf("ops")).conditions).toMatchObject([{ status: "False", reason: "Terminating" }]);
+    await until(async () => (await statusOf("ops")).conditions).toMatchObject([
+      { status: "False", reason: "Terminating" },
+    ]);
     expect(await grantsIn("ops-dev")).toEqual(["admin: oli"]);
-    for (const name of ["ops-b", "ops-dev"]) await admin.change(`${NAMESPACES}/${name}`, { metadata: { labels: { [LABEL]: null } } });
+    for (const name of ["ops-b", "ops-dev"])
+      await admin.change(`${NAMESPACES}/${name}`, { metadata: { labels: { [LABEL]: null } } });
     await eventually("the Tenant to go", () => admin.isGone(`${TENANTS}/ops`));
     await until(() => grantsIn("ops-dev")).toEqual([]);
-    await until(async () => (await admin.get(`${RBAC}/clusterrolebindings/pratique-namespace-creator`)).subjects).toEqual(["ada", "lou"].map(user));
+    await until(
+      async () => (await admin.get(`${RBAC}/clusterrolebindings/pratique-namespace-creator`)).subjects,
+    ).toEqual(["ada", "lou"].map(user));
   });
 
   test("managed metadata reaches what exists, is repaired, and goes when it is no longer managed", async () => {
-    const manage = (labels) => admin.change(`${TENANTS}/lab`, { spec: { rules: [{ enforce: { metadata: [{ kinds: ["Namespace", "Pod"], labels }] } }] } });
+    const manage = (labels) =>
+      admin.change(`${TENANTS}/lab`, {
+        spec: { rules: [{ enforce: { metadata: [{ kinds: ["Namespace", "Pod"], labels }] } }] },
+      });
     const paths = [`${NAMESPACES}/lab`, `${podsIn("lab")}/old`];
     const values = () => Promise.all(paths.map(async (path) => (await admin.get(path)).metadata.labels?.cost));
     await admin.create(podsIn("lab"), pod("old"));
@@ -203,11 +298,16 @@ describe.skipIf(!hasPrograms())("Tenants, served by two replicas with the least 
     expect(stored(await times(20, (i) => admin.post(`${paths[0]}?dryRun=All`, pod(`dry-${i}`))))).toHaveLength(20);
     const replies = await times(50, (i) => admin.post(paths[i % 3], pod(`web-${i}`)));
     expect([stored(replies).length, await countIn(paths)]).toEqual([10, 10]);
-    for (const reply of replies) if (reply.status !== 201) expect(reply).toMatchObject(refusal("would exceed the quota all"));
+    for (const reply of replies)
+      if (reply.status !== 201) expect(reply).toMatchObject(refusal("would exceed the quota all"));
     expect(await admin.post(`${paths[0]}?dryRun=All`, pod("dry"))).toMatchObject(refusal("10 of 10 is taken"));
-    await until(async () => (await statusOf("race")).quotas).toEqual([{ name: "all", hard: { pods: "10" }, used: { pods: "10" } }]);
+    await until(async () => (await statusOf("race")).quotas).toEqual([
+      { name: "all", hard: { pods: "10" }, used: { pods: "10" } },
+    ]);
     const lowered = { spec: { rules: [{ quota: [{ name: "all", hard: { pods: 9 } }] }] } };
-    expect(await admin.patch(`${TENANTS}/race`, lowered)).toMatchObject(refusal("cannot be lowered to 9 while 10 is used"));
+    expect(await admin.patch(`${TENANTS}/race`, lowered)).toMatchObject(
+      refusal("cannot be lowered to 9 while 10 is used"),
+    );
 
     const { namespace, name } = stored(replies)[0].body.metadata;
     await admin.remove(`${podsIn(namespace)}/${name}`);
@@ -222,7 +322,8 @@ describe.skipIf(!hasPrograms())("Tenants, served by two replicas with the least 
     for (const round of ["first", "second"]) {
       const replies = await times(20, (i) => admin.post(paths[i % 2], ingress(`${round}-${i}`, "one.example.com")));
       expect([stored(replies).length, await countIn(paths)]).toEqual([1, 1]);
-      for (const reply of replies) if (reply.status !== 201) expect(reply).toMatchObject(refusal('"one.example.com" with the path "/" collides'));
+      for (const reply of replies)
+        if (reply.status !== 201) expect(reply).toMatchObject(refusal('"one.example.com" with the path "/" collides'));
       const { namespace, name } = stored(replies)[0].body.metadata;
       await admin.remove(`${ingressesIn(namespace)}/${name}`);
       await until(async () => (await admin.get(LEDGERS)).items.filter(({ spec }) => spec.host)).toEqual([]);
@@ -240,7 +341,10 @@ describe.skipIf(!hasPrograms())("Tenants, served by two replicas with the least 
       admissionReviewVersions: ["v1"],
       sideEffects: "None",
     };
-    await admin.create("/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations", { metadata: { name: "other" }, webhooks: [webhook] });
+    await admin.create("/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations", {
+      metadata: { name: "other" },
+      webhooks: [webhook],
+    });
     const doomed = (object) => ({ ...object, metadata: { ...object.metadata, labels: { refuse: "me" } } });
     await until(async () => (await admin.post(`${pods}?dryRun=All`, doomed(pod("a")))).status).toBe(500);
 
@@ -256,14 +360,20 @@ describe.skipIf(!hasPrograms())("Tenants, served by two replicas with the least 
   });
 
   test("nothing that the replicas did was forbidden, except the patch that the test had not allowed yet", () => {
-    const forbidden = fleet.replicas.flatMap(({ logs }) => logs.map((line) => JSON.stringify(line))).filter((line) => /forbidden/i.test(line));
+    const forbidden = fleet.replicas
+      .flatMap(({ logs }) => logs.map((line) => JSON.stringify(line)))
+      .filter((line) => /forbidden/i.test(line));
     expect(forbidden.filter((line) => !line.includes("tenant-managed-metadata"))).toEqual([]);
   });
 
   test("killing the leader midway never lets too many in, and the quota can be filled afterwards", async () => {
     const paths = await withQuota("crash", 10);
     await admin.create(paths[0], pod("first"));
-    const leads = await Promise.all(fleet.replicas.map(async ({ metrics }) => /^pratique_leader\{lease="pratique-leader"\} 1$/m.test(await metrics())));
+    const leads = await Promise.all(
+      fleet.replicas.map(async ({ metrics }) =>
+        /^pratique_leader\{lease="pratique-leader"\} 1$/m.test(await metrics()),
+      ),
+    );
     const calls = Array.from({ length: 50 }, (_, i) => admin.post(paths[i % 3], pod(`web-${i}`)));
     await Promise.race(calls);
     await fleet.remove(fleet.replicas[leads.indexOf(true)], "SIGKILL");

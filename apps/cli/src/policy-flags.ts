@@ -78,6 +78,7 @@ export function policyOptionsOf(flags: PolicyFlags, notice: (message: string) =>
     statusAnnotations,
     kubernetesVersion: flags.kubernetesVersion,
     tenants: tenantSettingsOf(flags),
+    withoutTenants: flags.tenants === false,
     notice,
     provide: provideAuthoringModules,
   };

@@ -10,6 +10,7 @@ export interface TenantFlags {
   ownAccount?: string;
   bindableRole?: string[];
   reservationSeconds?: number;
+  tenants?: boolean;
 }
 
 export function tenantSettingsOf(flags: TenantFlags): TenantSettings {

@@ -25,7 +25,7 @@ function isCelPolicy({ apiVersion = "", kind = "" }: KubeObject): boolean {
   );
 }
 
-function isTenant({ apiVersion = "", kind }: KubeObject): boolean {
+export function isTenant({ apiVersion = "", kind }: KubeObject): boolean {
   return kind === "Tenant" && /^(pratique\.dev|capsule\.clastix\.io)\//.test(apiVersion);
 }
 

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
-import type { Connection, Host, Plugin } from "@pratique/core";
+import { type Connection, type Host, InputError, type Plugin } from "@pratique/core";
 import type { Engine } from "@pratique/engine";
 import { HttpKubeClient, inCluster, type InClusterOptions, loadKubeconfig } from "@pratique/kube";
 import {
@@ -11,6 +11,7 @@ import {
   retryUntilDone,
   SharedInformers,
 } from "@pratique/watch-queue";
+import { isTenant } from "./formats.js";
 import { loadPoliciesFor, type PolicyOptions } from "./sources.js";
 
 export type ClusterAccess = { kubeconfig: string } | { inCluster: InClusterOptions };
@@ -18,7 +19,7 @@ export type ClusterAccess = { kubeconfig: string } | { inCluster: InClusterOptio
 export interface Live {
   connection: Connection;
   cluster: LiveCluster;
-  /** The policies, if any are named, and the plugin that fills their caches. */
+  /** The policies, if any are named, the cluster's Tenants, and the plugin that fills their caches. */
   load(options: PolicyOptions): Promise<{ plugins: Plugin[]; cluster: LiveCluster }>;
   close(): void;
 }
@@ -30,13 +31,23 @@ export async function connect(access: ClusterAccess, host: Host): Promise<Live> 
   );
   const connection = { client, informers: new SharedInformers({ ...host, client }) };
   const cluster = new LiveCluster({ ...host, ...connection });
+  // Kept from one load to the next, so that a change of the policy files does not restart its controllers.
+  let storedTenants: Plugin | undefined;
   return {
     connection,
     cluster,
-    async load(options) {
+    async load(given) {
+      const options = { ...given, tenants: { ...given.tenants, readsCapsuleLabel: false } };
       const loaded =
         options.policies.length > 0 ? await loadPoliciesFor({ ...host, cluster, connection }, options) : undefined;
       const plugins = loaded?.plugins ?? [];
+      const inFile = loaded?.documents.find(({ object }) => isTenant(object));
+      if (options.withoutTenants && inFile)
+        throw new InputError(`${inFile.source}: a Tenant cannot be used with --no-tenants`);
+      if (!options.withoutTenants && !inFile) {
+        const { tenantRules } = await import("@pratique/tenant-rules");
+        plugins.push((storedTenants ??= tenantRules(options.tenants)));
+      }
       return { plugins: [...plugins, provisionFor(plugins, cluster)], cluster };
     },
     close: () => client.close(),

@@ -56,15 +56,24 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     const host = { ...base, cluster, connection: live?.connection };
     const { log, clock } = host;
 
-    const engine = new Engine({ ...host, statusAnnotations });
+    const engine = new Engine({ ...host, statusAnnotations, refresh: () => refresh() });
     cleanUps.push(() => engine.stop());
     const gate = await openGate(options, host, address, () => isReady());
     cleanUps.push(() => gate.close());
     const { registration, clientCa, caFile } = gate;
     let isListening = false;
     const isReady = (): boolean => isListening && engine.isReady && registration?.tokens.length !== 0;
-    const use = (next: Plugin[]): Promise<void> =>
-      registration?.follow(next, () => engine.load(next)) ?? engine.load(next);
+    let lastUse: Promise<unknown> = Promise.resolve();
+    const use = (given?: Plugin[]): Promise<void> => {
+      const used = lastUse.then(() => {
+        const next = given ?? engine.plugins;
+        return registration?.follow(next, () => engine.load(next)) ?? engine.load(next);
+      });
+      lastUse = used.catch(() => undefined);
+      return used;
+    };
+    // The engine logs a failure, and keeps what it has.
+    const refresh = (): void => void use().catch(() => undefined);
     await use(plugins);
 
     const listening = { host: address, registry: metrics?.registry, log };

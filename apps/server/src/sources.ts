@@ -25,6 +25,8 @@ export interface PolicyOptions extends FormatOptions, PluginSettings, Pick<LoadO
   /** What policy modules can import by name. It gets the host that they will run in, and is called only if there is one. */
   provide?: (host: Host) => Promise<Record<string, unknown>>;
   statusAnnotations?: boolean;
+  /** A connected server then has nothing to do with Tenants: no CRD, no watch, no webhook and no right. */
+  withoutTenants?: boolean;
 }
 
 export interface Sources {
@@ -51,6 +53,9 @@ export async function loadSources(
   const cluster = await loadCluster(options, namespace, async (cluster) => {
     const loaded = await loadPoliciesFor(createHost({ ...host, cluster }), options);
     plugins.push(...loaded.plugins);
+    for (const { definition } of plugins.flatMap(({ needs = [] }) => needs)) {
+      if (definition) cluster.define(resourcesDefinedBy(definition));
+    }
     return loaded.documents;
   });
   return { plugins, cluster };

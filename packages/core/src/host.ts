@@ -29,6 +29,8 @@ export interface Host {
   clock: Clock;
   metrics: Metrics;
   signal: AbortSignal;
+  /** Has the plugins' `mutators` and `validators` read and registered again. Absent where they are read only once. */
+  refresh?: () => void;
 }
 
 /** Whatever is left out is that of a silent, offline host that never stops. */
@@ -44,5 +46,6 @@ export function createHost(given: Partial<Host> = {}): Host {
     clock: given.clock ?? systemClock,
     metrics: given.metrics ?? noMetrics,
     signal: given.signal ?? new AbortController().signal,
+    refresh: given.refresh,
   };
 }

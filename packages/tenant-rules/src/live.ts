@@ -57,8 +57,8 @@ export class Live {
     );
   }
 
-  /** Resolves once all that the Tenants of the moment read is cached. */
-  async prepare(asksForAccount: boolean): Promise<void> {
+  /** Resolves once all that the Tenants of the moment read is cached. `onTenant` is called for each that is stored. */
+  async prepare(asksForAccount: boolean, onTenant: () => void): Promise<void> {
     const tenants: Informer = this.connection.informers.hold(TENANT_KIND, this.host.signal);
     for (const tenant of this.directory.given.list()) this.#cacheFor(tenant);
     tenants.subscribe(({ type, object }) => {
@@ -69,10 +69,20 @@ export class Live {
         this.events.forget(name);
       } else {
         this.#cacheFor(object);
+        onTenant();
       }
     });
     await Promise.all([this.cluster.cache(ALWAYS, this.host.signal), asksForAccount && this.#learnAccount()]);
     await Promise.all(this.#caches.values());
+  }
+
+  /** Also where Tenants are not served, or this account may not read them. Not where the API server just fails. */
+  async seesNoTenant(): Promise<boolean> {
+    try {
+      return (await this.cluster.list(TENANT_KIND)).length === 0;
+    } catch (error) {
+      return isKubeError(error, "Forbidden");
+    }
   }
 
   #cacheFor(tenant: KubeObject): void {

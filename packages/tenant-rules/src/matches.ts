@@ -31,19 +31,24 @@ export function objectMatches(selectsByLabel: boolean): Matches {
   };
 }
 
-/** Those without the label too: a tenant user's new one must get it. */
-export const NAMESPACE_MATCHES: Matches = {
-  mutate: { resourceRules: [coreRule(["namespaces"], WRITES)] },
-  validate: {
-    resourceRules: [
-      coreRule(["namespaces"], WRITES),
-      coreRule(["namespaces/status", "namespaces/finalize"], ["UPDATE"]),
-    ],
-  },
-};
+/** Once there are tenant users, those without the label matter too: a new one of theirs must get it. */
+export function namespaceMatches(hasTenantUsers: boolean): Matches {
+  const which = hasTenantUsers ? {} : { objectSelector: HAS_TENANT };
+  const own = coreRule(["namespaces"], WRITES);
+  return {
+    mutate: { ...which, resourceRules: [own] },
+    validate: { ...which, resourceRules: [own, coreRule(["namespaces/status", "namespaces/finalize"], ["UPDATE"])] },
+  };
+}
 
 export const TENANT_MATCH: Match = {
   resourceRules: [
-    { apiGroups: [TENANT_KIND.group], apiVersions: [TENANT_KIND.version], resources: ["tenants"], operations: WRITES },
+    {
+      apiGroups: [TENANT_KIND.group],
+      apiVersions: [TENANT_KIND.version],
+      resources: ["tenants"],
+      operations: WRITES,
+      scope: "Cluster",
+    },
   ],
 };

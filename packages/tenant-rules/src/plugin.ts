@@ -6,8 +6,10 @@ import {
   type Finding,
   type KubeObject,
   type MaybePromise,
+  type Mutator,
   type Plugin,
   systemClock,
+  type Validator,
 } from "@pratique/core";
 import { namespaceOf } from "@pratique/matcher";
 import { viewBookkeeper } from "./admission/bookkeeper.js";
@@ -18,10 +20,11 @@ import { type Territory, territoryOf } from "./admission/territory.js";
 import { runControllers } from "./controllers/run.js";
 import { Directory } from "./directory.js";
 import { Live } from "./live.js";
-import { NAMESPACE_MATCHES, objectMatches, TENANT_MATCH } from "./matches.js";
+import { namespaceMatches, objectMatches, TENANT_MATCH } from "./matches.js";
 import { NAMESPACE_OWNER_ROLE, TENANT_FINALIZER } from "./names.js";
 import { needsFor } from "./needs.js";
 import { DEFAULT_BINDABLE_ROLES, DEFAULT_RESERVATION_SECONDS, type TenantOptions } from "./options.js";
+import { Standby } from "./standby.js";
 
 /** Enforces the given Tenants and those in the cluster. With a connection it also reserves, and runs the controllers. */
 export function tenantRules(options: TenantOptions = {}): Plugin {
@@ -29,21 +32,70 @@ export function tenantRules(options: TenantOptions = {}): Plugin {
   const bindableRoles = [...new Set([...(options.bindableRoles ?? DEFAULT_BINDABLE_ROLES), NAMESPACE_OWNER_ROLE])];
   const reservationMs = (options.reservationSeconds ?? DEFAULT_RESERVATION_SECONDS) * 1000;
   const objects = objectMatches(!options.readsCapsuleLabel);
+  const standby = new Standby();
   let books = viewBookkeeper(systemClock);
   let live: Live | undefined;
 
   const viewOf = (context: Context): ClusterView => live?.cluster ?? context.cluster;
   const locate = (request: AdmissionRequest, context: Context): MaybePromise<Territory | undefined> =>
     territoryOf(namespaceOf(request), directory, viewOf(context));
-  const recorded = (
+
+  function recorded(
     request: AdmissionRequest,
     tenant: string,
     answer: MaybePromise<Finding[]>,
-  ): MaybePromise<Finding[]> =>
-    andThen(answer, (findings) => {
+  ): MaybePromise<Finding[]> {
+    return andThen(answer, (findings) => {
       live?.events.record(request, tenant, findings);
       return findings;
     });
+  }
+
+  // Both run last, so that they see what other policies add, and no other undoes a managed value.
+  const objectMutator: Mutator = {
+    name: "tenant-rules",
+    match: objects.mutate,
+    last: true,
+    mutate: ({ object }, request, context) =>
+      andThen(locate(request, context), (territory) => territory && mutateObject(object, request, territory)),
+  };
+  const namespaceMutator = (): Mutator => ({
+    name: "tenant-namespaces",
+    match: namespaceMatches(!standby.isOn).mutate,
+    last: true,
+    mutate: ({ object }, request, context) => new Membership(request, directory, viewOf(context)).mutate(object),
+  });
+  const tenantMutator: Mutator = {
+    name: "tenant-spec",
+    match: TENANT_MATCH,
+    mutate: ({ object }, request) => live && holdFromBirth(object, request),
+  };
+
+  const objectValidator: Validator = {
+    name: "tenant-rules",
+    match: objects.validate,
+    validate: (request, context) =>
+      andThen(locate(request, context), (territory) =>
+        territory ? recorded(request, territory.tenant.name, validateObject(request, territory, books)) : [],
+      ),
+    reserve: (request, context) =>
+      live && andThen(locate(request, context), (territory) => territory && books.reserve(request, territory, context)),
+  };
+  const namespaceValidator = (): Validator => ({
+    name: "tenant-namespaces",
+    match: namespaceMatches(!standby.isOn).validate,
+    validate(request, context) {
+      const findings = new Membership(request, directory, viewOf(context)).validate(request.object ?? {});
+      return recorded(request, directory.tenantNameOf(request.object) ?? "", findings);
+    },
+  });
+  const tenantValidator: Validator = {
+    name: "tenant-spec",
+    match: TENANT_MATCH,
+    validate: (request, context) => validateTenant(request, { directory, cluster: viewOf(context), bindableRoles, live }),
+    // The first Tenant is held back until its rules can be enforced.
+    reserve: () => standby.end()?.then(() => undefined),
+  };
 
   return {
     name: "tenant-rules",
@@ -53,56 +105,21 @@ export function tenantRules(options: TenantOptions = {}): Plugin {
       books = live?.books ?? viewBookkeeper(host.clock);
       if (!live) directory.account = options.account ?? `system:serviceaccount:${host.namespace}:${host.id}`;
     },
-    prepare: () => live?.prepare(options.account === undefined),
-    mutators: [
-      {
-        name: "tenant-rules",
-        match: objects.mutate,
-        mutate: ({ object }, request, context) =>
-          andThen(locate(request, context), (territory) => territory && mutateObject(object, request, territory)),
-      },
-      {
-        name: "tenant-namespaces",
-        match: NAMESPACE_MATCHES.mutate,
-        mutate: ({ object }, request, context) => new Membership(request, directory, viewOf(context)).mutate(object),
-      },
-      {
-        name: "tenant-spec",
-        match: TENANT_MATCH,
-        mutate: ({ object }, request) => live && holdFromBirth(object, request),
-      },
-    ],
-    validators: [
-      {
-        name: "tenant-rules",
-        match: objects.validate,
-        validate: (request, context) =>
-          andThen(locate(request, context), (territory) =>
-            territory ? recorded(request, territory.tenant.name, validateObject(request, territory, books)) : [],
-          ),
-        reserve: (request, context) =>
-          live &&
-          andThen(locate(request, context), (territory) => territory && books.reserve(request, territory, context)),
-      },
-      {
-        name: "tenant-namespaces",
-        match: NAMESPACE_MATCHES.validate,
-        validate(request, context) {
-          const findings = new Membership(request, directory, viewOf(context)).validate(request.object ?? {});
-          return recorded(request, directory.tenantNameOf(request.object) ?? "", findings);
-        },
-      },
-      {
-        name: "tenant-spec",
-        match: TENANT_MATCH,
-        validate: (request, context) =>
-          validateTenant(request, { directory, cluster: viewOf(context), bindableRoles, live }),
-      },
-    ],
+    async prepare(host) {
+      await live?.prepare(options.account === undefined, () => void standby.end());
+      const awaitsFirst = directory.given.size === 0 && !options.tenantUsers?.length;
+      if (awaitsFirst && (await live?.seesNoTenant())) standby.begin(host);
+    },
+    get mutators() {
+      return [...(standby.isOn ? [] : [objectMutator]), namespaceMutator(), tenantMutator];
+    },
+    get validators() {
+      return [...(standby.isOn ? [] : [objectValidator]), namespaceValidator(), tenantValidator];
+    },
     controllers: [
       {
         name: "tenants",
-        run: (host) => live && runControllers(host, { live, directory, bindableRoles, reservationMs }),
+        run: (term) => live && runControllers(term, { live, directory, bindableRoles, reservationMs }),
       },
     ],
   };

@@ -25,7 +25,14 @@ function tenant(name: string): KubeObject {
       ingressOptions: { hostnameCollisionScope: "Cluster" },
       rules: [
         { enforce: { action: "allow", workloads, ingress: ingressRule } },
-        { enforce: { workloads: { registries: [{ exp: ":latest$" }], resources: { requests: { "example.com/gpu": { policy: "Remove" } } } } } },
+        {
+          enforce: {
+            workloads: {
+              registries: [{ exp: ":latest$" }],
+              resources: { requests: { "example.com/gpu": { policy: "Remove" } } },
+            },
+          },
+        },
       ],
     },
   };
@@ -33,12 +40,22 @@ function tenant(name: string): KubeObject {
 
 export function ingress(namespace: string, name: string, host: string): KubeObject {
   const paths = [{ path: "/", pathType: "Prefix", backend: { service: { name, port: { number: 80 } } } }];
-  return { apiVersion: "networking.k8s.io/v1", kind: "Ingress", metadata: { name, namespace }, spec: { rules: [{ host, http: { paths } }] } };
+  return {
+    apiVersion: "networking.k8s.io/v1",
+    kind: "Ingress",
+    metadata: { name, namespace },
+    spec: { rules: [{ host, http: { paths } }] },
+  };
 }
 
 /** The first Tenant and its first namespace are both `billing`. */
-export function population(tenants: number, namespacesEach: number, ingressesEach: number): Record<"policies" | "cluster", KubeObject[]> {
-  const named = (base: string, count: number): string[] => Array.from({ length: count }, (_, i) => (i === 0 ? base : `${base}-${i}`));
+export function population(
+  tenants: number,
+  namespacesEach: number,
+  ingressesEach: number,
+): Record<"policies" | "cluster", KubeObject[]> {
+  const named = (base: string, count: number): string[] =>
+    Array.from({ length: count }, (_, i) => (i === 0 ? base : `${base}-${i}`));
   const names = Array.from({ length: tenants }, (_, i) => (i === 0 ? "billing" : `team${i}`));
   const cluster = names.flatMap((owner) =>
     named(owner, namespacesEach).flatMap((name) => [

@@ -15,7 +15,8 @@ interface Review {
 const INGRESS = { group: "networking.k8s.io", version: "v1" };
 
 export default {
-  description: "a Pod and an Ingress under one Tenant, alone and among 1,000 Tenants, 10,000 namespaces and 50,000 Ingresses",
+  description:
+    "a Pod and an Ingress under one Tenant, alone and among 1,000 Tenants, 10,000 namespaces and 50,000 Ingresses",
   async run(bench) {
     const pod = bench.review;
     const floor = await startFloor(bench);
@@ -27,7 +28,12 @@ export default {
     const works = [
       { name: "Validate a Pod", review: pod, phase: "validate", check: allowed },
       { name: "Mutate a Pod", review: pod, phase: "mutate", check: checkMutated },
-      { name: "Validate an Ingress", review: ingressReview(pod, "new.billing.example.com"), phase: "validate", check: allowed },
+      {
+        name: "Validate an Ingress",
+        review: ingressReview(pod, "new.billing.example.com"),
+        phase: "validate",
+        check: allowed,
+      },
     ] as const;
     const sides = works.flatMap((work): Side[] => [
       { ...work, name: `${work.name}, one of each`, server: few },
@@ -61,7 +67,14 @@ function ingressReview(podReview: string, host: string): string {
   const review = JSON.parse(podReview) as Review;
   const kind = { ...INGRESS, kind: "Ingress" };
   const resource = { ...INGRESS, resource: "ingresses" };
-  const own = { kind, resource, requestKind: kind, requestResource: resource, name: "new", object: ingress("billing", "new", host) };
+  const own = {
+    kind,
+    resource,
+    requestKind: kind,
+    requestResource: resource,
+    name: "new",
+    object: ingress("billing", "new", host),
+  };
   return JSON.stringify({ ...review, request: { ...review.request, ...own } });
 }
 

@@ -46,6 +46,12 @@ export function addServeCommand(program: Command): void {
     .option("--bundle <file>", "policies that `pratique build` has packed")
     .option("--bundle-hash <hash>", "what the bundle's hash must be")
     .option("--lease-seconds <number>", "how long replicas wait for a silent leader", wholeNumberUpTo(3600, 2), 15)
+    .option("--no-tenants", "have nothing to do with Tenants, even when connected")
+    .option(
+      "--reservation-seconds <number>",
+      "how long a Tenant's quota or host is held for an object that has not appeared; by default 70",
+      wholeNumberUpTo(3600, 1),
+    )
     .addOption(
       new Option("--reconcile-strategy <key>", "which Reconcile calls wait for each other").choices(KEY_STRATEGIES),
     );

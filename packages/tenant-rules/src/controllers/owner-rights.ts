@@ -1,7 +1,8 @@
-import { apiVersionOf, type Informer, jsonEqual, kindOf, type KubeObject } from "@pratique/core";
+import { apiVersionOf, type Informer, jsonEqual, kindOf, type KubeObject, sleep } from "@pratique/core";
 import { WorkQueue } from "@pratique/watch-queue";
 import { NAMESPACE_CREATOR_ROLE, NAMESPACE_OWNER_ROLE } from "../names.js";
 import { CLUSTER_ROLE_KIND, RBAC_GROUP } from "../roles.js";
+import { REGISTRATION_MS } from "../standby.js";
 import type { Scene } from "./scene.js";
 import { distinctSubjects, subjectOf } from "./wanted-bindings.js";
 
@@ -20,8 +21,11 @@ function roleOver(name: string, verbs: string[]): KubeObject {
 export class OwnerRightsController {
   readonly queue: WorkQueue<"all">;
   readonly #watches = new Map<string, Informer>();
+  readonly #registered: Promise<void>;
 
   constructor(private readonly scene: Scene) {
+    // On a first start the webhooks are only now being registered, and no owner should make a namespace before they are.
+    this.#registered = sleep(scene.host.clock, REGISTRATION_MS, scene.host.signal);
     this.queue = new WorkQueue<"all">({
       ...scene.host,
       name: "tenant-owner-rights",
@@ -36,6 +40,7 @@ export class OwnerRightsController {
 
   async #reconcile(signal: AbortSignal): Promise<void> {
     const { scene } = this;
+    await this.#registered;
     const owners = scene.tenantNames().flatMap((name) => {
       const tenant = scene.tenant(name);
       return tenant && !tenant.isTerminating ? (tenant.spec.source.owners ?? []) : [];
