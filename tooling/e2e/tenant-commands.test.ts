@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { examples, pratique, pratiqueJson, root, scratchFolder } from "./command.fixture.js";
 
@@ -82,4 +82,20 @@ test("an invalid Tenant fails lint and stops check, with its file and field", as
     2,
     expect.stringContaining("bad.yaml:1: spec.rules[0].enforce.service: unknown field"),
   ]);
+});
+
+test("build provides for Tenants only if asked to, or if one is among the policies", async () => {
+  async function built(name, ...flags) {
+    const out = join(folder.path, name, "manifests");
+    const { status, stderr } = await pratique(["build", "--image", "pratique:1", "--out", dirname(out), ...flags]);
+    expect(status, stderr).toBe(0);
+    const text = readdirSync(out)
+      .map((file) => readFileSync(join(out, file), "utf8"))
+      .join("\n");
+    return ["tenants.pratique.dev", "rolebindings", "--no-tenants"].filter((part) => text.includes(part));
+  }
+  const provided = ["tenants.pratique.dev", "rolebindings"];
+  expect(await built("asked", "--tenants")).toEqual(provided);
+  expect(await built("file", "--policies", example)).toEqual(provided);
+  expect(await built("none", "--policies", join(examples, "policies"))).toEqual(["--no-tenants"]);
 });

@@ -1,4 +1,3 @@
-
 import { tenantRules } from "@pratique/tenant-rules";
 import { permissionsFor } from "../../packages/registration/src/install/rbac.js";
 import { eventually } from "../control-plane/index.js";

@@ -78,7 +78,7 @@ export function policyOptionsOf(flags: PolicyFlags, notice: (message: string) =>
     statusAnnotations,
     kubernetesVersion: flags.kubernetesVersion,
     tenants: tenantSettingsOf(flags),
-    withoutTenants: flags.tenants === false,
+    withoutTenants: flags.tenants === undefined ? undefined : !flags.tenants,
     notice,
     provide: provideAuthoringModules,
   };

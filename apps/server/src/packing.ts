@@ -8,14 +8,26 @@ export interface Packed {
   plugins: Plugin[];
   /** What a server that runs them must be allowed. */
   needs: ClusterNeed[];
+  /** If not, the server must be told to do without Tenants, since it is not allowed what they take. */
+  usesTenants: boolean;
+}
+
+/** Tenants are provided for if one is among the policies, or `withoutTenants` is false. */
+export async function packPolicies(options: PolicyOptions, link: Link): Promise<Packed> {
+  const { needsOf } = await import("@pratique/watch-queue");
+  const { bundle, plugins } = await bundleUp(options, link);
+  const hasTenants = (): boolean => plugins.some(({ name }) => name === "tenant-rules");
+  if (options.withoutTenants === false && !hasTenants()) {
+    plugins.push((await import("@pratique/tenant-rules")).tenantRules(options.tenants));
+  }
+  return { bundle, plugins, needs: needsOf(plugins), usesTenants: hasTenants() };
 }
 
 /** Bundles the policies, and loads the bundle to be sure that it gives the same plugins with nothing installed. */
-export async function packPolicies(options: PolicyOptions, link: Link): Promise<Packed> {
-  const { needsOf } = await import("@pratique/watch-queue");
+async function bundleUp(options: PolicyOptions, link: Link): Promise<Pick<Packed, "bundle" | "plugins">> {
   const load = async (given: PolicyOptions): Promise<Plugin[]> => (await loadPoliciesFor(createHost(), given)).plugins;
   const namesOf = (plugins: Plugin[]): string[] => plugins.map(({ name }) => name);
-  if (options.policies.length === 0) return { plugins: [], needs: [] };
+  if (options.policies.length === 0) return { plugins: [] };
 
   const plugins = await load(options);
   const bundle = await packBundle(options.policies, plugins, link);
@@ -26,5 +38,5 @@ export async function packPolicies(options: PolicyOptions, link: Link): Promise<
     const hint = "a bundle holds what the modules import, and no other file";
     throw new InputError(`the policies load, but their bundle does not (${hint}): ${messageOf(cause)}`, { cause });
   }
-  return { bundle, plugins, needs: needsOf(plugins) };
+  return { bundle, plugins };
 }

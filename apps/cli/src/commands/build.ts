@@ -31,6 +31,7 @@ export function addBuildCommand(program: Command): void {
   );
   addWebhookOptions(addInstallationOptions(command))
     .requiredOption("--image <name>", "the server's container image", parseImage)
+    .option("--tenants", "take Tenants from the cluster, with the CRDs and rights that they need")
     .option("--out <folder>", "where to write manifests/ and chart/", "dist")
     .option("--replicas <number>", "by default 2", wholeNumberUpTo(1000, 1))
     .option("--port <number>", "of the webhook, in the Pod and the Service", wholeNumberUpTo(65_535, 1024), 8443)
@@ -47,15 +48,20 @@ export function addBuildCommand(program: Command): void {
 
 async function build(flags: BuildFlags, serveArguments: string[], version: string): Promise<void> {
   const { id, namespace, image, replicas, port, metricsPort, out } = flags;
-  const options = policyOptionsOf(flags, (message) => process.stderr.write(`notice: ${printable(message)}\n`));
+  const options = policyOptionsOf(flags.tenants ? { policies: [], ...flags } : flags, (message) =>
+    process.stderr.write(`notice: ${printable(message)}\n`),
+  );
   checkFlags(flags);
   const provided = async (): Promise<string[]> => Object.keys((await options.provide?.(createHost())) ?? {});
-  const { bundle, plugins, needs } = await packPolicies(options, async (entry) => link(entry, await provided()));
+  const { bundle, plugins, needs, usesTenants } = await packPolicies(options, async (entry) =>
+    link(entry, await provided()),
+  );
 
   const { installFiles } = await import("@pratique/registration");
   const allowFrom = flags.allowFrom?.map((cidr) => ({ ipBlock: { cidr } }));
   const values = { image, replicas, allowFrom, ...webhookOptionsOf(flags) };
-  const model = { id, namespace, port, metricsPort, values, needs, bundle, arguments: serveArguments };
+  const args = usesTenants ? serveArguments : [...serveArguments, "--no-tenants"];
+  const model = { id, namespace, port, metricsPort, values, needs, bundle, arguments: args };
   for (const [name, text] of Object.entries(await installFiles(model, version))) {
     await mkdir(dirname(join(out, name)), { recursive: true });
     await writeFile(join(out, name), text);
