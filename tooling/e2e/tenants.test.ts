@@ -84,7 +84,9 @@ describe.skipIf(!hasPrograms())("Tenants, served by two replicas with the least 
       );
     }
     for (const { webhooks } of await fleet.registered()) {
-      expect(new Set(resourcesOf(webhooks).map((resource) => resource.split("/")[0]))).toEqual(new Set(["namespaces", "tenants"]));
+      expect(new Set(resourcesOf(webhooks).map((resource) => resource.split("/")[0]))).toEqual(
+        new Set(["namespaces", "tenants"]),
+      );
       const unselective = webhooks.filter(
         ({ namespaceSelector, objectSelector }) => !JSON.stringify([namespaceSelector, objectSelector]).includes(LABEL),
       );
@@ -94,7 +96,10 @@ describe.skipIf(!hasPrograms())("Tenants, served by two replicas with the least 
   });
 
   test("a server that may not read Tenants or Namespaces still serves, and its tenant rules deny nothing", async () => {
-    const replica = await startReplica(["--kubeconfig", folder.write("nobody", kubeconfigFor(plane, { as: "nobody" }))]);
+    const replica = await startReplica([
+      "--kubeconfig",
+      folder.write("nobody", kubeconfigFor(plane, { as: "nobody" })),
+    ]);
     try {
       await replica.ready();
       await until(() => replica.validate("settings")).toEqual({ uid: "uid", allowed: true });
@@ -145,8 +150,14 @@ describe.skipIf(!hasPrograms())("Tenants, served by two replicas with the least 
 
   test("with a Tenant, the webhooks select only Tenants, Namespaces, and the namespaces that have the label", async () => {
     for (const { webhooks } of await fleet.registered()) {
-      const unselective = webhooks.filter(({ namespaceSelector }) => !JSON.stringify(namespaceSelector).includes(LABEL));
-      expect(resourcesOf(unselective).filter((resource) => !resource.startsWith("namespaces/")).sort()).toEqual(["namespaces", "tenants"]);
+      const unselective = webhooks.filter(
+        ({ namespaceSelector }) => !JSON.stringify(namespaceSelector).includes(LABEL),
+      );
+      expect(
+        resourcesOf(unselective)
+          .filter((resource) => !resource.startsWith("namespaces/"))
+          .sort(),
+      ).toEqual(["namespaces", "tenants"]);
     }
   });
 

@@ -92,7 +92,8 @@ export function tenantRules(options: TenantOptions = {}): Plugin {
   const tenantValidator: Validator = {
     name: "tenant-spec",
     match: TENANT_MATCH,
-    validate: (request, context) => validateTenant(request, { directory, cluster: viewOf(context), bindableRoles, live }),
+    validate: (request, context) =>
+      validateTenant(request, { directory, cluster: viewOf(context), bindableRoles, live }),
     // The first Tenant is held back until its rules can be enforced.
     reserve: () => standby.end()?.then(() => undefined),
   };
