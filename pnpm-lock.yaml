@@ -7,6 +7,58 @@ settings:
 importers:
 
   .:
+    dependencies:
+      '@kubernetes/client-node':
+        specifier: ^1.4.0
+        version: 1.4.0(bare-buffer@3.7.4)
+      '@peculiar/x509':
+        specifier: ^3.1.0
+        version: 3.1.0(@peculiar/asn1-schema@3.1.1(asn1js@4.1.0))(asn1js@4.1.0)
+      '@types/ramda':
+        specifier: ^0.31.1
+        version: 0.31.1
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      diff:
+        specifier: ^8.0.1
+        version: 8.0.4
+      esbuild:
+        specifier: ^0.27.7
+        version: 0.27.7
+      fast-json-patch:
+        specifier: ^3.1.2
+        version: 3.1.2
+      http-status-codes:
+        specifier: ^2.3.0
+        version: 2.3.0
+      jiti:
+        specifier: ^2.7.0
+        version: 2.7.0
+      picocolors:
+        specifier: ^1.1.1
+        version: 1.1.1
+      pino:
+        specifier: ^10.4.0
+        version: 10.4.0
+      pino-pretty:
+        specifier: ^13.2.0
+        version: 13.2.0
+      prom-client:
+        specifier: ^15.1.3
+        version: 15.1.3
+      ramda:
+        specifier: ^0.32.0
+        version: 0.32.0
+      re2js:
+        specifier: ^2.10.0
+        version: 2.10.0
+      reflect-metadata:
+        specifier: ^0.2.2
+        version: 0.2.2
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
     devDependencies:
       '@changesets/cli':
         specifier: 2.31.1
@@ -23,9 +75,6 @@ importers:
       fast-check:
         specifier: ^4.3.0
         version: 4.11.1
-      jiti:
-        specifier: 2.7.0
-        version: 2.7.0
       pnpm:
         specifier: 10.34.10
         version: 10.34.10

@@ -37,7 +37,7 @@ function boundary(files, allowed) {
 }
 
 export default defineConfig(
-  { ignores: ["**/dist/", "**/.turbo/", "**/*.generated.ts"] },
+  { ignores: ["**/dist/", "bundle/", "**/.turbo/", "**/*.generated.ts"] },
   js.configs.recommended,
   {
     files: ["**/*.js"],

@@ -5,14 +5,14 @@ import { delimiter, join } from "node:path";
 
 const PROGRAMS = ["etcd", "kube-apiserver", "kubectl"];
 const PACKAGES = ["kubernetes-server=1.34", "kubernetes-client=1.34", "etcd"];
+const TOOLS = { helm: "kubernetes-helm", actionlint: "actionlint" };
 const INSTALLERS = ["micromamba", "mamba", "conda"];
 
-export const HOW_TO_GET_PROGRAMS = `Put ${PROGRAMS.join(", ")} on PATH or in KUBEBUILDER_ASSETS and helm on PATH, or install one of ${INSTALLERS.join(", ")}.`;
+export const HOW_TO_GET_PROGRAMS = `Put ${PROGRAMS.join(", ")} on PATH or in KUBEBUILDER_ASSETS and ${Object.keys(TOOLS).join(", ")} on PATH, or install one of ${INSTALLERS.join(", ")}.`;
 
 const cached = (name: string): string =>
   join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "pratique", name);
 const prefix = (): string => cached("control-plane-1.34");
-const helmPrefix = (): string => cached("helm");
 const pathFolders = (): string[] => (process.env.PATH ?? "").split(delimiter);
 
 /** Written last, so that an interrupted install is not taken for a whole one. */
@@ -39,13 +39,14 @@ export function ensurePrograms(): boolean {
   return hasPrograms() || install(prefix(), PACKAGES);
 }
 
-/** Helm has a prefix of its own, so that a machine that has the other programs still gets it. */
-export function findHelm(): string | undefined {
-  return findIn([...pathFolders(), ...(isInstalled(helmPrefix()) ? [join(helmPrefix(), "bin")] : [])], "helm");
+/** Each tool has a prefix of its own, so that a machine that has the other programs still gets it. */
+export function findTool(tool: keyof typeof TOOLS): string | undefined {
+  return findIn([...pathFolders(), ...(isInstalled(cached(tool)) ? [join(cached(tool), "bin")] : [])], tool);
 }
 
-export function ensureHelm(): boolean {
-  return findHelm() !== undefined || install(helmPrefix(), ["kubernetes-helm"]);
+export function ensureTools(): boolean {
+  const tools = Object.keys(TOOLS) as (keyof typeof TOOLS)[];
+  return tools.every((tool) => findTool(tool) !== undefined || install(cached(tool), [TOOLS[tool]]));
 }
 
 function install(folder: string, packages: string[]): boolean {

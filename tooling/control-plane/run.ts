@@ -12,12 +12,17 @@ export interface RunOptions {
   input?: string;
   cwd?: string;
   /** Added to this process's variables. */
-  env?: Record<string, string>;
+  env?: NodeJS.ProcessEnv;
+  timeoutMs?: number;
 }
 
 /** Runs a program to its end. A failing exit status is a result, not an error. */
-export async function run(program: string, args: string[], { input, cwd, env }: RunOptions = {}): Promise<RunResult> {
-  const child = spawn(program, args, { cwd, env: { ...process.env, ...env }, timeout: 150_000 });
+export async function run(
+  program: string,
+  args: string[],
+  { input, cwd, env, timeoutMs = 150_000 }: RunOptions = {},
+): Promise<RunResult> {
+  const child = spawn(program, args, { cwd, env: { ...process.env, ...env }, timeout: timeoutMs });
   // A program may end without reading its input.
   child.stdin.on("error", () => undefined).end(input);
   const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);

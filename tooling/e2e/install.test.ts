@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseDocuments } from "@pratique/loader";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { ControlPlane, eventually, findHelm, freePort, hasPrograms, isReady, run } from "../control-plane/index.js";
+import { ControlPlane, eventually, findTool, freePort, hasPrograms, isReady, run } from "../control-plane/index.js";
 import { pratique, scratchFolder } from "./command.fixture.js";
 import { CONFIGURATIONS } from "./fleet.fixture.js";
 import { assembleImage, startPod } from "./kubelet.fixture.js";
@@ -49,7 +49,7 @@ spec:
 const objectsIn = async (text) => (await parseDocuments(text, "output")).map(({ object }) => object);
 const byKind = (objects) => objects.toSorted((a, b) => `${a.kind}`.localeCompare(b.kind));
 
-describe.skipIf(!hasPrograms() || !findHelm())("what `pratique build` writes", () => {
+describe.skipIf(!hasPrograms() || !findTool("helm"))("what `pratique build` writes", () => {
   let plane, project, node, port, entryPoint, pod;
 
   const at = (...names) => join(project.path, ...names);
@@ -59,7 +59,7 @@ describe.skipIf(!hasPrograms() || !findHelm())("what `pratique build` writes", (
   const uninstall = (...args) => pratique(["uninstall", "--kubeconfig", plane.kubeconfig, ...args]);
   function helm(...args) {
     const homes = ["CACHE", "CONFIG", "DATA"].map((name) => [`HELM_${name}_HOME`, at("helm")]);
-    return run(findHelm(), args, { env: { ...Object.fromEntries(homes), KUBECONFIG: plane.kubeconfig } });
+    return run(findTool("helm"), args, { env: { ...Object.fromEntries(homes), KUBECONFIG: plane.kubeconfig } });
   }
   async function podIsAdmitted({ metadata: { namespace }, spec: { template } }) {
     const path = `/api/v1/namespaces/${namespace}/pods?dryRun=All`;
