@@ -58,9 +58,9 @@ export function groupsToDiscover(plugins: readonly Plugin[], discovered: readonl
   return distinct(matches.flatMap(({ kindRule }) => (kindRule && isUnknown(kindRule) ? (kindRule.group ?? []) : [])));
 }
 
-/** The webhooks that serve every one of the replicas. */
-export function unionOf(replicas: readonly Demands[], phase: Phase): WebhookScope[] {
-  const [first = [], ...others] = new Map(replicas.map((one) => [JSON.stringify(one[phase]), one[phase]])).values();
+/** The webhooks that serve for every one of the lists. */
+export function unionOf(lists: readonly WebhookScope[][]): WebhookScope[] {
+  const [first = [], ...others] = new Map(lists.map((scopes) => [JSON.stringify(scopes), scopes])).values();
   return others.length === 0 ? first : deriveWebhookScopes([first, ...others].flat());
 }
 

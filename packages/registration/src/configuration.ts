@@ -3,6 +3,7 @@ import {
   type Informer,
   isKubeError,
   jsonEqual,
+  type k8s,
   type KubeObject,
   type OwnerReference,
 } from "@pratique/core";
@@ -27,9 +28,13 @@ export class Configuration {
     return this.informer.get(this.settings.id);
   }
 
+  get webhooks(): k8s.ValidatingWebhook[] {
+    return (this.stored?.webhooks ?? []) as k8s.ValidatingWebhook[];
+  }
+
   holds(webhooks: object[]): boolean {
     const expected = this.#written && jsonEqual(this.#written.webhooks, webhooks) ? this.#written.stored : webhooks;
-    return this.stored !== undefined && jsonEqual(this.stored.webhooks ?? [], expected);
+    return this.stored !== undefined && jsonEqual(this.webhooks, expected);
   }
 
   async write(webhooks: object[]): Promise<void> {

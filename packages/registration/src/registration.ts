@@ -65,7 +65,8 @@ export class Registration {
   }
 
   #announce(plugins: readonly Plugin[]): void {
-    this.#announced = plugins;
+    // A copy, so that the rules are derived afresh even for the same plugins, whose policies may have changed.
+    this.#announced = [...plugins];
     this.#presence?.keeper.wake();
   }
 

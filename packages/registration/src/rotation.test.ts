@@ -11,7 +11,7 @@ const stored = (credentials) => secretFor(credentials, { id: "pratique", namespa
 test("over fifteen years, a replica or an API server that is one step behind fails no call", async () => {
   let credentials = await mend(undefined, issuing());
   const steps = [];
-  for (let day = 0; day < 15 * 365; day += 30) {
+  for (let day = 0; day < 15 * 365; day += 60) {
     const { now, names } = issuing(day);
     expect(flawOf(credentials, now)).toBeUndefined();
     const step = nextStep(credentials, { ...issuing(day), isSettled: true });

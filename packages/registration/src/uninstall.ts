@@ -69,8 +69,9 @@ export async function uninstall(options: UninstallOptions): Promise<void> {
 
 /** Running replicas would put the webhooks back, so they are told to stop, and their Leases show when they have. */
 async function withdraw(options: UninstallOptions): Promise<void> {
-  const { client, id, namespace, clock = systemClock } = options;
-  const selection = { namespace, labelSelector: selectorFor(replicaLabelsOf(id)) };
+  const { client, id, clock = systemClock } = options;
+  // In any namespace: the webhooks go by the id alone, and a wrong namespace must not leave a cluster locked.
+  const selection = { labelSelector: selectorFor(replicaLabelsOf(id)) };
   const replicas = async (): Promise<ObjectAddress[]> =>
     (await client.list(LEASE_KIND, selection)).items.map(addressOf);
   const removeWebhooks = async (): Promise<void> => {

@@ -10,7 +10,7 @@ const settings = { target: parseTarget("hook", "shop") };
 
 function replica(kind, more = {}) {
   const mutators = [{ match: { kindRule: { group: "", version: "v1", kind, operations: ["CREATE"] } } }];
-  return { ...demandsOf([{ mutators }], []), excludedNamespaces: ["kube-system", "shop"], ...more };
+  return { ...demandsOf([{ mutators }], []), excludedNamespaces: ["kube-system", "shop"], isReady: true, ...more };
 }
 
 test("a webhook fails closed by default, and a phase without policies has none", () => {
@@ -29,6 +29,14 @@ test("replicas that differ get every kind, namespace and CA that any of them nee
   expect(webhook.namespaceSelector.matchExpressions).toMatchObject([{ values: ["kube-system", "shop"] }]);
   expect(splitBundle(atob(webhook.clientConfig.caBundle)).sort()).toEqual([cert, authority.cert].sort());
   expect(webhooksFor("mutate", replicas.toReversed(), credentials, settings)).toEqual([webhook]);
+});
+
+test("until some replica is ready, the rules only grow", () => {
+  const after = (registered, isReady) => webhooksFor("mutate", [replica("Pod", { isReady })], credentials, settings, registered);
+  const starting = after(webhooksFor("mutate", [replica("Secret")], credentials, settings), false);
+  expect(starting.flatMap(({ rules }) => rules.flatMap(({ resources }) => resources)).sort()).toEqual(["pods", "secrets"]);
+  expect(after(starting, false)).toEqual(starting);
+  expect(after(starting, true)).toMatchObject([{ rules: [{ resources: ["pods"] }] }]);
 });
 
 test.each([

@@ -1,4 +1,5 @@
-import { NAMESPACE_NAME_LABEL } from "@pratique/core";
+import { type k8s, NAMESPACE_NAME_LABEL } from "@pratique/core";
+import type { WebhookScope } from "@pratique/matcher";
 import { joinBundle } from "@pratique/tls";
 import { type Announcement, distinct, unionOf } from "./announcement.js";
 import { authoritiesOf, type Credentials } from "./credentials.js";
@@ -6,12 +7,16 @@ import type { Phase } from "./installation.js";
 import { matchConditionsOf } from "./match-conditions.js";
 import type { Settings, WebhookOptions } from "./settings.js";
 
-/** The webhooks of one configuration, with every default spelled out, so that any difference is drift. */
+/**
+ * The webhooks of one configuration, with every default spelled out, so that any difference is drift.
+ * A replica that is not ready may not know all its policies yet, so until one is, what is `registered` stays covered.
+ */
 export function webhooksFor(
   phase: Phase,
   replicas: readonly Announcement[],
   credentials: Credentials,
   settings: WebhookOptions & Pick<Settings, "target">,
+  registered: readonly k8s.ValidatingWebhook[] = [],
 ): object[] {
   const { target, failurePolicy = "Fail", timeoutSeconds = 10, reinvocationPolicy = "Never" } = settings;
   const authorities = replicas.flatMap(({ ca }) => ca ?? authoritiesOf(credentials));
@@ -21,7 +26,9 @@ export function webhooksFor(
     replicas.every(({ excludedNamespaces }) => excludedNamespaces.includes(name)),
   );
 
-  return unionOf(replicas, phase).map((scope, i) => {
+  const kept = replicas.some(({ isReady }) => isReady) ? [] : [registered.flatMap(scopeOf)];
+
+  return unionOf([...replicas.map((replica) => replica[phase]), ...kept]).map((scope, i) => {
     const matchConditions = matchConditionsOf(scope, definitions);
     return {
       name: `${phase}${i > 0 ? `-${i + 1}` : ""}.pratique.dev`,
@@ -43,4 +50,10 @@ export function webhooksFor(
       ...(phase === "mutate" && { reinvocationPolicy }),
     };
   });
+}
+
+function scopeOf({ rules = [], namespaceSelector = {}, objectSelector = {} }: k8s.ValidatingWebhook): WebhookScope[] {
+  const scope = { resourceRules: rules, excludeResourceRules: [], namespaceSelector, objectSelector };
+  // Without rules a webhook gets nothing, where a match takes everything.
+  return rules.length > 0 ? [scope as WebhookScope] : [];
 }
