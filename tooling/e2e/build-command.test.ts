@@ -29,7 +29,9 @@ test("a bundle is the same wherever it is built, and keeps the plugins' order", 
   const [first, second] = await Promise.all([build(files), build(files)]);
   expect(second.read("manifests/3-pratique.yaml")).toBe(first.read("manifests/3-pratique.yaml"));
 
-  const { binaryData } = (await objectsIn(first.read("manifests/3-pratique.yaml"))).find(({ kind }) => kind === "ConfigMap");
+  const { binaryData } = (await objectsIn(first.read("manifests/3-pratique.yaml"))).find(
+    ({ kind }) => kind === "ConfigMap",
+  );
   const file = first.folder.write("bundle", Buffer.from(binaryData["policies.json.gz"], "base64"));
   const server = await startServe(["--bundle", file, "--bundle-hash", /sha256:\w+/.exec(first.stdout)[0]]);
   onTestFinished(() => server.stop());
@@ -49,7 +51,9 @@ test("Tenants get their CRDs and rights only when asked for, and text in a CRD i
   const text = "{{ .Values.image }} {{{ fail }}}";
   const definition = { apiVersion: "v1", kind: "Any", metadata: { name: "x" }, spec: { description: text } };
   const needs = [{ kind: { group: "example.com", kind: "X" }, definition }];
-  const { folder } = await build({ "policies/a.ts": `export default ${JSON.stringify({ name: "a", validators: [], needs })}` });
+  const { folder } = await build({
+    "policies/a.ts": `export default ${JSON.stringify({ name: "a", validators: [], needs })}`,
+  });
   if (!findHelm()) return;
   const args = ["template", join(folder.path, "dist/chart"), "--show-only", "templates/crds.yaml"];
   const { stdout } = await run(findHelm(), args, { env: { KUBECONFIG: folder.write("kubeconfig", "") } });
@@ -63,12 +67,15 @@ test.each([
   {
     files: {
       "policies/name.txt": "a",
-      "policies/a.ts": 'export default { name: require("fs").readFileSync(`${__dirname}/name.txt`, "utf8"), validators: [] };',
+      "policies/a.ts":
+        'export default { name: require("fs").readFileSync(`${__dirname}/name.txt`, "utf8"), validators: [] };',
     },
     error: "the policies load, but their bundle does not",
   },
   {
-    files: { "policies/a.ts": `export default { name: "a", validators: [], pad: "${randomBytes(1_200_000).toString("base64")}" };` },
+    files: {
+      "policies/a.ts": `export default { name: "a", validators: [], pad: "${randomBytes(1_200_000).toString("base64")}" };`,
+    },
     error: "KiB compressed, and a ConfigMap holds 1024 KiB at most",
   },
 ])("it writes nothing, and says: $error", async ({ files, args, error }) => {

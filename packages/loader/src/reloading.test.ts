@@ -30,7 +30,13 @@ async function follow(path, refuse = () => undefined) {
   });
   const [sets, log, life] = [[await watch.load()], recordingLogger(), new AbortController()];
   const use = async (names) => void (refuse(), sets.push(names));
-  const following = watch.follow(use, { log, signal: life.signal, clock: systemClock, metrics: noMetrics, intervalMs: 10 });
+  const following = watch.follow(use, {
+    log,
+    signal: life.signal,
+    clock: systemClock,
+    metrics: noMetrics,
+    intervalMs: 10,
+  });
   onTestFinished(() => (life.abort(), following));
   return { sets, errors: () => log.lines.filter(({ level }) => level === "error").map(({ reason }) => reason) };
 }

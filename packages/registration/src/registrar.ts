@@ -45,7 +45,13 @@ export class Registrar {
     const replicas = [presence.announcement, ...(await this.#others())];
     let isAgreed = replicas.every(({ credentials }) => credentials === held.fingerprint);
     for (const configuration of this.#configurations) {
-      const webhooks = webhooksFor(configuration.phase, replicas, held.credentials, this.settings, configuration.webhooks);
+      const webhooks = webhooksFor(
+        configuration.phase,
+        replicas,
+        held.credentials,
+        this.settings,
+        configuration.webhooks,
+      );
       if (configuration.holds(webhooks)) continue;
       isAgreed = false;
       if (configuration.stored || replicas.some(({ isReady }) => isReady)) await configuration.write(webhooks);

@@ -5,7 +5,11 @@ import { DEFAULT_LIFETIMES, mend, nextStep, take } from "./rotation.js";
 
 const DAY_MS = 86_400_000;
 const START = Date.UTC(2030, 0, 1);
-const issuing = (day = 0, names = ["hook.shop.svc"]) => ({ now: START + day * DAY_MS, names, lifetimes: DEFAULT_LIFETIMES });
+const issuing = (day = 0, names = ["hook.shop.svc"]) => ({
+  now: START + day * DAY_MS,
+  names,
+  lifetimes: DEFAULT_LIFETIMES,
+});
 const stored = (credentials) => secretFor(credentials, { id: "pratique", namespace: "shop" });
 
 test("over fifteen years, a replica or an API server that is one step behind fails no call", async () => {
@@ -17,7 +21,10 @@ test("over fifteen years, a replica or an API server that is one step behind fai
     const step = nextStep(credentials, { ...issuing(day), isSettled: true });
     if (!step) continue;
     const next = readCredentials(stored(await take(step, credentials, issuing(day))));
-    for (const [served, registered] of [[credentials, next], [next, credentials]]) {
+    for (const [served, registered] of [
+      [credentials, next],
+      [next, credentials],
+    ]) {
       checkKeyPair(served.serving, { names, now, ca: joinBundle(authoritiesOf(registered)) });
       expect(tokensOf(served)).toContain(registered.current.token);
     }
@@ -52,7 +59,12 @@ test("where the certificate comes from elsewhere, only the token rotates", async
 test.each([
   { name: "an expired certificate", day: 400, damage: {}, keepsCa: true },
   { name: "a damaged key", day: 0, damage: { "tls.key": btoa("junk") }, keepsCa: true },
-  { name: "a damaged old CA", day: 0, damage: { "previous-token": btoa("0".repeat(48)), "previous-ca.crt": btoa("x") }, keepsCa: true },
+  {
+    name: "a damaged old CA",
+    day: 0,
+    damage: { "previous-token": btoa("0".repeat(48)), "previous-ca.crt": btoa("x") },
+    keepsCa: true,
+  },
   { name: "an expired CA", day: 4000, damage: {}, keepsCa: false },
 ])("$name is mended, and what still works is kept", async ({ day, damage, keepsCa }) => {
   const before = await mend(undefined, issuing());

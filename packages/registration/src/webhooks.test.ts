@@ -22,7 +22,10 @@ test("a webhook fails closed by default, and a phase without policies has none",
 
 test("replicas that differ get every kind, namespace and CA that any of them needs, whoever leads", async () => {
   const { cert } = await issueAuthority();
-  const replicas = [replica("Secret", { ca: cert }), replica("Pod", { excludedNamespaces: ["kube-system", "lab", "shop"] })];
+  const replicas = [
+    replica("Secret", { ca: cert }),
+    replica("Pod", { excludedNamespaces: ["kube-system", "lab", "shop"] }),
+  ];
   const [webhook, ...others] = webhooksFor("mutate", replicas, credentials, settings);
   expect(others).toEqual([]);
   expect(webhook.rules).toMatchObject([{ resources: ["pods", "secrets"] }]);
@@ -32,9 +35,13 @@ test("replicas that differ get every kind, namespace and CA that any of them nee
 });
 
 test("until some replica is ready, the rules only grow", () => {
-  const after = (registered, isReady) => webhooksFor("mutate", [replica("Pod", { isReady })], credentials, settings, registered);
+  const after = (registered, isReady) =>
+    webhooksFor("mutate", [replica("Pod", { isReady })], credentials, settings, registered);
   const starting = after(webhooksFor("mutate", [replica("Secret")], credentials, settings), false);
-  expect(starting.flatMap(({ rules }) => rules.flatMap(({ resources }) => resources)).sort()).toEqual(["pods", "secrets"]);
+  expect(starting.flatMap(({ rules }) => rules.flatMap(({ resources }) => resources)).sort()).toEqual([
+    "pods",
+    "secrets",
+  ]);
   expect(after(starting, false)).toEqual(starting);
   expect(after(starting, true)).toMatchObject([{ rules: [{ resources: ["pods"] }] }]);
 });

@@ -4,7 +4,9 @@ import { permissionsFor } from "./rbac.js";
 const kind = (group, name) => ({ group, version: "v1", kind: name });
 
 test("with no needs, every cluster-wide right is for the installation's own name", () => {
-  expect(new Set(permissionsFor("hook", []).cluster.map(({ resourceNames }) => String(resourceNames)))).toEqual(new Set(["hook"]));
+  expect(new Set(permissionsFor("hook", []).cluster.map(({ resourceNames }) => String(resourceNames)))).toEqual(
+    new Set(["hook"]),
+  );
 });
 
 test("each need gives its verbs, and no others, where it asks for them", () => {
@@ -21,7 +23,12 @@ test("each need gives its verbs, and no others, where it asks for them", () => {
     { kind: kind("example.com", "Octopus"), definition, inOwnNamespace: true, verbs: ["patch"] },
   ]);
   expect(cluster.slice(none.cluster.length)).toEqual([
-    { apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], resourceNames: ["octopodes.example.com"], verbs: ["get"] },
+    {
+      apiGroups: ["apiextensions.k8s.io"],
+      resources: ["customresourcedefinitions"],
+      resourceNames: ["octopodes.example.com"],
+      verbs: ["get"],
+    },
     { apiGroups: [""], resources: ["endpoints", "pods"], verbs: ["get", "list", "watch"] },
     { apiGroups: [""], resources: ["pods/eviction"], verbs: ["create"] },
   ]);
