@@ -53,15 +53,35 @@ export function contains(outer: Cell, inner: Cell): boolean {
   return isSameAction(outer, inner) && NAMES.every((name) => outer[name] === "*" || outer[name] === inner[name]);
 }
 
+function overlaps(left: Cell, right: Cell): boolean {
+  const meet = (a: string, b: string): boolean => a === b || a === "*" || b === "*";
+  return (
+    isSameAction(left, right) &&
+    meet(left.resource, right.resource) &&
+    meet(left.group, right.group) &&
+    meet(left.subresource, right.subresource)
+  );
+}
+
 /** The cell that both cover, if there is one. */
 export function intersect(left: Cell, right: Cell): Cell | undefined {
-  if (!isSameAction(left, right)) return undefined;
+  if (!overlaps(left, right)) return undefined;
   const shared = { ...left };
-  for (const name of NAMES) {
-    if (left[name] === "*") shared[name] = right[name];
-    else if (right[name] !== "*" && right[name] !== left[name]) return undefined;
-  }
+  for (const name of NAMES) if (left[name] === "*") shared[name] = right[name];
   return shared;
+}
+
+/** Finds the cells that overlap a given one, without a look at those of other groups. */
+export function overlapFinder<C extends Cell>(cells: readonly C[]): (cell: Cell) => C[] {
+  const byName = groupBy(cells, ({ group, resource }) => `${group}/${resource}`);
+  const byGroup = groupBy(cells, ({ group }) => group);
+  return (cell) => {
+    const within = (group: string): C[] =>
+      cell.resource === "*"
+        ? (byGroup.get(group) ?? [])
+        : [cell.resource, "*"].flatMap((resource) => byName.get(`${group}/${resource}`) ?? []);
+    return (cell.group === "*" ? cells : [...within(cell.group), ...within("*")]).filter((one) => overlaps(one, cell));
+  };
 }
 
 /** Events are served by two groups, and a rule for one covers the other. */
@@ -97,6 +117,17 @@ export function rulesOf(cells: readonly VersionedCell[]): ResourceRule[] {
     operations: OPERATIONS.filter((operation) => operations.includes(operation)),
     scope: scopes.length > 1 ? "*" : (scopes[0] as Cell["scope"]),
   }));
+}
+
+export function groupBy<T>(items: readonly T[], keyFor: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyFor(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
 }
 
 function isSameAction(left: Cell, right: Cell): boolean {

@@ -11,6 +11,9 @@ interface Bound {
 /** A label selector in a form that can be widened. A key that is left out may be anything. */
 export type LabelBounds = ReadonlyMap<string, Bound>;
 
+const both = (a: boolean, b: boolean): boolean => a && b;
+const either = (a: boolean, b: boolean): boolean => a || b;
+
 /** What all the selectors select. A malformed one is left out: its policy must get the request, to report the fault. */
 export function boundsOf(...selectors: (LabelSelector | undefined)[]): LabelBounds {
   const bounds = new Map<string, Bound>();
@@ -20,24 +23,19 @@ export function boundsOf(...selectors: (LabelSelector | undefined)[]): LabelBoun
       isOpen: operator === "NotIn" || operator === "Exists",
       values,
     };
-    bounds.set(
-      key,
-      combine(bounds.get(key) ?? bound, bound, (a, b) => a && b),
-    );
+    bounds.set(key, combine(bounds.get(key) ?? bound, bound, both));
   }
   return bounds;
 }
 
-/** The narrowest bounds that hold wherever either does. */
-export function widen(left: LabelBounds, right: LabelBounds): LabelBounds {
+/** The narrowest bounds that hold wherever one of these does. They are joined by halves, lest long lists be copied often. */
+export function widen(all: readonly LabelBounds[]): LabelBounds {
+  if (all.length <= 1) return all[0] ?? new Map();
+  const [left, right] = [widen(all.slice(0, all.length >> 1)), widen(all.slice(all.length >> 1))];
   const bounds = new Map<string, Bound>();
   for (const [key, bound] of left) {
     const other = right.get(key);
-    if (!other) continue;
-    bounds.set(
-      key,
-      combine(bound, other, (a, b) => a || b),
-    );
+    if (other) bounds.set(key, combine(bound, other, either));
   }
   return bounds;
 }
@@ -54,13 +52,13 @@ export function selectorOf(bounds: LabelBounds): LabelSelector {
   return matchExpressions.length > 0 ? { matchExpressions } : {};
 }
 
-function combine(left: Bound, right: Bound, both: (a: boolean, b: boolean) => boolean): Bound {
+function combine(left: Bound, right: Bound, join: typeof both): Bound {
   const [inLeft, inRight] = [new Set(left.values), new Set(right.values)];
-  const isOpen = both(left.isOpen, right.isOpen);
+  const isOpen = join(left.isOpen, right.isOpen);
   const isAllowed = (value: string): boolean =>
-    both(inLeft.has(value) !== left.isOpen, inRight.has(value) !== right.isOpen);
+    join(inLeft.has(value) !== left.isOpen, inRight.has(value) !== right.isOpen);
   return {
-    mayBeAbsent: both(left.mayBeAbsent, right.mayBeAbsent),
+    mayBeAbsent: join(left.mayBeAbsent, right.mayBeAbsent),
     isOpen,
     values: [...new Set([...inLeft, ...inRight])].filter((value) => isAllowed(value) !== isOpen).sort(),
   };

@@ -92,6 +92,17 @@ test.each([
   expect(deriveWebhookScopes(matches, resources)).toEqual(want);
 });
 
+test("selectors that would need too many webhooks are given up, the object's first", () => {
+  const names = Array.from({ length: 33 }, (_, i) => `things${i}`).sort();
+  const matches = names.map((name) => ({
+    resourceRules: [rule([name])],
+    objectSelector: where(name, "Exists"),
+    ...TENANTS,
+  }));
+  expect(deriveWebhookScopes(matches.slice(1))).toHaveLength(32);
+  expect(deriveWebhookScopes(matches)).toEqual([scope([rule(names)], TENANTS)]);
+});
+
 describe("for random policies", () => {
   const custom = ["v1", "v2"].map((version) => ({
     ...PROXY,

@@ -4,9 +4,10 @@ import {
   builtInVersionsOf,
   type Cell,
   contains,
-  intersect,
+  groupBy,
   keyOf,
   otherEventsOf,
+  overlapFinder,
   rulesOf,
   type VersionedCell,
 } from "./cells.js";
@@ -21,6 +22,9 @@ export interface WebhookScope {
   namespaceSelector: LabelSelector;
   objectSelector: LabelSelector;
 }
+
+/** The API server tries each webhook on every request. Past this many, selectors are given up so that they merge. */
+const MAX_WEBHOOKS = 32;
 
 type Selectors = Pick<WebhookScope, "namespaceSelector" | "objectSelector">;
 
@@ -38,18 +42,27 @@ interface Demand extends VersionedCell {
  */
 export function deriveWebhookScopes(matches: readonly Match[], resources: readonly ApiResource[] = []): WebhookScope[] {
   const known = [...builtInResources, ...resources];
-  const demands = demandsOf(matches.flatMap((match) => claimsOf(match, known)));
-  const broad = demands.filter((demand) => breadthOf(demand) > 0);
-  const needed = demands.filter((demand) => !isRedundant(demand, broad));
+  let claims = matches.flatMap((match) => claimsOf(match, known));
+  for (const labels of ["objectLabels", "namespaceLabels"]) {
+    const scopes = scopesFor(claims);
+    if (scopes.length <= MAX_WEBHOOKS) return scopes;
+    claims = claims.map((claim) => ({ ...claim, [labels]: new Map() }));
+  }
+  return scopesFor(claims);
+}
+
+function scopesFor(claims: Claim[]): WebhookScope[] {
+  const demands = demandsOf(claims);
+  const demandsOn = overlapFinder(demands);
+  const needed = demands.filter((demand) => !isRedundant(demand, demandsOn(demand)));
+  const neededOn = overlapFinder(needed);
 
   const webhooks = new Map<string, { cells: Demand[]; taken: Demand[]; selectors: Selectors }>();
   for (const cells of groupBy(needed, (one) => JSON.stringify([breadthOf(one), one.selectors])).values()) {
     const [first] = cells as [Demand];
     const { selectors } = first;
     if (!selectors) continue;
-    const taken = needed.filter(
-      (other) => breadthOf(other) < breadthOf(first) && cells.some((cell) => intersect(cell, other)),
-    );
+    const taken = [...new Set(cells.flatMap(neededOn))].filter((other) => breadthOf(other) < breadthOf(first));
     // Those that leave nothing out are disjoint, so they can share a webhook.
     const key = JSON.stringify([selectors, taken.length > 0 && breadthOf(first)]);
     webhooks.set(key, { cells: [...(webhooks.get(key)?.cells ?? []), ...cells], taken, selectors });
@@ -63,20 +76,17 @@ export function deriveWebhookScopes(matches: readonly Match[], resources: readon
 
 /** In an order that does not depend on the policies' own, so that replicas agree. */
 function demandsOf(claims: Claim[]): Demand[] {
-  const byCell = groupBy(claims, keyOf);
-  const broad = claims.filter((claim) => breadthOf(claim) > 0);
-  const events = claims.flatMap((claim) => otherEventsOf(claim) ?? []);
-  const holes = [...new Set(broad.flatMap((claim) => claim.holes))];
+  const claimsOn = overlapFinder(claims);
+  const eventsOn = overlapFinder(claims.flatMap((claim) => otherEventsOf(claim) ?? []));
+  const holes = claims.flatMap((claim) => (breadthOf(claim) > 0 ? claim.holes : []));
   const cells = new Map<string, Cell>([...claims, ...holes].map((cell) => [keyOf(cell), cell]));
 
   return [...cells.keys()].sort().map((key) => {
     const cell = cells.get(key) as Cell;
-    const broader = broad.filter((claim) => breadthOf(claim) > breadthOf(cell));
+    const sharing = [...claimsOn(cell).filter((claim) => breadthOf(claim) >= breadthOf(cell)), ...eventsOn(cell)];
     return demandOn(
       cell,
-      [...(byCell.get(key) ?? []), ...broader, ...events].filter(
-        (claim) => intersect(claim, cell) && !claim.holes.some((hole) => contains(hole, cell)),
-      ),
+      sharing.filter((claim) => !claim.holes.some((hole) => contains(hole, cell))),
     );
   });
 }
@@ -85,8 +95,8 @@ function demandOn({ group, resource, subresource, operation, scope }: Cell, clai
   const cell = { group, resource, subresource, operation, scope };
   if (claims.length === 0) return { ...cell, versions: [], selectors: undefined };
   const selectors = {
-    namespaceSelector: selectorOf(claims.map((claim) => claim.namespaceLabels).reduce(widen)),
-    objectSelector: selectorOf(claims.map((claim) => claim.objectLabels).reduce(widen)),
+    namespaceSelector: selectorOf(widen(claims.map((claim) => claim.namespaceLabels))),
+    objectSelector: selectorOf(widen(claims.map((claim) => claim.objectLabels))),
   };
   return { ...cell, versions: versionsOf(cell, claims), selectors };
 }
@@ -100,22 +110,11 @@ function versionsOf(cell: Cell, claims: Claim[]): string[] {
 }
 
 /** Whether broader cells would treat all its requests in the same way. */
-function isRedundant(demand: Demand, broad: Demand[]): boolean {
+function isRedundant(demand: Demand, overlapping: Demand[]): boolean {
   const treatmentOf = ({ versions, selectors }: Demand): string => JSON.stringify([versions, selectors]);
-  const broader = broad.filter((other) => breadthOf(other) > breadthOf(demand) && intersect(other, demand));
+  const broader = overlapping.filter((other) => breadthOf(other) > breadthOf(demand));
   return (
     broader.some((other) => contains(other, demand)) &&
     broader.every((other) => treatmentOf(other) === treatmentOf(demand))
   );
-}
-
-function groupBy<T>(items: T[], keyFor: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyFor(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }
