@@ -9,7 +9,10 @@ import { assembleImage, startPod } from "./kubelet.fixture.js";
 
 const ACCOUNT = "system:serviceaccount:pratique-system:pratique";
 const DEPLOYMENT = "/apis/apps/v1/namespaces/pratique-system/deployments/pratique";
-const STORES = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions?labelSelector=app.kubernetes.io/name=pratique";
+const DEFINITIONS =
+  "/apis/apiextensions.k8s.io/v1/customresourcedefinitions?labelSelector=app.kubernetes.io/name=pratique";
+
+const TENANTS = "/apis/pratique.dev/v1alpha1/tenants";
 
 const PROJECT = {
   "node_modules/shout/package.json": { name: "shout", main: "index.js" },
@@ -66,13 +69,49 @@ describe.skipIf(!hasPrograms() || !findTool("helm"))("what `pratique build` writ
     return (await plane.request("POST", path, { ...template, metadata: { name: "pod" } })).status === 201;
   }
 
+  async function build(...args) {
+    const ports = ["--port", port, "--metrics-port", await freePort()].map(String);
+    const own = ["--image", "example.com/pratique:1", "--timeout-seconds", "30", ...ports];
+    const built = await pratique(["build", ...own, ...args], { cwd: project.path });
+    expect(built, built.stderr).toMatchObject({ status: 0 });
+  }
+  async function serve() {
+    // With no kube-proxy here, the Service has to name loopback.
+    const spec = {
+      type: "ExternalName",
+      externalName: "localhost",
+      clusterIP: null,
+      clusterIPs: null,
+      ipFamilies: null,
+      ipFamilyPolicy: null,
+    };
+    const patched = await plane.kubectl([
+      "-n",
+      "pratique-system",
+      "patch",
+      "service/pratique",
+      "-p",
+      JSON.stringify({ spec }),
+    ]);
+    expect(patched, patched.stderr).toMatchObject({ status: 0 });
+    pod = await startPod(plane, await get(DEPLOYMENT), entryPoint, node);
+    await pod.logged("serving");
+    await eventually("readiness", () => isReady(port));
+  }
+  function expectNothingForbidden() {
+    const calls = readFileSync(at("audit.log"), "utf8")
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line))
+      .filter(({ impersonatedUser }) => !impersonatedUser);
+    expect(calls.length).toBeGreaterThan(30);
+    const forbidden = calls.filter(({ responseStatus }) => responseStatus?.code === 403);
+    expect(forbidden.map(({ verb, requestURI }) => `${verb} ${requestURI}`)).toEqual([]);
+  }
+
   beforeAll(async () => {
     [project, node, port] = [scratchFolder(PROJECT), scratchFolder(), await freePort()];
-    const ports = ["--port", port, "--metrics-port", await freePort()].map(String);
-    const options = ["--timeout-seconds", "30", "--allow-from", "10.0.0.0/24", "--ignore-namespace", "sandbox"];
-    const args = ["build", "--policies", "policies", "--image", "example.com/pratique:1", ...ports, ...options];
-    const built = await pratique(args, { cwd: project.path });
-    expect(built, built.stderr).toMatchObject({ status: 0 });
+    await build("--policies", "policies", "--allow-from", "10.0.0.0/24", "--ignore-namespace", "sandbox");
     plane = await ControlPlane.start([
       `--audit-policy-file=${at("audit.yaml")}`,
       `--audit-log-path=${at("audit.log")}`,
@@ -129,30 +168,10 @@ describe.skipIf(!hasPrograms() || !findTool("helm"))("what `pratique build` writ
   });
 
   test("the image's files serve with the Deployment's arguments and account, through a Service reference", async () => {
-    // With no kube-proxy here, the Service has to name loopback.
-    const spec = {
-      type: "ExternalName",
-      externalName: "localhost",
-      clusterIP: null,
-      clusterIPs: null,
-      ipFamilies: null,
-      ipFamilyPolicy: null,
-    };
-    const patched = await plane.kubectl([
-      "-n",
-      "pratique-system",
-      "patch",
-      "service/pratique",
-      "-p",
-      JSON.stringify({ spec }),
-    ]);
-    expect(patched, patched.stderr).toMatchObject({ status: 0 });
     await post("configmaps", { metadata: { name: "limits" }, data: { keys: "1" } });
     await post("serviceaccounts", { metadata: { name: "robot" } });
 
-    pod = await startPod(plane, await get(DEPLOYMENT), entryPoint, node);
-    await pod.logged("serving");
-    await eventually("readiness", () => isReady(port));
+    await serve();
     const messageFor = async (resource, object) => (await post(`${resource}?dryRun=All`, object)).body.message;
     await expect
       .poll(() => messageFor("configmaps", { metadata: { name: "bad" } }), { timeout: 60_000 })
@@ -174,7 +193,7 @@ describe.skipIf(!hasPrograms() || !findTool("helm"))("what `pratique build` writ
   });
 
   test("nothing that it does is forbidden, and little else is allowed", async () => {
-    const [{ metadata: definition }] = (await get(STORES)).items;
+    const [{ metadata: definition }] = (await get(DEFINITIONS)).items;
     const stored = async () => (await plane.kubectl(["get", definition.name, "-A", "-o", "json"])).stdout;
     await expect.poll(stored, { timeout: 60_000, interval: 500 }).toContain("robot");
     const secret = "/api/v1/namespaces/pratique-system/secrets/pratique-credentials";
@@ -190,13 +209,7 @@ describe.skipIf(!hasPrograms() || !findTool("helm"))("what `pratique build` writ
     await eventually("the repair", async () => (await get(`${CONFIGURATIONS[1]}/pratique`)).webhooks);
     await pod.stop("SIGINT");
 
-    const calls = readFileSync(at("audit.log"), "utf8")
-      .trim()
-      .split("\n")
-      .map((line) => JSON.parse(line));
-    expect(calls.length).toBeGreaterThan(30);
-    const forbidden = calls.filter(({ responseStatus }) => responseStatus?.code === 403);
-    expect(forbidden.map(({ verb, requestURI }) => `${verb} ${requestURI}`)).toEqual([]);
+    expectNothingForbidden();
     for (const path of [
       "/api/v1/secrets",
       "/api/v1/namespaces/pratique-system/secrets",
@@ -217,7 +230,7 @@ describe.skipIf(!hasPrograms() || !findTool("helm"))("what `pratique build` writ
     );
   });
 
-  test("uninstall removes the webhooks first, and keeps the data unless told otherwise", async () => {
+  test("uninstall removes the webhooks first, and keeps the data", async () => {
     const { status, stdout } = await uninstall();
     const kinds = [...new Set(stdout.match(/(?<=^deleted )\w+/gm))];
     expect({ status, first: kinds.slice(0, 2) }).toEqual({
@@ -235,8 +248,40 @@ describe.skipIf(!hasPrograms() || !findTool("helm"))("what `pratique build` writ
     expect(new Set(left.match(/^\w+/gm))).toEqual(new Set(["namespace", "customresourcedefinition"]));
     expect((await get("/api/v1/namespaces/pratique-system/secrets")).items).toEqual([]);
     expect((await post("configmaps", { metadata: { name: "bad" } })).status).toBe(201);
+  });
+
+  test("with --tenants it has the rights that Tenants need, and --delete-data deletes even a held Tenant", async () => {
+    await build("--tenants");
+    expect(await apply(["-f", at("dist/manifests")])).toMatchObject({ status: 0 });
+    await serve();
+    const rules = [{ quota: [{ name: "all", hard: { pods: "1" } }] }];
+    const spec = { owners: [{ kind: "User", name: "ada" }], rules };
+    const tenant = { apiVersion: "pratique.dev/v1alpha1", kind: "Tenant", metadata: { name: "oil" }, spec };
+    await eventually("the Tenant", async () => (await plane.request("POST", TENANTS, tenant)).status === 201);
+    const asOwner = (path, object) => plane.request("POST", path, object, { "impersonate-user": "ada" });
+    await eventually(
+      "the owner's namespace",
+      async () => (await asOwner("/api/v1/namespaces", { metadata: { name: "oil" } })).status === 201,
+    );
+    await eventually(
+      "the owner's rights",
+      async () => (await get("/apis/rbac.authorization.k8s.io/v1/namespaces/oil/rolebindings")).items.length > 1,
+    );
+    const createPod = async (name) =>
+      (
+        await plane.request("POST", "/api/v1/namespaces/oil/pods", {
+          metadata: { name },
+          spec: { containers: [{ name, image: "web" }] },
+        })
+      ).status;
+    await expect.poll(() => createPod("a"), { timeout: 60_000 }).toBe(201);
+    expect(await createPod("b")).toBe(403);
+    await eventually("the finalizer", async () => (await get(`${TENANTS}/oil`)).metadata.finalizers);
+    await pod.stop("SIGINT");
+    expectNothingForbidden();
 
     expect(await uninstall("--delete-data")).toMatchObject({ status: 0 });
-    await eventually("the CRDs to go", async () => (await get(STORES)).items.length === 0);
+    await eventually("the CRDs to go", async () => (await get(DEFINITIONS)).items.length === 0);
+    expect((await get("/api/v1/namespaces/oil")).status.phase).toBe("Active");
   });
 });
