@@ -60,7 +60,7 @@ test("takes its options from variables, outlives bad input and stray errors, and
 
   expect((await callHttps(target, "/validate", "{ not json")).status).toBe(400);
   expect(await Promise.all(["shop", "lab", "dev"].map((name) => verdictIn(target, name)))).toEqual([false, true, true]);
-  expect(await server.logged("an error that nothing caught")).toMatchObject({ reason: "stray" });
+  expect(await server.logged("an error that nothing caught")).toMatchObject({ reason: "Error", at: expect.any(Array) });
   const metrics = await (await fetch(`http://127.0.0.1:${server.metricsPort}/metrics`)).text();
   expect(metrics).toContain('pratique_admission_findings_total{policy="prod",action="deny"} 1');
 

@@ -27,6 +27,15 @@ export function messageOf(thrown: unknown): string {
   }
 }
 
+/** Where an error was made: the first frames of its stack, with none of its message. */
+export function framesOf(error: unknown): string[] | undefined {
+  if (!(error instanceof Error)) return undefined;
+  const trace = error.stack?.split("\n").slice(messageOf(error).split("\n").length);
+  // The stack keeps the message that the error was made with, which may have had more lines.
+  const frames = trace?.filter((line) => line.startsWith("    at "));
+  return frames?.slice(0, 3).map((frame) => frame.trim());
+}
+
 /** Runs `work`, and puts `source`, such as a file and line, in front of any `InputError` that it throws. */
 export function within<T>(source: string, work: () => T): T {
   try {

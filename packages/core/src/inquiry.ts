@@ -1,7 +1,7 @@
 import type { AdmissionRequest, Call, Finding, PolicyFinding } from "./admission.js";
 import type { Clock } from "./clock.js";
 import type { ClusterView } from "./cluster-view.js";
-import { messageOf } from "./errors.js";
+import { framesOf, messageOf } from "./errors.js";
 import { isRecord } from "./json.js";
 import type { Logger } from "./logger.js";
 import type { Metrics } from "./metrics.js";
@@ -69,7 +69,8 @@ export class Inquiry {
     // An error's message often quotes the value that caused it.
     const reason = resource.resource === "secrets" ? "withheld, as it may quote the Secret" : messageOf(error);
     const timedOut = error instanceof DeadlineError;
-    this.surroundings.log.error({ uid, policy: policy.name, reason, timedOut, at: framesOf(error) }, "a policy failed");
+    const at = timedOut ? undefined : framesOf(error);
+    this.surroundings.log.error({ uid, policy: policy.name, reason, timedOut, at }, "a policy failed");
     this.surroundings.metrics?.counter(FAILURES).add(1, { policy: policy.name, cause: timedOut ? "timeout" : "error" });
 
     if (policy.onError === "ignore") return [];
@@ -81,12 +82,6 @@ export class Inquiry {
 
 export function failureMessage(error: unknown): string {
   return `Action failed: ${messageOf(error)}`;
-}
-
-function framesOf(error: unknown): string[] | undefined {
-  if (!(error instanceof Error) || error instanceof DeadlineError) return undefined;
-  const trace = error.stack?.split("\n").slice(messageOf(error).split("\n").length);
-  return trace?.slice(0, 3).map((frame) => frame.trim());
 }
 
 /** The context of one policy in one call. Its signal is made only if the policy asks for it. */

@@ -20,7 +20,11 @@ export class NestingError extends Error {
  * Throws a `SyntaxError` or a `NestingError`.
  */
 export function parseJson(text: string, maxDepth: number = MAX_DEPTH): Json {
-  if (text.length > SCAN_FROM_LENGTH && nestsDeeperThan(text, maxDepth)) throw new NestingError(maxDepth);
+  if (text.length > SCAN_FROM_LENGTH) {
+    if (nestsDeeperThan(text, maxDepth)) throw new NestingError(maxDepth);
+    // Looking at the text first spares building a large tree twice.
+    return /\d{16}/.test(text) ? parseExactly(text) : (JSON.parse(text) as Json);
+  }
   const value = JSON.parse(text) as Json;
   return holdsRoundedInteger(value, maxDepth, maxDepth) ? parseExactly(text) : value;
 }
@@ -60,19 +64,21 @@ function holdsRoundedInteger(value: Json | undefined, levelsLeft: number, maxDep
 
 function parseExactly(text: string): Json {
   const mask = new BigIntegerMask();
-  const token = /"|-?\d[\d.eE+-]*/g;
+  // A number takes a colon after it along, lest masking turn it into a valid key.
+  const token = /"|-?\d[\d.eE+-]*(\s*:)?/g;
   let masked = "";
   let copiedTo = 0;
   for (let found = token.exec(text); found; found = token.exec(text)) {
     const [digits] = found;
     if (digits === '"') {
       token.lastIndex = endOfJsonString(text, found.index) + 1;
-    } else if (/^-?\d{16,308}$/.test(digits) && !Number.isSafeInteger(Number(digits))) {
+    } else if (/^-?[1-9]\d{15,307}$/.test(digits) && !Number.isSafeInteger(Number(digits))) {
       masked += text.slice(copiedTo, found.index) + mask.hideDigits(digits);
       copiedTo = token.lastIndex;
     }
   }
-  return mask.reveal(JSON.parse(masked + text.slice(copiedTo)) as Json);
+  const value = JSON.parse(masked + text.slice(copiedTo)) as Json;
+  return copiedTo === 0 ? value : mask.reveal(value);
 }
 
 function nestsDeeperThan(text: string, maxDepth: number): boolean {

@@ -1,6 +1,15 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { cloneJson, freezeJson, jsonEqual, NestingError, parseJson, setOwn, stringifyJson } from "./index.js";
+import {
+  cloneJson,
+  freezeJson,
+  jsonEqual,
+  mapJsonLeaves,
+  NestingError,
+  parseJson,
+  setOwn,
+  stringifyJson,
+} from "./index.js";
 
 test.each([
   '{"n":9007199254740993,"list":[-9223372036854775808,1.5,9007199254740991]}',
@@ -63,4 +72,21 @@ test.each([
   [[1, 2], [2, 1], false],
 ])("jsonEqual(%j, %j) is %s", (left, right, equal) => {
   expect([jsonEqual(left, right), jsonEqual(right, left)]).toEqual([equal, equal]);
+});
+
+test("changing a leaf copies only what leads to it", () => {
+  const given = freezeJson(parseJson('{"same":[{"a":"x"}],"__proto__":[{},1]}'));
+  const mapped = mapJsonLeaves(given, (leaf) => (leaf === 1 ? 2 : leaf));
+  expect(stringifyJson(mapped)).toBe('{"same":[{"a":"x"}],"__proto__":[{},2]}');
+  expect(mapped.same).toBe(given.same);
+});
+
+test("a long text keeps its big integers, and is held to the same syntax", () => {
+  const long = (json) => `[${json},"${"x".repeat(70_000)}"]`;
+  expect(parseJson(long('[-9007199254740993,"9007199254740993"]'))[0]).toEqual([
+    -9007199254740993n,
+    "9007199254740993",
+  ]);
+  for (const json of ["{9007199254740993 :1}", "09007199254740993"])
+    expect(() => parseJson(long(json))).toThrow(SyntaxError);
 });

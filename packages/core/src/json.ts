@@ -61,9 +61,21 @@ export function jsonEqual(left: unknown, right: unknown): boolean {
   );
 }
 
-/** A copy in which every string, number, bigint, boolean and null has gone through `change`. */
+/** Puts every string, number, bigint, boolean and null through `change`. Only what holds a changed one is copied. */
 export function mapJsonLeaves(value: unknown, change: (leaf: unknown) => unknown): unknown {
-  if (Array.isArray(value)) return value.map((item) => mapJsonLeaves(item, change));
+  if (Array.isArray(value)) {
+    let copy: unknown[] | undefined;
+    for (let i = 0; i < value.length; i++) {
+      const item = mapJsonLeaves(value[i], change);
+      if (item !== value[i]) (copy ??= value.slice())[i] = item;
+    }
+    return copy ?? value;
+  }
   if (!isRecord(value) || typeof value.toJSON === "function") return change(value);
-  return Object.fromEntries(Object.entries(value).map(([key, child]) => [key, mapJsonLeaves(child, change)]));
+  let copy: Record<string, unknown> | undefined;
+  for (const key in value) {
+    const child = mapJsonLeaves(value[key], change);
+    if (child !== value[key]) setOwn((copy ??= { ...value }), key, child);
+  }
+  return copy ?? value;
 }
