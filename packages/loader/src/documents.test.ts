@@ -27,6 +27,12 @@ test.each([
     "[&a {p: 1, q: 1}, &b {p: 2, r: 2}, {<<: [*a, *b], q: 3}, {'<<': 1}]",
     '[{"p":1,"q":1},{"p":2,"r":2},{"p":1,"r":2,"q":3},{"<<":1}]',
   ],
+  ["!!omap [a: 1]", '[{"a":1}]'],
+  ["\n  a: \"x &&\n  z\"\n  b: 'p\nq'\n  c: 1", '{"a":"x && z","b":"p q","c":1}'],
+  [
+    '\n  - args: ["-c",\n    "x", {\nk: v\n}\n    ]\n    b: |\n      t\n  - 1',
+    '[{"args":["-c","x",{"k":"v"}],"b":"t\\n"},1]',
+  ],
   ["[&a 1, &b [*a], &a 2, *b, *a]", "[1,[1],2,[1],2]"],
   ["|\r\n  one\r\n  two\r\n", '"one\\ntwo\\n"'],
 ])("%j is read as kubectl reads it", async (yaml, wanted) => {
@@ -103,4 +109,37 @@ test.each([
   [Buffer.from(thing("café"), "latin1"), "x.yaml: is not UTF-8 text"],
 ])("another encoding is refused by name: %#", async (bytes, message) => {
   await expect(readDocuments([folderWith({ "x.yaml": bytes })])).rejects.toThrow(message);
+});
+
+test("a manifest is not passed over for being named like a test or a package manager's file", async () => {
+  const folder = folderWith({
+    "pnpm-cache.yaml": thing("cache"),
+    "pnpm-lock.yaml": "lockfileVersion: 9",
+    "policies.test.yaml": "tests: []",
+    "web.test.yaml": thing("web"),
+  });
+  const notices = [];
+  const documents = await readDocuments([folder], { notice: (message) => notices.push(message) });
+  expect([documents.map(({ object }) => object.metadata.name), notices]).toEqual([["cache", "web"], []]);
+});
+
+test("files that were joined may each have a byte-order mark", async () => {
+  const documents = await parseDocuments(`${thing("a")}---\n\ufeff${thing("b")}\ufeff---\n${thing("c")}`, "f");
+  expect(summary(documents)).toEqual(["f:1 Thing/a", "f:6 Thing/b", "f:11 Thing/c"]);
+});
+
+test.each([
+  ["\u2028", "U+2028"],
+  ["\u0085", "U+0085"],
+  ["\r", "U+000D"],
+])("a comment cannot hide a field that kubectl would read: %j", async (lineBreak, name) => {
+  await expect(parseDocuments(`${HEAD}# note${lineBreak}hidden: true\n`, "f")).rejects.toThrow(`f:3: holds ${name}`);
+});
+
+test.each([
+  [`[${json("a")}]`, "x.json:1: the document must be a Kubernetes object"],
+  [`// a comment\n${json("a")}`, "x.json:1: the document must be a Kubernetes object"],
+  [thing("a").replace(": ", ":\u00a0"), "there is a no-break space"],
+])("a garbled manifest in a folder is an error: %#", async (text, message) => {
+  await expect(readDocuments([folderWith({ "x.json": text })])).rejects.toThrow(message);
 });

@@ -5,7 +5,9 @@ import { located, ParseError, type ParsedValue } from "./parsed-value.js";
 
 const DOCUMENT_FILE = /\.(ya?ml|json)$/i;
 const PROJECT_FILE =
-  /^(.*\.test\.ya?ml|package(-lock)?\.json|[jt]sconfig.*\.json|pnpm-.*\.yaml|Chart\.yaml|kustomization\.ya?ml)$/;
+  /^(package(-lock)?\.json|[jt]sconfig.*\.json|pnpm-(lock|workspace)\.yaml|Chart\.yaml|kustomization\.ya?ml)$/;
+/** Declarative tests are named so, but so are the manifests of a test environment. Only the content tells them apart. */
+const TEST_FILE = /\.test\.ya?ml$/;
 
 export interface ReadOptions {
   /** Told of what is passed over. */
@@ -32,7 +34,7 @@ export async function readDocumentFile(
 ): Promise<SourceDocument[]> {
   const candidates = await parseText(await readText(path), nameOf(path));
   if (inFolder && candidates.length > 0 && !candidates.some(({ value }) => resemblesObject(value))) {
-    notice?.(`${path}: skipped, as nothing in it has an apiVersion or a kind`);
+    if (!TEST_FILE.test(path)) notice?.(`${path}: skipped, as nothing in it has an apiVersion or a kind`);
     return [];
   }
   return candidates.map(toDocument);
@@ -48,7 +50,9 @@ interface Candidate {
   value: Json;
 }
 
-function parseText(text: string, name: string): Promise<Candidate[]> {
+function parseText(given: string, name: string): Promise<Candidate[]> {
+  // Files that are joined with `cat` each bring their byte-order mark.
+  const text = given.replaceAll("\n\ufeff", "\n");
   return located(text, name, async (sourceAt) => {
     // Like kubectl, it gives a text that is not JSON to the YAML parser, which also knows the line of an error.
     const values = parseJsonStream(text) ?? (await import("./yaml-stream.js")).parseYamlStream(text);
@@ -72,7 +76,10 @@ function openLists({ value, offset, itemOffsets }: ParsedValue, sourceAt: (offse
   });
 }
 
+/** A manifest that is wrapped in a list, or that a stray line has turned into text, must be an error, not be skipped. */
 function resemblesObject(value: Json): boolean {
+  if (Array.isArray(value)) return value.some((item) => isRecord(item) && "apiVersion" in item && "kind" in item);
+  if (typeof value === "string") return value.includes("apiVersion");
   return isRecord(value) && ["apiVersion", "kind", "metadata"].some((field) => field in value);
 }
 

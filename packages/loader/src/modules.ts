@@ -9,6 +9,9 @@ const NOT_A_POLICY = /\.(d|test|spec|config)\.[cm]?[jt]s$/;
 export const isModule = (name: string): boolean => MODULE_FILE.test(name);
 export const isPolicyModule = (name: string): boolean => isModule(name) && !NOT_A_POLICY.test(name);
 
+/** Most likely a tool's settings, which must not be run. It could be a policy, so the user is told. */
+export const isConfigModule = (name: string): boolean => /\.config\.[cm]?[jt]s$/.test(name);
+
 export type ImportModule = (path: string) => Promise<unknown>;
 
 /**

@@ -68,3 +68,10 @@ test.each([
 ])("a module that cannot be loaded is named with the cause: %j", async (source, message) => {
   await expect(namesIn([join(folderWith({ "p.ts": source }), "p.ts")])).rejects.toThrow(message);
 });
+
+test("a module named like a tool's settings is not run, and the user is told", async () => {
+  const folder = folderWith({ "a.ts": `export const a = ${plugin("'a'")};`, "net.config.ts": "throw new Error();" });
+  const notices = [];
+  expect(await namesIn([folder], { notice: (message) => notices.push(message) })).toEqual(["a"]);
+  expect(notices).toEqual([expect.stringContaining("net.config.ts: skipped")]);
+});

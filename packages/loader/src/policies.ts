@@ -12,7 +12,7 @@ import {
 } from "@pratique/core";
 import { isDocumentFile, type ReadOptions, readDocumentFile } from "./documents.js";
 import { findFiles, type FoundFile } from "./files.js";
-import { createImporter, isModule, isPolicyModule, policyExports } from "./modules.js";
+import { createImporter, isConfigModule, isModule, isPolicyModule, policyExports } from "./modules.js";
 
 export interface LoadOptions extends ReadOptions, PluginSettings {
   /** The kinds of document that can be loaded. Any other is an error. */
@@ -31,7 +31,7 @@ export interface LoadedPolicies {
 
 /** Loads the policies in files and folders. Throws an `InputError` unless every one of them loads. */
 export async function loadPolicies(paths: readonly string[], options: LoadOptions = {}): Promise<LoadedPolicies> {
-  const files = await findPolicyFiles(paths);
+  const files = await findPolicyFiles(paths, options);
   const read: SourceDocument[][] = [];
   for (const file of files) if (!isModule(file.path)) read.push(await readDocumentFile(file, options));
   const documents = read.flat();
@@ -47,10 +47,14 @@ export async function loadPolicies(paths: readonly string[], options: LoadOption
 }
 
 /** A file that is reached twice, by its name and through its folder, is still one set of policies. */
-export async function findPolicyFiles(paths: readonly string[]): Promise<FoundFile[]> {
-  const files = await findFiles(paths, (name) => isDocumentFile(name) || isPolicyModule(name));
+export async function findPolicyFiles(paths: readonly string[], { notice }: ReadOptions = {}): Promise<FoundFile[]> {
+  const files = await findFiles(paths, (name) => isDocumentFile(name) || isPolicyModule(name) || isConfigModule(name));
   const byRealPath = new Map<string, FoundFile>();
   for (const file of files) {
+    if (file.inFolder && isConfigModule(file.path)) {
+      notice?.(`${file.path}: skipped, as its name is that of a tool's settings; rename it if it is a policy`);
+      continue;
+    }
     const real = await realpath(file.path).catch(() => file.path);
     if (!byRealPath.has(real)) byRealPath.set(real, file);
   }

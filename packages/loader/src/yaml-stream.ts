@@ -1,6 +1,18 @@
 import { isRecord, type Json, type JsonObject, MAX_DEPTH, messageOf, NestingError, setOwn } from "@pratique/core";
-import { isAlias, isMap, isScalar, isSeq, parseAllDocuments, type ParsedNode, type Scalar, type YAMLMap } from "yaml";
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+  parseAllDocuments,
+  type ParsedNode,
+  type Scalar,
+  type YAMLError,
+  type YAMLMap,
+} from "yaml";
 import { MAX_FILE_DEPTH, ParseError, type ParsedValue } from "./parsed-value.js";
+import { parseWithFreeIndentation } from "./yaml-indentation.js";
 import { resolvePlainScalar } from "./yaml-scalars.js";
 
 /** How much the aliases of one file may add to it, counting each value and each character. */
@@ -9,13 +21,17 @@ const WEIGHT_OF_VALUE = 16;
 
 const TOO_DEEP = new NestingError(MAX_DEPTH).message;
 
+/** The library gives the structure and leaves every scalar as text, since none of its schemas is kubectl's. */
+const OPTIONS = { schema: "failsafe", resolveKnownTags: false, uniqueKeys: false, prettyErrors: false };
+
+/** kubectl ends a line at these and editors do not, so a comment could hide a field from both readers and policies. */
+const HIDDEN_LINE_BREAK = /[\u0085\u2028\u2029]|\r(?![\r\n]|$)/;
+
 /** The documents of a YAML text, as kubectl reads them. */
 export function parseYamlStream(text: string, listField = "items"): ParsedValue[] {
   const expansion = { left: MAX_EXPANSION };
-  // The library gives the structure and leaves every scalar as text, since none of its schemas is kubectl's.
-  const documents = parseAllDocuments(text, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
-  return [...documents].flatMap(({ errors: [error], contents }) => {
-    if (error) throw new ParseError(error.code === "RESOURCE_EXHAUSTION" ? TOO_DEEP : error.message, error.pos[0]);
+  return parseStructure(text).flatMap(({ errors: [error], contents }) => {
+    if (error) throw new ParseError(describe(error, text), error.pos[0]);
     if (!contents) return [];
     const items: unknown = isMap(contents) && contents.get(listField);
     return {
@@ -24,6 +40,29 @@ export function parseYamlStream(text: string, listField = "items"): ParsedValue[
       itemOffsets: isSeq<ParsedNode>(items) ? items.items.map((item) => item.range[0]) : [],
     };
   });
+}
+
+function parseStructure(text: string): Document.Parsed[] {
+  const hidden = HIDDEN_LINE_BREAK.exec(text);
+  if (hidden) {
+    const code = hidden[0].charCodeAt(0).toString(16).padStart(4, "0");
+    const cure = `use an ordinary line break, or write \\u${code} in double quotes`;
+    throw new ParseError(`holds U+${code.toUpperCase()}, which kubectl takes for a line break; ${cure}`, hidden.index);
+  }
+  const strict = [...parseAllDocuments(text, OPTIONS)];
+  const mayBeIndentation = strict.some(({ errors: [error] }) =>
+    ["BAD_INDENT", "MISSING_CHAR"].includes(error?.code ?? ""),
+  );
+  if (!mayBeIndentation) return strict;
+  // A quote or a bracket that is really left open is best shown by the strict reading.
+  const free = parseWithFreeIndentation(text, OPTIONS);
+  return free.every(({ errors }) => errors.length === 0) ? free : strict;
+}
+
+function describe({ code, message, pos }: YAMLError, text: string): string {
+  if (code === "RESOURCE_EXHAUSTION") return TOO_DEEP;
+  // Text that is copied from a web page brings these, and no editor shows them.
+  return text.slice(...pos).includes("\u00a0") ? `${message}; there is a no-break space (U+00A0) here` : message;
 }
 
 class DocumentReader {
