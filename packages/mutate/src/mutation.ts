@@ -17,6 +17,7 @@ import {
   type Verdict,
 } from "@pratique/core";
 import type { Selected, Selection } from "@pratique/matcher";
+import { estrangesReplicaSet } from "./owned-replica-set.js";
 import { diff } from "./patch.js";
 import { DecodedSecret } from "./secret-encoding.js";
 
@@ -40,6 +41,7 @@ export class MutationRun {
   #failedStatuses?: Set<string>;
   #toReinvoke?: Set<Mutator>;
   #reinvoking = false;
+  #reported?: Set<string>;
   /** The `selectOnce` mutators that this pass has still to run, the next one last. */
   #preselected: Selected<Mutator>[] = [];
 
@@ -147,10 +149,17 @@ export class MutationRun {
 
   #report(findings: PolicyFinding[]): void {
     for (const finding of findings) {
-      if (this.#reinvoking && this.#findings.some((earlier) => jsonEqual(earlier, finding))) continue;
+      if (this.#reinvoking && this.#isRepeat(finding)) continue;
       this.#findings.push(finding);
       this.#denied ||= finding.action === "deny";
     }
+  }
+
+  #isRepeat(finding: PolicyFinding): boolean {
+    const keyOf = ({ policy, action, message, field }: PolicyFinding): string =>
+      JSON.stringify([policy, action, message, field]);
+    const reported = (this.#reported ??= new Set(this.#findings.map(keyOf)));
+    return reported.size === reported.add(keyOf(finding)).size;
   }
 
   #setStatus(object: KubeObject, { statusAnnotation: key }: Mutator, status: string): void {
@@ -164,6 +173,13 @@ export class MutationRun {
     if (this.#denied || !this.#patchable) return { findings };
     try {
       const patch = diff(this.#original, this.#object);
+      const { request, surroundings } = this.inquiry;
+      if (estrangesReplicaSet(request, patch)) {
+        surroundings.log.warn(
+          { uid: request.uid, namespace: request.namespace, objectName: request.name },
+          "changed the Pod template of a ReplicaSet that a Deployment owns, which will keep making new ones; mutate the Deployment or the Pods instead",
+        );
+      }
       return patch.length === 0 ? { findings } : { findings, patch, object: this.#object };
     } catch (error) {
       const message = `the mutated object is not JSON: ${messageOf(error)}`;

@@ -125,6 +125,8 @@ describe("when a mutator fails", () => {
     [() => ({ action: "deny" }), "must return a list of findings"],
     [() => [{ action: "Deny", message: "no" }], "a finding needs"],
     [({ object }) => void (object.spec.self = object), "the mutated object is not JSON"],
+    [({ object }) => void (object.spec.priority = Number("high")), "/spec/priority is NaN"],
+    [({ object }) => void (object.spec.hostname = "Web".toLowerCase), "/spec/hostname is a function"],
     [() => Promise.reject({ status: 500 }), '{"status":500}'],
   ])("misuse denies: %#", async (mutate, message) => {
     const { findings } = await run([mutator("odd", mutate)]);
@@ -253,4 +255,29 @@ describe("selectOnce", () => {
       ["any", true],
     ]);
   });
+});
+
+test.each([
+  ["Deployment", ({ spec }) => (spec.template.spec.hostname = "a"), 1],
+  ["Deployment", ({ metadata }) => (metadata.labels = { a: "b" }), 0],
+  ["Rollout", ({ spec }) => (spec.template.spec.hostname = "a"), 0],
+])("a new template for the ReplicaSet of a Deployment is logged, and changes no verdict: %#", (kind, edit, lines) => {
+  const log = recordingLogger();
+  const metadata = { name: "web-1", ownerReferences: [{ kind }] };
+  const replicaSet = { apiVersion: "apps/v1", kind: "ReplicaSet", metadata, spec: { template: { spec: {} } } };
+  const verdict = run([mutator("m", ({ object }) => void edit(object))], createRequest(replicaSet), { log });
+  expect(verdict).toMatchObject({ findings: [], patch: [{ op: "add" }] });
+  expect(log.lines).toMatchObject(Array(lines).fill({ level: "warn", objectName: "web-1" }));
+});
+
+test("the log has no line of an error's first message, which may quote a Secret", () => {
+  const log = recordingLogger();
+  const rethrow = () => {
+    const error = new Error("cannot parse:\nhunter2");
+    expect(error.stack).toContain("hunter2");
+    throw Object.assign(error, { message: "bad value" });
+  };
+  void run([mutator("m", rethrow)], createRequest(secret({})), { log });
+  expect(log.lines).toHaveLength(1);
+  expect(JSON.stringify(log.lines)).not.toContain("hunter2");
 });
