@@ -105,3 +105,33 @@ test("the API server's objections to a manifest, and to a mutation, are findings
     { policy: "api-server", action: "deny", field: "spec.odd", message: "after mutation: odd" },
   ]);
 });
+
+test.each([
+  ["v1", "pod", 'no kind "pod" is served in "v1"; did you mean "Pod"?'],
+  ["v1", "Deployment", 'no kind "Deployment" is served in "v1"; did you mean "apps/v1"?'],
+  ["apps/v1beta1", "Deployment", 'no kind "Deployment" is served in "apps/v1beta1"; did you mean "apps/v1"?'],
+  ["serving.knative.dev/v1", "Service", undefined],
+])("a built-in kind under a wrong name does not slip past the policies: %s %s", async (apiVersion, kind, message) => {
+  const { allowed, findings } = await (await rehearse()).apply({ apiVersion, kind, metadata: { name: "a" } });
+  expect([allowed, findings[0]?.message]).toEqual([message === undefined, message]);
+});
+
+test("a kind that a plugin brings is known, with its scope", async () => {
+  const spec = {
+    group: "example.com",
+    scope: "Cluster",
+    names: { kind: "Team", plural: "teams" },
+    versions: [{ name: "v1" }],
+  };
+  const cluster = new MemoryCluster();
+  const engine = new Engine({ cluster });
+  const kind = { group: "example.com", version: "v1", kind: "Team" };
+  await engine.load([{ name: "teams", needs: [{ kind, definition: { spec } }] }]);
+  const notices = [];
+  const rehearsal = new Rehearsal({ engine, cluster, notice: (message) => notices.push(message) });
+  const { object } = await rehearsal.apply(
+    { apiVersion: "example.com/v1", kind: "Team", metadata: { name: "a" } },
+    rules,
+  );
+  expect([object.metadata, notices]).toEqual([{ name: "a" }, []]);
+});

@@ -8,9 +8,11 @@ import {
   type MemoryCluster,
   type PolicyFinding,
   type Problem,
+  resourcesDefinedBy,
   type UserInfo,
 } from "@pratique/core";
 import { mergeApplied } from "./apply-merge.js";
+import { misnamedKindProblems } from "./misnamed-kind.js";
 import { admit, type Outcome, type PipelineOptions } from "./pipeline.js";
 import { requestFor } from "./request.js";
 
@@ -44,7 +46,12 @@ export class Rehearsal {
   readonly #noticed = new Set<string>();
   #requests = 0;
 
-  constructor(private readonly options: RehearsalOptions) {}
+  constructor(private readonly options: RehearsalOptions) {
+    // A connected server installs the CRDs that plugins bring.
+    for (const { definition } of options.engine.plugins.flatMap(({ needs = [] }) => needs)) {
+      if (definition) options.cluster.define(resourcesDefinedBy(definition));
+    }
+  }
 
   /** Judges a request as it is given. It changes nothing for the next. */
   review(request: AdmissionRequest): Promise<Outcome> {
@@ -58,7 +65,10 @@ export class Rehearsal {
     const wanted = live ? mergeApplied(live, this.#lastApplied.get(live), manifest) : manifest;
     const request = this.#requestFor(resource, rules.applyDefaults(wanted), live ? rules.applyDefaults(live) : null);
 
-    const objections = findingsOf(rules.findProblems(manifest));
+    const objections = findingsOf([
+      ...(this.options.cluster.resourceOf(resource) ? [] : misnamedKindProblems(resource)),
+      ...rules.findProblems(manifest),
+    ]);
     if (objections.some(({ action }) => action === "deny")) {
       return { request, allowed: false, findings: objections, patch: [], object: manifest };
     }
@@ -89,6 +99,7 @@ export class Rehearsal {
     const { kind, namespace = "" } = request;
     const caveats = [
       !cluster.resourceOf(kind) &&
+        misnamedKindProblems(kind).length === 0 &&
         `${kind.kind} (${apiVersionOf(kind)}) is neither built in nor defined by a given CRD; it is taken to be namespaced`,
       engine.ignores(request)
         ? `the namespace ${namespace} is ignored, so no policy judges its objects`
