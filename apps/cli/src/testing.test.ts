@@ -23,6 +23,8 @@ describe("judge", () => {
     { expect: { allowed: true, unchanged: true, warnings: [] } },
     { user: guest, expect: { deniedBy: "caps/who", message: "no CREATE by eve" } },
     { oldResource: old, expect: { warnings: ["was web:0"] } },
+    { cluster: old, expect: { warnings: "was web:0" } },
+    { user: { name: "eve", groups: "guests" }, expect: { message: "no CREATE by eve" } },
     { cluster: [old], operation: "UPDATE", user: guest, expect: { message: "no UPDATE" } },
     { cluster: [pod({ labels: { keep: "yes" } })], operation: "DELETE", expect: { message: "kept" } },
     {
@@ -97,4 +99,13 @@ describe("loadTests", () => {
   test("finding no test is an error", async () => {
     await expect(loadTests(folderWith({}))).rejects.toThrow("found no test");
   });
+});
+
+test("a manifest for a test environment is not taken for a test", async () => {
+  const tests = [{ name: "a", resource: "web.test.yaml", expect: { allowed: true } }];
+  const folder = folderWith({
+    "web.test.yaml": JSON.stringify(pod()),
+    "caps.test.yaml": JSON.stringify({ policies: "caps.ts", tests }),
+  });
+  expect((await loadTests(folder)).map(({ name }) => name)).toEqual(["a"]);
 });

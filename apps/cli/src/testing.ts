@@ -6,7 +6,7 @@ import { describeFailure } from "./reports/test-report.js";
 import { type Failure, failuresOf } from "./test/expectation.js";
 import { runTest } from "./test/run.js";
 import { play } from "./test/scenario.js";
-import { checkScenario, type Expectation, readTests, type Scenario } from "./test/test-file.js";
+import { type Expectation, readScenario, readTests, type Scenario } from "./test/test-file.js";
 
 export type { CheckResult, Expectation, Scenario };
 
@@ -40,9 +40,9 @@ export async function judge(
   scenario: Scenario & { expect?: Expectation },
   options: TestOptions = {},
 ): Promise<CheckResult> {
-  checkScenario(scenario);
-  const played = await play(scenario, { ...withModules(options), policies: [policies].flat() });
-  if (scenario.expect) refuse(failuresOf(scenario.expect, played.outcome));
+  const { expect, ...request } = readScenario(scenario);
+  const played = await play(request, { ...withModules(options), policies: [policies].flat() });
+  if (expect) refuse(failuresOf(expect, played.outcome));
   return toCheckResult(played);
 }
 

@@ -124,3 +124,21 @@ data:
   a: bmV3
 `);
 });
+
+test("values that overlap or are cut short are masked whole", () => {
+  const long = "0123456789abcdefghijklmnopqrstuvwxyz-0123456789";
+  const mask = maskOf([secret({ a: btoa("abcd"), b: btoa("cdefgh"), long: btoa(long) })]);
+  expect(mask(`<abcdefgh> <${long}> <${long.slice(0, 32)}…>`)).toBe("<(masked)> <(masked)> <(masked)…>");
+});
+
+test("the manifest that kubectl recorded on a Secret is masked, with the earlier values in it", () => {
+  const applied = '{"apiVersion":"v1","kind":"Secret","stringData":{"password":"older\\u0026secret"}}';
+  const annotations = { "kubectl.kubernetes.io/last-applied-configuration": `${applied}\n` };
+  expect(maskOf([{ kind: "Secret", metadata: { annotations } }])(`- ${applied}`)).toBe("- (masked)");
+});
+
+test("each of thousands of values is masked", () => {
+  const values = Array.from({ length: 5000 }, (_, i) => `value-${i}`);
+  const mask = maskOf([secret(Object.fromEntries(values.map((value, i) => [i, btoa(value)])))]);
+  expect(new Set(values.map((value) => mask(`key: ${value};`)))).toEqual(new Set(["key: (masked);"]));
+});

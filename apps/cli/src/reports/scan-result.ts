@@ -26,7 +26,11 @@ function verdictOf({ outcome, changedBy }: Judgement): ScanVerdict {
   const { allowed, denials, warnings, audits, patch } = resultOf(outcome);
   const mask = maskFor(outcome);
   const masked = (findings: ReportedFinding[]): ReportedFinding[] =>
-    findings.map((finding) => ({ ...finding, message: mask(finding.message) }));
+    findings.map((finding) => ({
+      ...finding,
+      message: mask(finding.message),
+      field: finding.field && mask(finding.field),
+    }));
   const maskValue = (operation: PatchOperation): PatchOperation =>
     "value" in operation
       ? {

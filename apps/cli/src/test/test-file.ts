@@ -94,8 +94,19 @@ const SCENARIO = {
 const checkTest = fields({ name: text, ...SCENARIO }, ["name", "resource", "expect"]);
 
 /** A mistyped expectation would assert nothing, so code gets the same check as a file. */
-export function checkScenario(scenario: Scenario): void {
+export function readScenario<S extends Scenario & { expect?: Expectation }>(scenario: S): S {
   fields(SCENARIO, ["resource"])(scenario, "");
+  return withLists(scenario);
+}
+
+function withLists<S extends Scenario & { expect?: Expectation }>(scenario: S): S {
+  const { cluster = [], user, expect } = scenario;
+  return {
+    ...scenario,
+    cluster: [cluster].flat(),
+    user: user && { ...user, groups: [user.groups ?? []].flat() },
+    expect: expect && { ...expect, warnings: expect.warnings && [expect.warnings].flat() },
+  };
 }
 
 const checkFile = fields(
@@ -117,7 +128,10 @@ const isTestFile = (name: string): boolean => /\.test\.ya?ml$/.test(name);
 
 /** The tests in files and folders, with their paths made independent of the file that they stand in. */
 export async function readTests(paths: string[]): Promise<DeclaredTest[]> {
-  const records = await readRecords(paths, { wanted: isTestFile, listField: "tests" });
+  // `web.test.yaml` can also be a manifest for a test environment.
+  const records = (await readRecords(paths, { wanted: isTestFile, listField: "tests" })).filter(
+    ({ value }) => !isRecord(value) || "tests" in value || !("apiVersion" in value && "kind" in value),
+  );
   if (records.length === 0)
     throw new InputError(`found no test in ${paths.join(", ")}; their files are named *.test.yaml`);
   return records.flatMap(({ path, source, value, itemSources }) => {
@@ -129,16 +143,13 @@ export async function readTests(paths: string[]): Promise<DeclaredTest[]> {
     return file.tests.map((test, i) => {
       const own = itemSources[i] ?? source;
       within(own, () => checkTest(test, `tests[${i}]`));
-      const { user, expect } = test;
       return {
-        ...test,
+        ...withLists(test),
         source: own,
         policies: [file.policies].flat().map(locate),
         resource: locate(test.resource),
         oldResource: locate(test.oldResource),
         cluster: [file.cluster ?? [], test.cluster ?? []].flat().map(locate),
-        user: user && { ...user, groups: [user.groups ?? []].flat() },
-        expect: { ...expect, warnings: expect.warnings && [expect.warnings].flat() },
       };
     });
   });
