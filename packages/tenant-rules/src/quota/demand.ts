@@ -49,7 +49,7 @@ export function usedInView(
     inTurn(namespaces, ({ metadata }) => {
       if (!quota.selects(metadata?.labels)) return;
       return andThen(cluster.list(kind, metadata?.name), (objects) => {
-        for (const object of objects) addTo(used, quota.storedUsageOf(resource, object, now));
+        addTo(used, quota.usageIn(metadata?.name ?? "", resource, objects, now));
       });
     }),
   );

@@ -3,7 +3,8 @@ import type { SelectorTest } from "@pratique/matcher";
 import { isPodLevelResource, type Side, SIDES } from "../pods.js";
 import type { Report } from "../rules/judgement.js";
 import type { QuotaSpec, ScopeRequirement } from "../schema/quota.js";
-import { amountIn, type Amounts, NOTHING, parseAmounts } from "./amounts.js";
+import { addTo, amountIn, type Amounts, NOTHING, parseAmounts } from "./amounts.js";
+import { RunningTotal } from "./running-total.js";
 import { isInScope } from "./scopes.js";
 import { computeResourceOf, type Meter, meterFor } from "./usage.js";
 
@@ -16,6 +17,7 @@ export class Quota {
   readonly meters = new Map<string, Map<string, Meter>>();
   readonly #demands: { name: string; side: Side; resource: string }[] = [];
   readonly #measured = new WeakMap<KubeObject, Amounts>();
+  readonly #totals = new Map<string, RunningTotal>();
 
   constructor(
     spec: QuotaSpec,
@@ -56,6 +58,19 @@ export class Quota {
     let usage = this.#measured.get(object);
     if (!usage) this.#measured.set(object, (usage = this.usageOf(resource, object, now)));
     return usage;
+  }
+
+  /** What all the objects of one resource in one namespace use. */
+  usageIn(namespace: string, resource: string, objects: readonly KubeObject[], now: number): Amounts {
+    const key = `${namespace}/${resource}`;
+    const total = this.#totals.get(key) ?? new RunningTotal();
+    this.#totals.set(key, total);
+    // What a terminating object uses depends on the time.
+    const [lasting, terminating]: [KubeObject[], KubeObject[]] = [[], []];
+    for (const object of objects) (object.metadata?.deletionTimestamp ? terminating : lasting).push(object);
+    const used = new Map(total.of(lasting, (object) => this.storedUsageOf(resource, object, now)));
+    for (const object of terminating) addTo(used, this.usageOf(resource, object, now));
+    return used;
   }
 
   /** A new Pod that leaves out its cpu or memory would use them for free. */

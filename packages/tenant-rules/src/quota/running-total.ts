@@ -1,0 +1,29 @@
+import type { KubeObject, Quantity } from "@pratique/core";
+import { addTo, amountIn, type Amounts } from "./amounts.js";
+
+/**
+ * The usage of a list of objects that is asked for again and again with small changes, as in a batch of manifests or a
+ * scan. Only what lies between the unchanged start and end of the list is summed again.
+ */
+export class RunningTotal {
+  readonly #total = new Map<string, Quantity>();
+  #objects: readonly KubeObject[] = [];
+
+  /** `usageOf` must always give the same answer for one object. */
+  of(objects: readonly KubeObject[], usageOf: (object: KubeObject) => Amounts): Amounts {
+    const before = this.#objects;
+    const shorter = Math.min(before.length, objects.length);
+    let [head, tail] = [0, 0];
+    while (head < shorter && before[head] === objects[head]) head++;
+    while (head + tail < shorter && before[before.length - 1 - tail] === objects[objects.length - 1 - tail]) tail++;
+
+    // Measured first, so that an object which cannot be measured leaves the total as it was.
+    const [gone, come] = [before, objects].map((list) => list.slice(head, list.length - tail).map(usageOf));
+    for (const [name, amount] of gone?.flatMap((usage) => [...usage]) ?? []) {
+      this.#total.set(name, amountIn(this.#total, name).subtract(amount));
+    }
+    for (const usage of come ?? []) addTo(this.#total, usage);
+    this.#objects = objects;
+    return this.#total;
+  }
+}
