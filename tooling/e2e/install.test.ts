@@ -267,15 +267,15 @@ describe.skipIf(!hasPrograms() || !findTool("helm"))("what `pratique build` writ
       "the owner's rights",
       async () => (await get("/apis/rbac.authorization.k8s.io/v1/namespaces/oil/rolebindings")).items.length > 1,
     );
-    const createPod = async (name) =>
+    const createPod = async (name, query = "") =>
       (
-        await plane.request("POST", "/api/v1/namespaces/oil/pods", {
+        await plane.request("POST", `/api/v1/namespaces/oil/pods${query}`, {
           metadata: { name },
           spec: { containers: [{ name, image: "web" }] },
         })
       ).status;
     await expect.poll(() => createPod("a"), { timeout: 60_000 }).toBe(201);
-    expect(await createPod("b")).toBe(403);
+    await expect.poll(() => createPod("b", "?dryRun=All"), { timeout: 60_000 }).toBe(403);
     await eventually("the finalizer", async () => (await get(`${TENANTS}/oil`)).metadata.finalizers);
     await pod.stop("SIGINT");
     expectNothingForbidden();

@@ -259,6 +259,7 @@ describe.skipIf(!hasPrograms())("two replicas that register themselves", () => {
     await fleet.replicas[0].logged(
       "dismissed by `pratique uninstall`: this replica registers no webhooks until it is restarted",
     );
+    await eventually("the webhooks to go", async () => (await plane.request("GET", VALIDATING)).status === 404);
     await eventually("an unguarded cluster", async () => (await create("bad")).status === 201);
     await sleep(1000);
     expect((await plane.request("GET", VALIDATING)).status).toBe(404);

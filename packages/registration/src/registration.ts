@@ -1,8 +1,8 @@
 import { hostname } from "node:os";
-import { type Host, InputError, messageOf, onAbort, type Plugin } from "@pratique/core";
+import { type Host, InputError, messageOf, type ObjectAddress, onAbort, type Plugin } from "@pratique/core";
 import { ensureNamespace, leadWhenElected, retryUntilDone } from "@pratique/watch-queue";
 import { DISMISSED_KEY } from "./announcement.js";
-import { LEASE_KIND, registrarLeaseOf, replicaLabelsOf, selectorFor } from "./installation.js";
+import { CONFIGURATION_KINDS, LEASE_KIND, registrarLeaseOf, replicaLabelsOf, selectorFor } from "./installation.js";
 import { Presence } from "./presence.js";
 import { Registrar } from "./registrar.js";
 import { DEFAULT_LIFETIMES } from "./rotation.js";
@@ -78,6 +78,7 @@ export class Registration {
     if (signal.aborted) return;
 
     let registrar: Registrar | undefined;
+    const leftovers: ObjectAddress[] = [];
     const wake = (): void => {
       presence.keeper.wake();
       registrar?.keeper.wake();
@@ -92,8 +93,10 @@ export class Registration {
     const leases = informers.hold(LEASE_KIND, signal, { namespace, labelSelector: selectorFor(replicaLabelsOf(id)) });
     leases.subscribe(({ object: { metadata } }) => {
       registrar?.keeper.wake();
-      if (metadata?.name !== presence.address.name || !metadata.annotations?.[DISMISSED_KEY]) return;
+      if (metadata?.name !== presence.address.name || !metadata.annotations?.[DISMISSED_KEY] || signal.aborted) return;
       log.warn("dismissed by `pratique uninstall`: this replica registers no webhooks until it is restarted");
+      // The command may have stopped waiting before this replica heard of it, and put them back.
+      leftovers.push(...Object.values(CONFIGURATION_KINDS).map((kind) => ({ kind, name: id })));
       this.#life.abort();
     });
 
@@ -103,8 +106,10 @@ export class Registration {
       return registrar.keeper.stopped;
     });
     await Promise.all([secret.stopped, presence.keeper.stopped]);
-    await client.delete(presence.address, { timeoutMs: 2000 }).catch((error: unknown) => {
-      log.warn({ error: messageOf(error) }, "could not delete this replica's Lease; it will lapse");
-    });
+    for (const address of [...leftovers, presence.address]) {
+      await client.delete(address, { timeoutMs: 2000 }).catch((error: unknown) => {
+        log.warn({ name: address.name, error: messageOf(error) }, `could not delete a ${address.kind.kind}`);
+      });
+    }
   }
 }
