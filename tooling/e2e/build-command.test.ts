@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseDocuments } from "@pratique/loader";
 import { expect, onTestFinished, test } from "vitest";
-import { findHelm, run } from "../control-plane/index.js";
+import { findTool, run } from "../control-plane/index.js";
 import { pratique, scratchFolder, startServe } from "./command.fixture.js";
 
 const plugin = (name) => `{ name: "${name}", validators: [] }`;
@@ -40,23 +40,24 @@ test("a bundle is the same wherever it is built, and keeps the plugins' order", 
   expect(first.stdout).toContain(`policies  ${plugins.join(", ")}\n`);
 });
 
-test("Tenants get their CRDs and rights only when asked for, and text in a CRD is no template to Helm", async () => {
+test("Tenants get their CRDs and rights only when asked for", async () => {
   const tenants = await build({}, ["--tenants", "--bindable-role", "auditor"]);
   const without = await build(SIMPLE);
   expect(without.read("manifests/2-crds.yaml")).toBe("");
   expect(without.read("manifests/3-pratique.yaml")).toMatch(/--no-tenants/);
   expect(without.read("manifests/3-pratique.yaml")).not.toMatch(/rolebindings|- tenants/);
   expect(tenants.read("manifests/3-pratique.yaml")).toMatch(/- auditor\n[^]*- bind\n[^]*--bindable-role=auditor/);
+});
 
+test.skipIf(!findTool("helm"))("text in a CRD is no template to Helm", async () => {
   const text = "{{ .Values.image }} {{{ fail }}}";
   const definition = { apiVersion: "v1", kind: "Any", metadata: { name: "x" }, spec: { description: text } };
   const needs = [{ kind: { group: "example.com", kind: "X" }, definition }];
   const { folder } = await build({
     "policies/a.ts": `export default ${JSON.stringify({ name: "a", validators: [], needs })}`,
   });
-  if (!findHelm()) return;
   const args = ["template", join(folder.path, "dist/chart"), "--show-only", "templates/crds.yaml"];
-  const { stdout } = await run(findHelm(), args, { env: { KUBECONFIG: folder.write("kubeconfig", "") } });
+  const { stdout } = await run(findTool("helm"), args, { env: { KUBECONFIG: folder.write("kubeconfig", "") } });
   expect(await objectsIn(stdout)).toMatchObject([definition]);
 });
 
