@@ -7,7 +7,8 @@ import { type GenericKind as OpenKind, kindClasses } from "./kinds.js";
 export const a = kindClasses;
 
 export declare namespace a {
-${names.map((name) => `  type ${name} = k8s.${name};\n`).join("")}  type GenericKind = OpenKind;
+${names.map((name) => `  type ${name} = k8s.${name};\n`).join("")}  type Endpoint = k8s.Endpoints;
+  type GenericKind = OpenKind;
 }
 `;
 }

@@ -61,6 +61,13 @@ export function confine(filters: ObjectFilters, allowed: readonly string[]): Obj
   return { ...filters, namespaces: namespaces.every((name) => allowed.includes(name)) ? namespaces : [] };
 }
 
+/** Keeps filters out of some more namespaces. */
+export function ignoring<T extends { filters?: ObjectFilters }>(filtered: T, names: readonly string[] = []): T {
+  if (names.length === 0) return filtered;
+  const excludedNamespaces = [...new Set([...(filtered.filters?.excludedNamespaces ?? []), ...names])];
+  return { ...filtered, filters: { ...filtered.filters, excludedNamespaces } };
+}
+
 function kindRuleOf({ kind: definition, operations, subresources }: Binding): KindRule {
   const ofSubresource = SUBRESOURCE_KINDS.get(`${definition.group ?? ""}/${definition.kind}`);
   if (ofSubresource) return { ...ofSubresource, operations };
@@ -70,7 +77,7 @@ function kindRuleOf({ kind: definition, operations, subresources }: Binding): Ki
     part && part !== "*" ? part : undefined,
   );
   const builtIn = builtInResources.find((resource) => resource.group === group && resource.kind === kind);
-  const resource = definition.plural ?? builtIn?.resource ?? (kind && `${kind.toLowerCase()}s`);
+  const resource = definition.plural ?? builtIn?.resource;
 
   const absent = builtIn && subresources?.find((name) => name !== "*" && !builtIn.subresources.includes(name));
   if (absent) {
@@ -82,14 +89,15 @@ function kindRuleOf({ kind: definition, operations, subresources }: Binding): Ki
     kind,
     resource,
     operations,
-    subresources: subresources ?? defaultSubresources(resource, operations),
+    subresources:
+      subresources ?? defaultSubresources(resource === "pods" || (group === undefined && kind === "Pod"), operations),
   };
 }
 
-function defaultSubresources(resource: string | undefined, operations: readonly Operation[]): string[] {
+function defaultSubresources(isPod: boolean, operations: readonly Operation[]): string[] {
   if (operations.includes("CONNECT")) return ["*"];
   // `kubectl debug` adds a container to a Pod through this subresource, past any rule for Pods alone.
-  return resource === "pods" && operations.includes("UPDATE") ? ["", "ephemeralcontainers"] : [""];
+  return isPod && operations.includes("UPDATE") ? ["", "ephemeralcontainers"] : [""];
 }
 
 function refuseUnreachable({ subresources = [], operations }: KindRule, filters: ObjectFilters): void {

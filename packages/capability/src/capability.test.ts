@@ -15,11 +15,12 @@ import { a, Capability, Log, RegisterKind } from "./index.js";
 async function judge(
   declare,
   request = createRequest(pod()),
-  { settings, log, statusAnnotations = false, ...options } = {},
+  { settings, log, statusAnnotations = false, served = [], ...options } = {},
 ) {
   const capability = new Capability({ name: "caps", ...options });
   declare(capability.When);
   const cluster = new MemoryCluster();
+  cluster.define(served);
   const engine = new Engine({ cluster, log, statusAnnotations });
   await engine.load(capability.toPlugins(settings));
   return new Rehearsal({ engine, cluster }).review(request);
@@ -72,6 +73,7 @@ describe("a chain binds", () => {
     ],
     [(When) => When(a.Pod).IsDeleted().WithDeletionTimestamp(), deleteRequest(pod({ deletionTimestamp: "t" })), false],
     [(When) => When(a.Namespace).IsCreated().InNamespace("shop"), named("Namespace"), true],
+    [(When) => When(a.Endpoint).IsCreated(), named("Endpoints"), true],
     [(When) => When(a.Event).IsCreated(), named("Event"), false],
     [(When) => When(a.CoreEvent).IsCreated(), named("Event"), true],
     [
@@ -114,6 +116,25 @@ describe("a chain binds", () => {
     register();
     expect(await binds((When) => When(Policy).IsCreated(), widget)).toBe(true);
     expect(register).toThrow("Policy is registered already");
+  });
+
+  test.each([
+    { kind: "Octopus", resource: "octopodes", isServed: true, subResource: "scale", want: true },
+    { kind: "Octopus", resource: "octopodes", isServed: false, subResource: "status", want: true },
+    { kind: "Proxy", resource: "proxies", isServed: false, subResource: "scale", want: true },
+    { kind: "Proxy", resource: "proxys", isServed: false, subResource: "scale", want: true },
+    { kind: "Squid", resource: "octopodes", isServed: true, subResource: "scale", want: false },
+  ])("$resource/$subResource to $kind, with no plural given: $want", async ({ kind, resource, ...row }) => {
+    const { isServed, subResource, want } = row;
+    const place = { group: "x.io", version: "v1" };
+    const served = [{ ...place, resource, kind: "Octopus", namespaced: true, subresources: ["scale"] }];
+    const sent = subResource === "scale" ? scale.kind : { ...place, kind };
+    const request = { ...scale, kind: sent, resource: { ...place, resource }, subResource };
+    const chain = (When) =>
+      When(a.GenericKind, { ...place, kind })
+        .IsUpdated()
+        .OnSubresource(subResource);
+    expect(await binds(chain, request, { served: isServed ? served : [] })).toBe(want);
   });
 
   test.each([

@@ -3,7 +3,6 @@ import {
   type Host,
   InputError,
   labelKeyProblem,
-  type ObjectFilters,
   onAbort,
   type Plugin,
   type PluginSettings,
@@ -11,6 +10,7 @@ import {
   type Policy,
 } from "@pratique/core";
 import { attachHost } from "./attached-host.js";
+import { ignoring } from "./binding.js";
 import { EventChain } from "./chain.js";
 import { Commons } from "./controllers/commons.js";
 import { finalizerOf } from "./controllers/finalizing.js";
@@ -96,7 +96,7 @@ export class Capability implements PluginSource {
     });
     const statusAnnotation = statusAnnotationOf(name, moduleId);
     const mutators = actions
-      .mutators(() => finalizer)
+      .mutators(() => finalizer, ignored.watch)
       .map((mutator) => admitting({ ...mutator, onError, statusAnnotation }));
     const validators = actions.validators.map(admitting);
     const watches = actions.watches.map((watch) => ignoring(watch, ignored.watch));
@@ -125,12 +125,6 @@ export class Capability implements PluginSource {
     const prepare = (): Promise<unknown> => this.#stores.settled();
     return [{ name, mutators, validators, controllers, needs, start, prepare, stopped: () => this.#stores.close() }];
   }
-}
-
-function ignoring<T extends { filters?: ObjectFilters }>(filtered: T, excludedNamespaces: readonly string[] = []): T {
-  return excludedNamespaces.length > 0
-    ? { ...filtered, filters: { ...filtered.filters, excludedNamespaces } }
-    : filtered;
 }
 
 /** A key that the API server refuses would fail every request that the capability matches. */

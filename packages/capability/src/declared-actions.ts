@@ -1,6 +1,6 @@
-import { InputError, type KubeObject, type Mutator, type Policy, type Validator } from "@pratique/core";
+import { InputError, type KubeObject, type Mutator, type Validator } from "@pratique/core";
 import { asMutate, asValidate, type MutateAction, type ValidateAction } from "./actions.js";
-import { type Binding, confine, matchOf } from "./binding.js";
+import { type Binding, confine, ignoring, matchOf } from "./binding.js";
 import type { ActionRegistry } from "./chain.js";
 import type { FinalizeAction, FinalizeBinding, WatchAction, WatchBinding } from "./controllers/bindings.js";
 import { appendFinalizer } from "./controllers/finalizing.js";
@@ -14,15 +14,24 @@ export class DeclaredActions implements ActionRegistry {
   /** The users' own functions. */
   readonly callbacks: unknown[] = [];
   /** Those that add the finalizer have no `mutate` yet, since its name is the host's to give. */
-  readonly #mutators: (Policy & Partial<Mutator>)[] = [];
+  readonly #mutators: (Omit<Mutator, "mutate"> & { mutate?: Mutator["mutate"] })[] = [];
 
   constructor(
     private readonly capability: string,
     private readonly namespaces: readonly string[],
   ) {}
 
-  mutators(finalizer: () => string): Mutator[] {
-    return this.#mutators.map((mutator) => ({ mutate: (draft) => appendFinalizer(draft, finalizer()), ...mutator }));
+  /** No finalizer is added in the `unwatched` namespaces, where nothing would take it off. */
+  mutators(finalizer: () => string, unwatched?: readonly string[]): Mutator[] {
+    return this.#mutators.map(({ mutate, ...policy }) =>
+      mutate
+        ? { ...policy, mutate }
+        : {
+            ...policy,
+            match: ignoring(policy.match, unwatched),
+            mutate: (draft) => appendFinalizer(draft, finalizer()),
+          },
+    );
   }
 
   addMutate<T>(binding: Binding, action: MutateAction<T>): void {

@@ -80,5 +80,6 @@ export declare namespace a {
   type PodAttachOptions = k8s.PodAttachOptions;
   type PodExecOptions = k8s.PodExecOptions;
   type PodPortForwardOptions = k8s.PodPortForwardOptions;
+  type Endpoint = k8s.Endpoints;
   type GenericKind = OpenKind;
 }

@@ -54,7 +54,10 @@ function classFor(name: string, kind: GroupVersionKind): KindClass<object> {
 
 export const kindClasses = {
   ...Object.fromEntries(Object.entries(builtInKinds).map(([name, kind]) => [name, classFor(name, kind)])),
+  Endpoint: classFor("Endpoint", builtInKinds.Endpoints),
   GenericKind,
 } as { readonly [Name in keyof BuiltInKinds]: KindClass<BuiltInKinds[Name]> } & {
+  /** Pepr's name for `Endpoints`. */
+  readonly Endpoint: KindClass<BuiltInKinds["Endpoints"]>;
   readonly GenericKind: typeof GenericKind;
 };

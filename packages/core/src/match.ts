@@ -38,7 +38,7 @@ export interface KindRule {
   group?: string;
   version?: string;
   kind?: string;
-  /** The plural. Requests for subresources are recognised by it, since their kind is often another. */
+  /** The plural, by which requests for subresources are recognised. By default, the one that the cluster serves. */
   resource?: string;
   /** `""` is the resource itself, and the default. `*` is the resource and all its subresources. */
   subresources?: readonly string[];

@@ -1,5 +1,6 @@
 import {
   type ApiResource,
+  builtInResources,
   isDnsLabel,
   type KindRule,
   type LabelSelector,
@@ -67,7 +68,8 @@ function shared(lefts: VersionedCell[], rights: VersionedCell[]): VersionedCell[
 function rulesForKind(rule: KindRule, known: readonly ApiResource[]): ResourceRule[] {
   const { group = "*", version = "*", subresources = [""], operations } = rule;
   const plural = known.find((one) => one.group === group && one.kind === rule.kind)?.resource ?? "*";
-  const parent = rule.resource ?? "*";
+  // A built-in kind, such as Binding, can also be the object of another resource's subresource.
+  const parent = rule.resource ?? (builtInResources.some((one) => one.group === group) ? "*" : plural);
   const resources = subresources.flatMap((name) => {
     if (name === "") return plural;
     return name === "*" && plural !== parent ? [plural, `${parent}/*`] : `${parent}/${name}`;

@@ -1,10 +1,11 @@
-import type {
-  AdmissionRequest,
-  ClusterView,
-  GroupVersionResource,
-  KindRule,
-  MatchResources,
-  ResourceRule,
+import {
+  type AdmissionRequest,
+  type ClusterView,
+  type GroupVersionResource,
+  guessPlural,
+  type KindRule,
+  type MatchResources,
+  type ResourceRule,
 } from "@pratique/core";
 import { type Route, routeOf } from "./route.js";
 
@@ -63,8 +64,7 @@ function lists(patterns: readonly string[], value: string): boolean {
 /** Why a kind rule does not cover this route; undefined if it does. */
 export function kindRuleMismatch(rule: KindRule, route: Route): string | undefined {
   const { group, version } = route.resource;
-  const byResource = route.subresource !== "" && rule.resource !== undefined;
-  const sameName = byResource ? rule.resource === route.resource.resource : fits(rule.kind, route.kind.kind);
+  const sameName = route.subresource === "" ? fits(rule.kind, route.kind.kind) : namesParent(rule, route);
   if (!sameName || !fits(rule.group, group) || !fits(rule.version, version)) {
     const apiVersion = [rule.group ?? "*", rule.version ?? "*"].filter(Boolean).join("/");
     return `the kind is not ${apiVersion} ${rule.kind ?? "*"}`;
@@ -74,6 +74,15 @@ export function kindRuleMismatch(rule: KindRule, route: Route): string | undefin
   return route.subresource === ""
     ? "the request is not for a subresource"
     : `the subresource ${route.subresource} is not bound`;
+}
+
+/** A subresource's object is often of another kind. The plural is guessed only where the cluster does not know it. */
+function namesParent({ kind, resource: plural }: KindRule, route: Route): boolean {
+  const { resource } = route.resource;
+  if (plural !== undefined) return plural === resource;
+  if (kind === undefined || kind === route.kind.kind) return true;
+  if (route.equivalents.length > 0) return route.equivalents.some((known) => known.kind === kind);
+  return resource === guessPlural(kind) || resource === `${kind.toLowerCase()}s`;
 }
 
 function fits(wanted: string | undefined, actual: string): boolean {

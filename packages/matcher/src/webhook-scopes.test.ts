@@ -87,6 +87,17 @@ test.each([
     resources: [{ ...PROXY, resource: "proxies" }],
     want: [scope([rule(["proxies"], { apiGroups: ["example.com"], scope: "*" })])],
   },
+  {
+    name: "a subresource of a kind with no plural given is that of the discovered one",
+    matches: [{ kindRule: { ...PROXY, resource: undefined, subresources: ["scale"] } }],
+    resources: [{ ...PROXY, resource: "proxies" }],
+    want: [scope([rule(["proxies/scale"], { apiGroups: ["example.com"], scope: "*" })])],
+  },
+  {
+    name: "until it is discovered, it is that of any resource in the group",
+    matches: [{ kindRule: { ...PROXY, resource: undefined, subresources: ["scale"] } }],
+    want: [scope([rule(["*/scale"], { apiGroups: ["example.com"], scope: "*" })])],
+  },
   { name: "what can match nothing gets nothing", matches: [{ kindRule: POD, filters: { namespaces: [] } }], want: [] },
 ])("$name", ({ matches, resources, want }) => {
   expect(deriveWebhookScopes(matches, resources)).toEqual(want);

@@ -4,7 +4,7 @@ import {
   type Host,
   type KubeClient,
   type KubeObject,
-  type MatchResources,
+  type Match,
   NAMESPACE_KIND,
   type Plugin,
 } from "@pratique/core";
@@ -55,7 +55,7 @@ function install(client: KubeClient, definition: KubeObject, host: Host): Promis
   });
 }
 
-function matchesOf(plugins: readonly Plugin[]): MatchResources[] {
+function matchesOf(plugins: readonly Plugin[]): Match[] {
   return plugins
     .flatMap(({ mutators = [], validators = [] }) => [...mutators, ...validators])
     .flatMap(({ match }) => (match.narrowedBy ? [match, match.narrowedBy] : [match]));
@@ -63,7 +63,10 @@ function matchesOf(plugins: readonly Plugin[]): MatchResources[] {
 
 function customGroupsOf(plugins: readonly Plugin[]): string[] {
   return matchesOf(plugins)
-    .flatMap(({ resourceRules = [], excludeResourceRules = [] }) => [...resourceRules, ...excludeResourceRules])
-    .flatMap(({ apiGroups }) => apiGroups)
+    .flatMap(({ resourceRules = [], excludeResourceRules = [], kindRule }) => [
+      ...[...resourceRules, ...excludeResourceRules].flatMap(({ apiGroups }) => apiGroups),
+      // Only discovery tells whose subresource a request is for.
+      ...(kindRule?.group && !kindRule.resource && kindRule.subresources?.some(Boolean) ? [kindRule.group] : []),
+    ])
     .filter((group) => group !== "*" && !builtInResources.some((resource) => resource.group === group));
 }

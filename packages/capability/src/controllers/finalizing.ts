@@ -1,6 +1,7 @@
 import { addressOf, cloneJson, type Draft, type Host, kindOf, type KubeClient, type KubeObject } from "@pratique/core";
 import { compileFilters } from "@pratique/matcher";
 import { type Attempt, finalize } from "@pratique/watch-queue";
+import { loggable } from "../secret-errors.js";
 import { type FinalizeBinding, isSameKind } from "./bindings.js";
 
 /** Each installation has its own, so that none removes another's. */
@@ -35,7 +36,7 @@ export async function runFinalizers(
       try {
         answers.push(await action(cloneJson(current), log.child({ policy: name, alias }), attempt));
       } catch (error) {
-        errors.push(error);
+        errors.push(loggable(error, current));
       }
     }
     if (errors.length > 0) throw errors[0];

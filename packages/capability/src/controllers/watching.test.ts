@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { call, createRequest, pod, updateRequest } from "../../../core/src/requests.fixture.js";
+import { call, createRequest, pod, secret, updateRequest } from "../../../core/src/requests.fixture.js";
 import { lead, memoryConnection } from "../cluster.fixture.js";
 import { a, Capability } from "../index.js";
 
@@ -165,4 +165,33 @@ test("what cannot be watched is refused as the file loads", () => {
   expect(() => When(a.GenericKind, { group: "x.io", kind: "Thing" }).IsCreated().Reconcile(nothing)).toThrow(
     "Reconcile needs one group, version and kind",
   );
+});
+
+test("no finalizer is added in a namespace that watches ignore, though other mutations go on there", async () => {
+  const ignored = { admission: ["closed"], watch: ["unwatched"] };
+  const declare = (pods) =>
+    pods
+      .IsCreated()
+      .Mutate(({ SetLabel }) => SetLabel("seen", "1"))
+      .Watch(() => undefined)
+      .Finalize(() => undefined);
+  const { engine } = await watch(declare, { ignored });
+  const admitted = (namespace) => engine.mutate(createRequest(pod({ namespace })), call).object?.metadata;
+  expect(admitted("shop").finalizers).toEqual(going.finalizers);
+  expect([admitted("unwatched").labels, admitted("unwatched").finalizers]).toEqual([{ seen: "1" }, undefined]);
+  expect(admitted("closed")?.finalizers).toBeUndefined();
+});
+
+test.each(["Watch", "Reconcile", "Finalize"])("the log does not quote what a %s of a Secret threw", async (step) => {
+  const [cluster, capability] = [memoryConnection(), new Capability({ name: "caps" })];
+  const parse = ({ data }) => JSON.parse(data.key);
+  const secrets = capability.When(a.Secret).IsCreated();
+  (step === "Finalize" ? secrets.Watch(() => undefined) : secrets)[step](parse);
+  const { log } = await lead([capability], { connection: cluster.connection });
+  await pass();
+  const object = secret({ key: "hunter2" });
+  cluster.put({ ...object, metadata: { ...object.metadata, ...going } });
+  await pass();
+  expect(log.lines).toMatchObject([{ level: "error", error: expect.stringMatching(/^SyntaxError: withheld/) }]);
+  expect(JSON.stringify(log.lines)).not.toContain("hunter2");
 });

@@ -12,6 +12,7 @@ import {
 } from "@pratique/core";
 import { compileFilters } from "@pratique/matcher";
 import { type Attempt, type Outcome, queueKey, WorkQueue } from "@pratique/watch-queue";
+import { loggable } from "../secret-errors.js";
 import { compilePhase, type FinalizeBinding, type WatchBinding, type WatchPhase } from "./bindings.js";
 import { Commons } from "./commons.js";
 import { finalizerOf, runFinalizers } from "./finalizing.js";
@@ -150,8 +151,13 @@ class KindWatcher {
       : undefined;
   }
 
-  #call({ action, name, alias }: WatchBinding, object: KubeObject, phase: WatchPhase, attempt: Attempt): unknown {
-    return action(cloneJson(object), phase, this.host.log.child({ policy: name, alias }), attempt);
+  async #call(binding: WatchBinding, object: KubeObject, phase: WatchPhase, attempt: Attempt): Promise<unknown> {
+    const { action, name, alias } = binding;
+    try {
+      return await action(cloneJson(object), phase, this.host.log.child({ policy: name, alias }), attempt);
+    } catch (error) {
+      throw loggable(error, object);
+    }
   }
 }
 

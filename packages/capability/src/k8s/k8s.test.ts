@@ -1,6 +1,7 @@
 import { createHost, MemoryCluster } from "@pratique/core";
 import { beforeEach, expect, test, vi } from "vitest";
-import { pod } from "../../../core/src/requests.fixture.js";
+import { pod, recordingLogger, secret } from "../../../core/src/requests.fixture.js";
+import { memoryConnection } from "../cluster.fixture.js";
 import { a, attachHost, K8s } from "../index.js";
 
 const names = async (calls) => (await calls.Get()).items.map(({ metadata }) => metadata.name);
@@ -76,4 +77,17 @@ test("a name that is missing by mistake deletes no collection, and logs follow a
     "[pod/a] /api/v1/namespaces/shop/pods/a/log",
     "[pod/a] second",
   ]);
+});
+
+test("the log does not quote what the callback of a watch of Secrets threw", async () => {
+  const [cluster, log] = [memoryConnection(), recordingLogger()];
+  attachHost(createHost({ connection: cluster.connection, log }));
+  cluster.put(secret({ key: "hunter2" }));
+  (
+    await K8s(a.Secret)
+      .Watch(({ data }) => JSON.parse(data.key))
+      .start()
+  ).abort();
+  expect(log.lines).toMatchObject([{ level: "error", error: expect.stringMatching(/^SyntaxError: withheld/) }]);
+  expect(JSON.stringify(log.lines)).not.toContain("hunter2");
 });

@@ -3,6 +3,7 @@ import { cloneJson, type GroupVersionKind, messageOf, onAbort, type Selection } 
 import { attachedHost } from "../attached-host.js";
 import type { WatchPhase } from "../controllers/bindings.js";
 import { outsideDryRun } from "../dry-run.js";
+import { loggable } from "../secret-errors.js";
 import { withK8sErrors } from "./error.js";
 import { needsCluster } from "./gateway.js";
 
@@ -40,9 +41,11 @@ export class Watcher<T> {
     const informer = connection.informers.hold(this.kind, life.signal, this.selection);
     informer.subscribe(({ type, object }) => {
       const copy = cloneJson(object) as T;
-      this.events.emit("data", copy, type);
-      new Promise((resolve) => resolve(this.callback(copy, type))).catch((error: unknown) => {
-        log.error({ kind: this.kind.kind, error: messageOf(error) }, "a watch's callback failed");
+      new Promise((resolve) => {
+        this.events.emit("data", copy, type);
+        resolve(this.callback(copy, type));
+      }).catch((error: unknown) => {
+        log.error({ kind: this.kind.kind, error: messageOf(loggable(error, object)) }, "a watch's callback failed");
         this.events.emit("data_error", error);
       });
     });

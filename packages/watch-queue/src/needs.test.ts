@@ -1,0 +1,14 @@
+import { createHost } from "@pratique/core";
+import { expect, test, vi } from "vitest";
+import { provisionFor } from "./needs.js";
+
+test("a custom group is discovered before the first request if a subresource must be traced to its kind", async () => {
+  const validators = [
+    { group: "scaled.io", subresources: ["scale"] },
+    { group: "named.io", resource: "octopodes", subresources: ["scale"] },
+    { group: "plain.io", subresources: [""] },
+  ].map((rule) => ({ match: { kindRule: { ...rule, kind: "Octopus", operations: ["UPDATE"] } } }));
+  const view = { discover: vi.fn() };
+  await provisionFor([{ name: "all", validators }], view).prepare(createHost());
+  expect(view.discover.mock.calls).toEqual([[["scaled.io"]]]);
+});
