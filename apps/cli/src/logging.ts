@@ -1,7 +1,7 @@
 import type { Logger } from "@pratique/core";
 import { type Command, Option } from "commander";
 
-const LEVELS = ["trace", "debug", "info", "warn", "error", "fatal", "silent"] as const;
+export const LEVELS = ["trace", "debug", "info", "warn", "error", "fatal", "silent"] as const;
 
 export interface LogFlags {
   logLevel: (typeof LEVELS)[number];

@@ -4,6 +4,7 @@ import { type Command, Option } from "commander";
 import { type AccessFlags, accessOf, addAccessOptions } from "../access-flags.js";
 import { readOptionsFromEnvironment } from "../environment.js";
 import { addLogOptions, createLogger, type LogFlags } from "../logging.js";
+import { additionalIgnoredNamespaces, translateVariables } from "../pepr/variables.js";
 import { addPolicyOptions, type PolicyFlags, policyOptionsOf } from "../policy-flags.js";
 import { containStrayErrors } from "../stray-errors.js";
 import {
@@ -33,6 +34,8 @@ interface ServeFlags extends PolicyFlags, LogFlags, AccessFlags, InstallationFla
 
 export function addServeCommand(program: Command): void {
   const command = program.command("serve").description("answer the API server's admission calls over HTTPS");
+  const warnings: string[] = [];
+  const warn = (message: string): void => void warnings.push(message);
   addPolicyOptions(command)
     .option("--host <address>", "where to listen", "127.0.0.1")
     .option("--port <number>", "for /mutate, /validate, /healthz and /readyz", wholeNumberUpTo(65_535), 8443)
@@ -58,14 +61,15 @@ export function addServeCommand(program: Command): void {
   addWebhookOptions(addInstallationOptions(addAccessOptions(command)));
   addLogOptions(command, "info")
     .addHelpText("after", "\nEach option can also be a variable, such as PRATIQUE_TLS_CERT. Commas separate a list.")
-    .hook("preAction", () => readOptionsFromEnvironment(command, process.env))
-    .action(serve);
+    .hook("preAction", () => readOptionsFromEnvironment(command, translateVariables(process.env, warn)))
+    .action((flags: ServeFlags) => serve(flags, warnings));
 }
 
-async function serve(flags: ServeFlags): Promise<void> {
+async function serve(flags: ServeFlags, warnings: readonly string[]): Promise<void> {
   const { redactTokens } = await import("@pratique/registration");
   const log = await createLogger(flags, redactTokens);
   containStrayErrors(log);
+  for (const warning of warnings) log.warn(warning);
   const { host, port, metricsPort, namespace, id, leaseSeconds, reconcileStrategy } = flags;
   const access = accessOf(flags);
   const bundle = bundleOf(flags);
@@ -75,7 +79,8 @@ async function serve(flags: ServeFlags): Promise<void> {
   );
   const settings = { host, port, metricsPort, namespace, id, leaseSeconds, reconcileStrategy };
   const gate = { tls: certificateFilesOf(flags), clientCaFile: flags.clientCa, register };
-  const server = await startServer({ ...options, ...settings, ...gate, access, bundle, log });
+  const ignoredNamespaces = [...(options.ignoredNamespaces ?? []), ...additionalIgnoredNamespaces(process.env)];
+  const server = await startServer({ ...options, ...settings, ...gate, ignoredNamespaces, access, bundle, log });
 
   const signal = await new Promise((resolve) => process.once("SIGTERM", resolve).once("SIGINT", resolve));
   log.info({ signal }, "stopping");

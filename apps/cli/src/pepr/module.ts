@@ -131,7 +131,9 @@ function needsOf({
   return apiGroups.flatMap((group) =>
     resources.map((path) => {
       const [resource, subresource] = path.split("/");
-      return { kind: { group, version: "*", kind: "*" }, resource, subresource, resourceNames, verbs };
+      // An empty list is every name in a rule, and none in a need.
+      const names = resourceNames?.length ? resourceNames : undefined;
+      return { kind: { group, version: "*", kind: "*" }, resource, subresource, resourceNames: names, verbs };
     }),
   );
 }
@@ -150,8 +152,21 @@ function checkModule(config: unknown, capabilities: unknown): void {
     const namespaces: unknown = (side as Ignoring | undefined)?.alwaysIgnore?.namespaces ?? [];
     if (!Array.isArray(namespaces)) throw new FieldError(`${path}.alwaysIgnore.namespaces`, "must be a list");
   }
+  checkRules(config.rbac);
   const isCapability = (one: unknown): boolean => isRecord(one) && typeof one.toPlugins === "function";
   if (!Array.isArray(capabilities) || capabilities.length === 0 || !capabilities.every(isCapability)) {
     throw new FieldError("capabilities", "must be a list of one or more capabilities");
   }
+}
+
+function checkRules(rules: unknown = []): void {
+  if (!Array.isArray(rules) || !rules.every(isRecord)) throw new FieldError("pepr.rbac", "must be a list of rules");
+  rules.forEach((rule, i) => {
+    for (const field of ["apiGroups", "resources", "resourceNames", "verbs"]) {
+      const { [field]: list = [] } = rule;
+      if (!Array.isArray(list) || list.some((item) => typeof item !== "string")) {
+        throw new FieldError(`pepr.rbac[${i}].${field}`, "must be a list of strings");
+      }
+    }
+  });
 }
