@@ -2,6 +2,8 @@ import {
   andThen,
   type ClusterIndex,
   type ClusterView,
+  isKubeError,
+  isPromise,
   isRecord,
   type KubeObject,
   type MaybePromise,
@@ -13,7 +15,7 @@ import { inTurn } from "./in-turn.js";
 import { CAPSULE_TENANT_LABEL, TENANT_KIND, TENANT_LABEL } from "./names.js";
 import type { TenantOptions } from "./options.js";
 import { keyOf, keysOf, SubjectSet } from "./people.js";
-import { TenantVersion } from "./tenant-version.js";
+import { TenantVersion, UnreadableTenant } from "./tenant-version.js";
 
 export const TENANTS_BY_OWNER: ClusterIndex = {
   kind: TENANT_KIND,
@@ -57,10 +59,15 @@ export class Directory {
 
   find(name: string | undefined, cluster: ClusterView): MaybePromise<TenantVersion | undefined> {
     if (!name) return undefined;
-    return andThen(
+    const found = andThen(
       this.given.get(name) ?? cluster.get(TENANT_KIND, name),
       (object) => object && this.versionOf(object),
     );
+    if (!isPromise(found)) return found;
+    return found.catch((error: unknown) => {
+      if (!isKubeError(error, "Forbidden")) throw error;
+      return new UnreadableTenant(name);
+    });
   }
 
   versionOf(object: KubeObject): TenantVersion {

@@ -15,7 +15,7 @@ import { type Directory, TENANTS_BY_OWNER } from "./directory.js";
 import { Discovery } from "./discovery.js";
 import { ledgerBookkeeper } from "./ledger/bookkeeper.js";
 import { Ledgers } from "./ledger/ledgers.js";
-import { TENANT_KIND } from "./names.js";
+import { TENANT_KIND, TENANT_LABEL } from "./names.js";
 import { INGRESS_CLASS_KIND } from "./rules/ingress-options.js";
 
 const ALWAYS: ClusterNeed[] = [
@@ -83,6 +83,13 @@ export class Live {
     } catch (error) {
       return isKubeError(error, "Forbidden");
     }
+  }
+
+  /** For those that are cached now, and for each later change of one. */
+  onLabelledNamespace(listener: () => void): void {
+    this.connection.informers
+      .hold(NAMESPACE_KIND, this.host.signal)
+      .subscribe(listener, { labels: { [TENANT_LABEL]: "" } });
   }
 
   #cacheFor(tenant: KubeObject): void {

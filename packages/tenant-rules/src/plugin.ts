@@ -109,13 +109,15 @@ export function tenantRules(options: TenantOptions = {}): Plugin {
     async prepare(host) {
       await live?.prepare(options.account === undefined, () => void standby.end());
       const awaitsFirst = directory.given.size === 0 && !options.tenantUsers?.length;
-      if (awaitsFirst && (await live?.seesNoTenant())) standby.begin(host);
+      if (!awaitsFirst || !(await live?.seesNoTenant())) return;
+      live?.onLabelledNamespace(() => standby.noteLabelledNamespace());
+      standby.begin(host);
     },
     get mutators() {
-      return [...(standby.isOn ? [] : [objectMutator]), namespaceMutator(), tenantMutator];
+      return [...(standby.skipsObjects ? [] : [objectMutator]), namespaceMutator(), tenantMutator];
     },
     get validators() {
-      return [...(standby.isOn ? [] : [objectValidator]), namespaceValidator(), tenantValidator];
+      return [...(standby.skipsObjects ? [] : [objectValidator]), namespaceValidator(), tenantValidator];
     },
     controllers: [
       {

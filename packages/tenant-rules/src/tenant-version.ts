@@ -1,5 +1,6 @@
 import { jsonEqual, type KubeObject, type Problem } from "@pratique/core";
 import { CompiledSpec, type NamespaceRules, RuleFault } from "./compiled-spec.js";
+import { TENANT_KIND, TENANT_LABEL } from "./names.js";
 import { readTenant } from "./schema/tenant.js";
 
 /** One Tenant as it was at one time. */
@@ -7,7 +8,7 @@ export class TenantVersion {
   readonly name: string;
   /** That of an invalid Tenant is empty. */
   readonly spec: CompiledSpec;
-  /** Set if it is invalid. Admission refuses such a Tenant, but it can be stored while no webhook is registered. */
+  /** Set if it is invalid or unreadable. Admission refuses an invalid one, but only while a webhook is registered. */
   readonly fault: RuleFault | undefined;
   readonly #rules = new WeakMap<KubeObject, NamespaceRules | RuleFault>();
 
@@ -40,5 +41,17 @@ export class TenantVersion {
       if (Object.isFrozen(namespace)) this.#rules.set(namespace, rules);
     }
     return rules;
+  }
+}
+
+/** Stands for a Tenant that the API server will not show, and that may or may not exist. */
+export class UnreadableTenant extends TenantVersion {
+  override readonly fault = new RuleFault(
+    "spec",
+    `Pratique's account may not read Tenants; allow it to get, list and watch tenants.${TENANT_KIND.group}, or take the label ${TENANT_LABEL} off the namespace`,
+  );
+
+  constructor(name: string) {
+    super({ metadata: { name } });
   }
 }

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { call, createRequest } from "../../../core/src/requests.fixture.js";
 import {
   ada,
   admission,
@@ -105,4 +106,27 @@ test("Capsule's label is read, and guarded, only where that is asked for", async
   const { judge } = await admission(strict, [capsule], { readsCapsuleLabel: true });
   expect((await judge(podWith())).allowed).toBe(false);
   expect((await judge(namespace("shop"), { oldObject: capsule })).allowed).toBe(false);
+});
+
+const SECURITY = "pod-security.kubernetes.io/enforce";
+const restricted = { metadata: [{ kinds: ["Namespace"], labels: { [SECURITY]: { managed: "restricted" } } }] };
+
+test("an owner cannot escape a managed label by claiming that the namespace terminates", async () => {
+  const claimed = { ...namespace("shop", "shop", { [SECURITY]: "privileged" }), status: { phase: "Terminating" } };
+  const oldObject = namespace("shop", "shop", { [SECURITY]: "restricted" });
+  const { object } = await judged(enforcing(restricted), claimed, { oldObject });
+  expect(object.metadata.labels[SECURITY]).toBe("restricted");
+});
+
+test("mutation denies if a template keeps it from writing on a Namespace, since validation may have the field", async () => {
+  const byName = { workloads: { schedulers: [{ exact: ["{{ .namespace.metadata.name }}"] }] } };
+  const unnamed = namespace(undefined, "shop", {}, { generateName: "shop-" });
+  const mutationOf = async (rules, overrides = {}) => {
+    const { engine } = await admission(rules);
+    return (await engine.mutate(createRequest(unnamed, overrides), call)).findings.map(({ message }) => message);
+  };
+  expect(await mutationOf(enforcing(restricted, byName))).toEqual([expect.stringContaining('has no "name"')]);
+  expect(await mutationOf(enforcing(byName))).toEqual([]);
+  const move = { operation: "UPDATE", oldObject: namespace("web"), userInfo: root };
+  expect(await mutationOf(enforcing(restricted, byName), move)).toEqual([]);
 });

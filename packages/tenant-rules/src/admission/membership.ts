@@ -12,7 +12,7 @@ import type { Directory } from "../directory.js";
 import { TENANT_LABEL } from "../names.js";
 import { Report } from "../rules/judgement.js";
 import { mutateMetadata, validateMetadata } from "../rules/metadata.js";
-import type { TenantVersion } from "../tenant-version.js";
+import { type TenantVersion, UnreadableTenant } from "../tenant-version.js";
 import { rulesFor } from "./audience.js";
 
 const LABEL_FIELD = `metadata.labels[${TENANT_LABEL}]`;
@@ -20,6 +20,17 @@ const LABEL_FIELD = `metadata.labels[${TENANT_LABEL}]`;
 const refuse = (message: string): Finding[] => [
   { action: "deny", field: LABEL_FIELD, message: `${LABEL_FIELD}: ${message}` },
 ];
+
+const isGoing = (namespace: k8s.Namespace | null | undefined): boolean =>
+  Boolean(namespace?.metadata?.deletionTimestamp) || namespace?.status?.phase === "Terminating";
+
+function writesOnNamespaces({ spec }: TenantVersion): boolean {
+  return spec.rules
+    .flatMap(({ body }) => body.enforce?.metadata ?? [])
+    .filter(({ kinds }) => kinds.some((kind) => kind.trim() === NAMESPACE_KIND.kind))
+    .flatMap(({ labels = {}, annotations = {} }) => [...Object.values(labels), ...Object.values(annotations)])
+    .some((key) => key.default !== undefined || key.managed !== undefined);
+}
 
 /** Decides which Tenant a Namespace belongs to, and applies that Tenant's metadata rules to it. */
 export class Membership {
@@ -29,17 +40,21 @@ export class Membership {
     private readonly cluster: ClusterView,
   ) {}
 
-  /** It denies nothing: validation has the same reasons, and knows which of them comes first. */
-  mutate(namespace: KubeObject): MaybePromise<void> {
+  /** It leaves denials to validation, which knows which reason comes first, unless validation might not see the fault. */
+  mutate(namespace: KubeObject): MaybePromise<Finding[] | undefined> {
     const { request, directory, cluster } = this;
-    if (this.#isTerminating) return;
+    // The new object's phase is still the requester's word, which the API server discards after mutation.
+    if (isGoing(request.oldObject) || (request.oldObject && namespace.metadata?.deletionTimestamp)) return;
     const assigned = request.operation === "CREATE" ? this.#assign(namespace) : undefined;
     const found = andThen(assigned, () => directory.find(directory.tenantNameOf(namespace), cluster));
     return andThen(found, (tenant) => {
       if (!tenant) return;
       const territory = { namespace, tenant, directory, cluster };
-      return andThen(rulesFor(request.userInfo, territory, new Report(tenant.name)), (rules) => {
+      const report = new Report(tenant.name);
+      return andThen(rulesFor(request.userInfo, territory, report), (rules) => {
         if (rules) mutateMetadata(rules.metadataFor(NAMESPACE_KIND), namespace);
+        // A field that a template lacks now, such as a generated name, can be there when it is too late to mutate.
+        return !rules && writesOnNamespaces(tenant) && !this.#changesLabel(namespace) ? report.findings : undefined;
       });
     });
   }
@@ -55,6 +70,7 @@ export class Membership {
       return refuse(`only an administrator may ${this.#describeChange(name)}`);
     }
     return andThen(directory.find(name, cluster), (tenant) => {
+      if (tenant instanceof UnreadableTenant) return this.#validateMetadata(namespace, tenant);
       const isClaimed = changesLabel || request.operation === "CREATE";
       if (isClaimed && name !== undefined && !tenant) return refuse(`there is no Tenant "${name}"`);
       if (changesLabel) return [];
@@ -138,8 +154,6 @@ export class Membership {
 
   get #isTerminating(): boolean {
     const { operation, subResource, object, oldObject } = this.request;
-    const isGoing = (namespace: k8s.Namespace | null | undefined): boolean =>
-      Boolean(namespace?.metadata?.deletionTimestamp) || namespace?.status?.phase === "Terminating";
     return operation === "UPDATE" && (subResource === "finalize" || isGoing(oldObject) || isGoing(object));
   }
 
