@@ -192,6 +192,12 @@ describe("Mutate", () => {
     expect(patch).toEqual([{ op: "add", path: "/spec/dry", value: [true, false] }]);
   });
 
+  test("a spread of Request has its objects", async () => {
+    let seen;
+    await mutated(({ Request }) => (seen = { ...Request }), create);
+    expect(seen).toEqual(create);
+  });
+
   test("a later filter sees an earlier action's edit", async () => {
     const { object } = await judge((When) => {
       When(a.Pod)

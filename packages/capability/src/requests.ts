@@ -83,17 +83,26 @@ export class ValidateRequest<T> extends ActionRequest<T> {
 }
 
 /** The patch is a difference from the request, so actions get a copy. Most never read its objects, which are large. */
-function lazyCopyOf({ object, oldObject, ...rest }: AdmissionRequest): AdmissionRequest {
-  const copies: { object?: KubeObject | null; oldObject?: KubeObject | null } = {};
-  return {
-    ...cloneJson(rest),
-    get object() {
-      return (copies.object ??= cloneJson(object));
-    },
-    get oldObject() {
-      return (copies.oldObject ??= cloneJson(oldObject));
-    },
-  };
+class RequestCopy {
+  readonly #request: AdmissionRequest;
+  readonly #objects: Partial<Record<"object" | "oldObject", KubeObject | null>> = {};
+
+  // Own properties, so that a spread has them, but shared getters: V8 keeps each new pair of accessors in its old
+  // generation, and with it the whole request, which costs more in collection than the copy would.
+  static readonly #LAZY: PropertyDescriptorMap = Object.fromEntries(
+    (["object", "oldObject"] as const).map((key) => {
+      function get(this: RequestCopy): unknown {
+        return (this.#objects[key] ??= cloneJson(this.#request[key]));
+      }
+      return [key, { get, enumerable: true }];
+    }),
+  );
+
+  constructor(request: AdmissionRequest) {
+    this.#request = request;
+    const { object, oldObject, ...rest } = request;
+    Object.defineProperties(Object.assign(this, cloneJson(rest)), RequestCopy.#LAZY);
+  }
 }
 
 /** What a Mutate action gets. */
@@ -101,7 +110,7 @@ export class MutateRequest<T> extends ActionRequest<T> {
   readonly #draft: Draft;
   readonly #request: AdmissionRequest;
   #oldResource?: KubeObject;
-  #copy?: AdmissionRequest;
+  #copy?: object;
 
   constructor(draft: Draft, request: AdmissionRequest, context: Context) {
     super(context);
@@ -126,7 +135,7 @@ export class MutateRequest<T> extends ActionRequest<T> {
 
   /** The whole request, as the API server sent it. */
   get Request(): AdmissionRequest<T> {
-    return (this.#copy ??= lazyCopyOf(this.#request)) as AdmissionRequest<T>;
+    return (this.#copy ??= new RequestCopy(this.#request)) as AdmissionRequest<T>;
   }
 
   get IsDryRun(): boolean {

@@ -7,7 +7,7 @@ export function containers(
 ): k8s.Container[] {
   const { spec = {} } = request.Raw;
   if (type) return spec[type] ?? [];
-  return (spec.containers ?? []).concat(spec.initContainers ?? [], spec.ephemeralContainers ?? []);
+  return [...(spec.containers ?? []), ...(spec.initContainers ?? []), ...(spec.ephemeralContainers ?? [])];
 }
 
 /** The `ownerReferences` of an object that `owner` is to own. */

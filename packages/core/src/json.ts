@@ -25,13 +25,17 @@ export function setOwn<T>(record: Record<string, T>, key: string, value: T): voi
 /** A writable deep copy. Several times as fast as `structuredClone`, and it keeps own `__proto__` keys. */
 export function cloneJson<T>(value: T): T {
   if (typeof value !== "object" || value === null) return value;
-  if (Array.isArray(value)) return value.map(cloneJson) as T;
+  if (Array.isArray(value)) {
+    const items: unknown[] = value.slice();
+    for (let i = 0; i < items.length; i++) if (typeof items[i] === "object") items[i] = cloneJson(items[i]);
+    return items as T;
+  }
   if (value instanceof Date) return value.toJSON() as T;
-  const copy = { ...value } as Record<string, unknown>;
-  for (const key in copy) {
-    const child = copy[key];
-    // The spread made every key an own property, so this assignment is safe for `__proto__` too.
-    if (typeof child === "object" && child !== null) copy[key] = cloneJson(child);
+  const copy: Record<string, unknown> = {};
+  for (const key in value) {
+    const child = typeof value[key] === "object" ? cloneJson(value[key]) : value[key];
+    if (key === "__proto__") setOwn<unknown>(copy, key, child);
+    else copy[key] = child;
   }
   return copy as T;
 }
