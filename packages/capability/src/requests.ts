@@ -82,27 +82,22 @@ export class ValidateRequest<T> extends ActionRequest<T> {
   });
 }
 
-/** The patch is a difference from the request, so actions get a copy. Most never read its objects, which are large. */
-class RequestCopy {
-  readonly #request: AdmissionRequest;
-  readonly #objects: Partial<Record<"object" | "oldObject", KubeObject | null>> = {};
-
-  // Own properties, so that a spread has them, but shared getters: V8 keeps each new pair of accessors in its old
-  // generation, and with it the whole request, which costs more in collection than the copy would.
-  static readonly #LAZY: PropertyDescriptorMap = Object.fromEntries(
-    (["object", "oldObject"] as const).map((key) => {
-      function get(this: RequestCopy): unknown {
-        return (this.#objects[key] ??= cloneJson(this.#request[key]));
-      }
-      return [key, { get, enumerable: true }];
-    }),
+/**
+ * The patch is a difference from the request, so actions get a copy. Each part is copied when it is first read, since
+ * most want only the user. Getters would do too, but V8 keeps new ones, and so the request, in its old generation.
+ */
+function lazyCopyOf(request: AdmissionRequest): AdmissionRequest {
+  return new Proxy<AdmissionRequest & Record<string, unknown>>(
+    { ...request },
+    {
+      get(copy, key: keyof AdmissionRequest) {
+        const part = copy[key];
+        return Object.hasOwn(copy, key) && typeof part === "object" && part === request[key]
+          ? (copy[key as string] = cloneJson(part))
+          : part;
+      },
+    },
   );
-
-  constructor(request: AdmissionRequest) {
-    this.#request = request;
-    const { object, oldObject, ...rest } = request;
-    Object.defineProperties(Object.assign(this, cloneJson(rest)), RequestCopy.#LAZY);
-  }
 }
 
 /** What a Mutate action gets. */
@@ -110,7 +105,7 @@ export class MutateRequest<T> extends ActionRequest<T> {
   readonly #draft: Draft;
   readonly #request: AdmissionRequest;
   #oldResource?: KubeObject;
-  #copy?: object;
+  #copy?: AdmissionRequest;
 
   constructor(draft: Draft, request: AdmissionRequest, context: Context) {
     super(context);
@@ -135,7 +130,7 @@ export class MutateRequest<T> extends ActionRequest<T> {
 
   /** The whole request, as the API server sent it. */
   get Request(): AdmissionRequest<T> {
-    return (this.#copy ??= new RequestCopy(this.#request)) as AdmissionRequest<T>;
+    return (this.#copy ??= lazyCopyOf(this.#request)) as AdmissionRequest<T>;
   }
 
   get IsDryRun(): boolean {
