@@ -33,8 +33,9 @@ export function cloneJson<T>(value: T): T {
   if (value instanceof Date) return value.toJSON() as T;
   const copy: Record<string, unknown> = {};
   for (const key in value) {
-    const child = typeof value[key] === "object" ? cloneJson(value[key]) : value[key];
-    if (key === "__proto__") setOwn<unknown>(copy, key, child);
+    let child: unknown = value[key];
+    if (typeof child === "object") child = cloneJson(child);
+    if (key === "__proto__") setOwn(copy, key, child);
     else copy[key] = child;
   }
   return copy as T;

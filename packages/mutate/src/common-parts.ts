@@ -22,15 +22,20 @@ export function withoutCommonParts(before: unknown, after: unknown, levels = LEV
   if (levels === 0 || !isRecord(before) || !isRecord(after) || after instanceof Date) return [before, after];
 
   const pair: [Record<string, unknown>, Record<string, unknown>] = [{}, {}];
+  let kept = 0;
   for (const key in after) {
-    if (!Object.hasOwn(before, key)) setOwn(pair[1], key, after[key]);
-    else if (!isUnchanged(before[key], after[key])) {
-      const [old, now] = withoutCommonParts(before[key], after[key], levels - 1);
-      setOwn(pair[0], key, old);
-      setOwn(pair[1], key, now);
+    if (!Object.hasOwn(before, key)) {
+      setOwn(pair[1], key, after[key]);
+      continue;
     }
+    kept++;
+    if (isUnchanged(before[key], after[key])) continue;
+    const rest = withoutCommonParts(before[key], after[key], levels - 1);
+    setOwn(pair[0], key, rest[0]);
+    setOwn(pair[1], key, rest[1]);
   }
-  for (const key in before) if (!Object.hasOwn(after, key)) setOwn(pair[0], key, before[key]);
+  const keys = Object.keys(before);
+  if (kept < keys.length) for (const key of keys) if (!Object.hasOwn(after, key)) setOwn(pair[0], key, before[key]);
   return pair;
 }
 
@@ -47,7 +52,9 @@ function isUnchanged(before: unknown, after: unknown): boolean {
   let count = 0;
   for (const key in before) {
     if (key !== keys[count++]) return false;
-    if (before[key] !== after[key] && !isUnchanged(before[key], after[key])) return false;
+    const old = before[key];
+    const now = after[key];
+    if (old !== now && !isUnchanged(old, now)) return false;
   }
   return count === keys.length;
 }
