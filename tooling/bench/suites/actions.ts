@@ -23,6 +23,7 @@ export default {
     const floor = await startFloor(bench);
     const few = await startPratique(bench, "actions", policies("matching"));
     const many = await startPratique(bench, "more-actions", [...policies("matching"), ...policies("unmatched")]);
+    const light = await startPratique(bench, "label-actions", policies("labels"));
     for (const server of [few, many]) await checkAllValidatorsRun(server, review);
 
     const validate = (name: string, server: Server): Side => {
@@ -37,6 +38,7 @@ export default {
       validate("Validate, with 980 more bindings", many),
       mutate("Mutate, ten actions", few),
       mutate("Mutate, with 980 more bindings", many),
+      { ...mutate("Mutate, ten actions that set a label", light), check: (answer) => checkLabelsSet(answer, review) },
     ]);
     const growth = (name: string, index: number): string[] => {
       const [without, among] = measured.slice(index);
@@ -70,11 +72,20 @@ async function checkAllValidatorsRun(server: Server, review: string): Promise<vo
   equal(new Set(status?.message.match(/a Pod must .*/g)).size, 10, status?.message);
 }
 
-function checkAllMutatorsRan({ allowed, status, patch = "" }: Answer, review: string): void {
+function patchedPod({ allowed, status, patch = "" }: Answer, review: string): a.Pod {
   equal(allowed, true, status?.message);
-  const { object, userInfo } = (JSON.parse(review) as PodReview).request;
   const operations = JSON.parse(Buffer.from(patch, "base64").toString()) as Operation[];
-  const { metadata, spec } = jsonPatch.applyPatch(structuredClone(object), operations, true).newDocument;
+  return jsonPatch.applyPatch((JSON.parse(review) as PodReview).request.object, operations, true).newDocument;
+}
+
+function checkLabelsSet(answer: Answer, review: string): void {
+  const keys = Object.keys(patchedPod(answer, review).metadata?.labels ?? {});
+  equal(keys.filter((key) => key.startsWith("example.com/label-")).length, 10);
+}
+
+function checkAllMutatorsRan(answer: Answer, review: string): void {
+  const { object, userInfo } = (JSON.parse(review) as PodReview).request;
+  const { metadata, spec } = patchedPod(answer, review);
   const containers = object.spec?.containers ?? [];
   deepStrictEqual(metadata?.labels, {
     ...object.metadata?.labels,
