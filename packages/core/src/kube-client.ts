@@ -64,6 +64,11 @@ export interface ObjectList<T = KubeObject> {
   resourceVersion: string;
 }
 
+export interface PageOptions extends Selection, RequestOptions {
+  /** By default, the client's. */
+  pageSize?: number;
+}
+
 export interface ObjectPage<T = KubeObject> extends ObjectList<T> {
   /** About how many objects the later pages hold; 0 if the API server does not say. */
   remaining: number;
@@ -81,7 +86,7 @@ export interface KubeClient {
   /** One consistent snapshot, read a page at a time. */
   list<T = KubeObject>(kind: GroupVersionKind, options?: Selection & RequestOptions): Promise<ObjectList<T>>;
   /** The same snapshot, for a reader that need not hold all of it. */
-  pages<T = KubeObject>(kind: GroupVersionKind, options?: Selection & RequestOptions): AsyncIterable<ObjectPage<T>>;
+  pages<T = KubeObject>(kind: GroupVersionKind, options?: PageOptions): AsyncIterable<ObjectPage<T>>;
   /** Resolves once the API server has accepted the watch. The events end when it does; an `ERROR` event is thrown. */
   watch(kind: GroupVersionKind, options: WatchOptions): Promise<AsyncIterable<WatchEvent>>;
   create<T = KubeObject>(object: KubeObject, options?: Omit<WriteOptions, "subresource">): Promise<T>;

@@ -14,6 +14,9 @@ import { admit, type Outcome } from "./pipeline.js";
 import { requestFor } from "./request.js";
 import type { SurveyView } from "./survey-view.js";
 
+/** Small, so that a page is garbage before the collector moves it to the old generation, where it would pile up. */
+const PAGE_SIZE = 50;
+
 export interface SurveyOptions {
   client: Pick<KubeClient, "groups" | "resourcesIn" | "pages">;
   /** The cluster of the engines. */
@@ -82,7 +85,7 @@ function chooseVersions(resources: ApiResource[], { engine, baseline, view }: Su
 async function surveyResource(resource: ApiResource, options: SurveyOptions, totals: SurveyTotals): Promise<void> {
   let done = 0;
   try {
-    for await (const { items, remaining } of options.client.pages(resource)) {
+    for await (const { items, remaining } of options.client.pages(resource, { pageSize: PAGE_SIZE })) {
       for (const object of items) if (await surveyObject(object, resource, options)) totals.judged++;
       done += items.length;
       options.progress?.(resource, done, done + remaining);

@@ -13,6 +13,7 @@ import {
   type ObjectAddress,
   type ObjectList,
   type ObjectPage,
+  type PageOptions,
   type Patch,
   type RawOptions,
   type ReadOptions,
@@ -82,16 +83,13 @@ export class HttpKubeClient implements KubeClient {
     return list;
   }
 
-  async *pages<T = KubeObject>(
-    kind: GroupVersionKind,
-    options: Selection & RequestOptions = {},
-  ): AsyncIterable<ObjectPage<T>> {
+  async *pages<T = KubeObject>(kind: GroupVersionKind, options: PageOptions = {}): AsyncIterable<ObjectPage<T>> {
     const { namespace, labelSelector, fieldSelector } = options;
     const path = collectionPath(await this.#served(kind, options), namespace);
     const apiVersion = apiVersionOf(kind);
     let next: string | undefined;
     do {
-      const query = { labelSelector, fieldSelector, limit: this.#pageSize, continue: next };
+      const query = { labelSelector, fieldSelector, limit: options.pageSize ?? this.#pageSize, continue: next };
       const page = await this.#call(kind, "GET", withQuery(path, query), options);
       if (!isPage(page)) throw badReply(`GET ${path}`, "the reply is not a list");
       const { resourceVersion = "", remainingItemCount: remaining = 0 } = page.metadata;
