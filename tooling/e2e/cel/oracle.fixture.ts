@@ -88,8 +88,13 @@ export class Oracle {
     return { ...reply, denial, warnings: reply.warnings.map(bare), request: this.#received };
   }
 
-  apply(object) {
-    return this.send("POST", collectionOf(object), object);
+  /** The server's mutating policies learn of a new CRD only at their next poll of its schemas. */
+  async apply(object) {
+    const attempt = () => this.send("POST", collectionOf(object), object);
+    const isFinal = ({ denial }) => !denial?.includes("There can be a delay between when CustomResourceDefinitions");
+    const first = await attempt();
+    if (isFinal(first)) return first;
+    return eventually("the CRD's schema", () => attempt().then((reply) => isFinal(reply) && reply));
   }
 
   async #recordRequests() {
