@@ -1,5 +1,5 @@
 import { createHost, InputError, type Logger, type MaybePromise, type Plugin, sleep } from "@pratique/core";
-import { Engine } from "@pratique/engine";
+import { Engine, logStalls } from "@pratique/engine";
 import type { GateOptions } from "./gate.js";
 import type { ClusterAccess } from "./live.js";
 import { openSupply, type SupplyOptions } from "./supply.js";
@@ -49,6 +49,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   try {
     const metrics = options.metricsPort === undefined ? undefined : prometheusMetrics();
     const base = createHost({ id, namespace, ignoredNamespaces, log: options.log, metrics, signal: life.signal });
+    if (options.log) await logStalls(base);
     const live = access && (await connect(access, base));
     if (live) cleanUps.unshift(() => live.close());
     const supply = await openSupply(options, base, live);

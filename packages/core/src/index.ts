@@ -33,3 +33,4 @@ export * from "./names.js";
 export * from "./secret-data.js";
 export * from "./plugin-check.js";
 export * from "./spelling.js";
+export * from "./named-calls.js";

@@ -10,6 +10,7 @@ import {
   type Plugin,
   unlessAborted,
   type Verdict,
+  named,
 } from "@pratique/core";
 import { namespaceOf } from "@pratique/matcher";
 import { Leadership } from "./leadership.js";
@@ -134,7 +135,8 @@ export class Engine implements Admitter {
       const running = this.#running.get(plugin);
       if (!running) throw new Error("it was stopped");
       const { signal } = running.life;
-      await unlessAborted((running.prepared ??= Promise.resolve(plugin.prepare?.({ ...this.#host, signal }))), signal);
+      const prepare = named(plugin.name, () => plugin.prepare?.({ ...this.#host, signal }));
+      await unlessAborted((running.prepared ??= Promise.resolve(prepare())), signal);
     } catch (cause) {
       throw new Error(`the plugin ${plugin.name} did not prepare: ${messageOf(cause)}`, { cause });
     }
@@ -144,7 +146,7 @@ export class Engine implements Admitter {
     const life = new AbortController();
     this.#running.set(plugin, { life });
     try {
-      await plugin.start?.({ ...this.#host, signal: life.signal });
+      await named(plugin.name, () => plugin.start?.({ ...this.#host, signal: life.signal }))();
     } catch (cause) {
       throw new Error(`the plugin ${plugin.name} did not start: ${messageOf(cause)}`, { cause });
     }

@@ -4,3 +4,4 @@ export type { Outcome } from "./pipeline.js";
 export { type BuiltInRules, placeIn, Rehearsal, type RehearsalOptions, UNWATCHED_NAMESPACES } from "./rehearsal.js";
 export { type Judgement, survey, type Surveyed, type SurveyOptions, type SurveyTotals } from "./survey.js";
 export { SurveyView } from "./survey-view.js";
+export { logStalls, type StallOptions } from "./stalls.js";

@@ -1,4 +1,13 @@
-import { backoffDelay, type Controller, type Host, messageOf, onAbort, type Plugin, sleep } from "@pratique/core";
+import {
+  backoffDelay,
+  type Controller,
+  type Host,
+  messageOf,
+  onAbort,
+  type Plugin,
+  sleep,
+  named,
+} from "@pratique/core";
 
 const RESTART = { firstMs: 500, maxMs: 30_000 };
 
@@ -36,7 +45,7 @@ export class Leadership {
     for (let failures = 1; !signal.aborted; failures++) {
       const attempt = childOf(signal);
       try {
-        await controller.run({ ...this.host, signal: attempt.signal });
+        await named(controller.name, () => controller.run({ ...this.host, signal: attempt.signal }))();
         return;
       } catch (error) {
         if (error !== signal.reason)

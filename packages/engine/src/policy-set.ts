@@ -1,4 +1,4 @@
-import { type Admitter, checkPlugin, InputError, type Plugin, type Surroundings } from "@pratique/core";
+import { type Admitter, checkPlugin, InputError, type Plugin, type Surroundings, named } from "@pratique/core";
 import { createMutate } from "@pratique/mutate";
 import { createValidate } from "@pratique/validate";
 import { hooked, timed } from "./observation.js";
@@ -15,8 +15,21 @@ export function compileSet(plugins: readonly Plugin[], options: SetOptions): Adm
     names.add(plugin.name);
     checkPlugin(plugin);
   }
-  const policies = plugins.map((plugin) => timed(plugin, options.metrics));
+  const policies = plugins.map((plugin) => timed(withNamedPolicies(plugin), options.metrics));
   const mutators = policies.flatMap((plugin) => plugin.mutators ?? []);
   const validators = policies.flatMap((plugin) => plugin.validators ?? []);
   return hooked({ mutate: createMutate(mutators, options), validate: createValidate(validators, options) }, plugins);
+}
+
+/** So that `logStalls` can tell which one never returns. */
+function withNamedPolicies({ name, mutators, validators }: Plugin): Plugin {
+  return {
+    name,
+    mutators: mutators?.map((one) => ({ ...one, mutate: named(one.name, one.mutate.bind(one)) })),
+    validators: validators?.map((one) => ({
+      ...one,
+      validate: named(one.name, one.validate.bind(one)),
+      reserve: one.reserve && named(one.name, one.reserve.bind(one)),
+    })),
+  };
 }

@@ -1,4 +1,13 @@
-import { addressOf, cloneJson, type Draft, type Host, kindOf, type KubeClient, type KubeObject } from "@pratique/core";
+import {
+  addressOf,
+  cloneJson,
+  type Draft,
+  type Host,
+  kindOf,
+  type KubeClient,
+  type KubeObject,
+  named,
+} from "@pratique/core";
 import { compileFilters } from "@pratique/matcher";
 import { type Attempt, finalize } from "@pratique/watch-queue";
 import { loggable } from "../secret-errors.js";
@@ -34,7 +43,7 @@ export async function runFinalizers(
     const errors: unknown[] = [];
     for (const { action, name, alias } of owed) {
       try {
-        answers.push(await action(cloneJson(current), log.child({ policy: name, alias }), attempt));
+        answers.push(await named(name, action)(cloneJson(current), log.child({ policy: name, alias }), attempt));
       } catch (error) {
         errors.push(loggable(error, current));
       }

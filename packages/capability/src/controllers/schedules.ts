@@ -1,4 +1,4 @@
-import { type Controller, type Host, InputError, messageOf } from "@pratique/core";
+import { type Controller, type Host, InputError, messageOf, named } from "@pratique/core";
 import { type Outcome, WorkQueue } from "@pratique/watch-queue";
 import type { Store } from "../store/store.js";
 
@@ -55,7 +55,8 @@ export function scheduleController(capability: string, schedules: readonly Sched
         concurrency: Infinity,
         timeoutMs: Math.min(...schedules.map(intervalOf), 3_600_000),
         backoff: { firstMs: 200, maxMs: SHORTEST_MS },
-        handle: (schedule, { signal }) => advance(schedule, store, { ...host, signal }),
+        handle: (schedule, { signal }) =>
+          named(`${capability}/${schedule.name}`, advance)(schedule, store, { ...host, signal }),
       });
       for (const schedule of schedules) queue.add(schedule);
       return queue.stopped;

@@ -9,6 +9,7 @@ import {
   isRecord,
   type KeyStrategy,
   type KubeObject,
+  named,
 } from "@pratique/core";
 import { compileFilters } from "@pratique/matcher";
 import { type Attempt, type Outcome, queueKey, WorkQueue } from "@pratique/watch-queue";
@@ -154,7 +155,7 @@ class KindWatcher {
   async #call(binding: WatchBinding, object: KubeObject, phase: WatchPhase, attempt: Attempt): Promise<unknown> {
     const { action, name, alias } = binding;
     try {
-      return await action(cloneJson(object), phase, this.host.log.child({ policy: name, alias }), attempt);
+      return await named(name, action)(cloneJson(object), phase, this.host.log.child({ policy: name, alias }), attempt);
     } catch (error) {
       throw loggable(error, object);
     }

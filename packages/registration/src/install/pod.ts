@@ -5,6 +5,9 @@ import type { InstallModel, Slots } from "./model.js";
 export const BUNDLE_FILE = "policies.json.gz";
 const BUNDLE_FOLDER = "/etc/pratique/bundle";
 
+/** A process that fails these probes is blocked, and cannot handle SIGTERM. Only the SIGKILL after the grace ends it. */
+const KILL_SOON = { terminationGracePeriodSeconds: 2 };
+
 export const podLabelsOf = (id: string): Labels => ({ ...labelsOf(id), "app.kubernetes.io/component": "server" });
 
 /** Named after its content, so that the old Pods of a rollout can still start. */
@@ -82,9 +85,9 @@ function containerOf(model: InstallModel, slots: Slots): object {
       ...slots.items("env"),
     ],
     ports: portsOf(model).map(({ name, port: containerPort }) => ({ name, containerPort })),
-    startupProbe: probe("/healthz", 1, 120),
+    startupProbe: { ...probe("/healthz", 1, 120), ...KILL_SOON },
     readinessProbe: probe("/readyz", 2, 3),
-    livenessProbe: probe("/healthz", 10, 6),
+    livenessProbe: { ...probe("/healthz", 5, 6), ...KILL_SOON },
     resources: slots.value("resources"),
     securityContext: { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: ["ALL"] } },
     volumeMounts: [
