@@ -35,6 +35,9 @@ importers:
       jiti:
         specifier: ^2.7.0
         version: 2.7.0
+      js-yaml:
+        specifier: ^5.6.1
+        version: 5.6.1
       picocolors:
         specifier: ^1.1.1
         version: 1.1.1
@@ -135,6 +138,9 @@ importers:
       http-status-codes:
         specifier: ^2.3.0
         version: 2.3.0
+      js-yaml:
+        specifier: ^5.6.1
+        version: 5.6.1
       picocolors:
         specifier: ^1.1.1
         version: 1.1.1
@@ -147,9 +153,6 @@ importers:
       ramda:
         specifier: ^0.32.0
         version: 0.32.0
-      yaml:
-        specifier: ^2.9.1
-        version: 2.9.1
 
   apps/examples:
     dependencies:
@@ -285,9 +288,9 @@ importers:
       jiti:
         specifier: ^2.7.0
         version: 2.7.0
-      yaml:
-        specifier: ^2.9.1
-        version: 2.9.1
+      js-yaml:
+        specifier: ^5.6.1
+        version: 5.6.1
 
   packages/matcher:
     dependencies:
@@ -1305,6 +1308,9 @@ packages:
   argparse@2.0.1:
     resolution: {integrity: sha512-8+9WqebbFzpX9OR+Wa6O29asIogeRMzcGtAINdpMHHyAg10f05aSFVBbcEqGf/PXw1EjAZ+q2/bEBg3DvurK3Q==}
 
+  argparse@3.0.5:
+    resolution: {integrity: sha512-U1dXhyJkpza1NJXMyVfCTWtELao3TFxb8BW060AdsHFNCOtfRxPCCB9vQTthvAJJv7WdSX1wFBc6r4/y/zeiyw==}
+
   array-union@2.1.0:
     resolution: {integrity: sha512-HGyxoOTYUyCM6stUe6EJgnd4EoewAI7zMdfqO+kGjnlZmBDz/cR5pf8r/cR4Wq60sL/p0IkcjUEEPwS3GFrIyw==}
     engines: {node: '>=8'}
@@ -1809,6 +1815,10 @@ packages:
 
   js-yaml@4.3.3:
     resolution: {integrity: sha512-Ba8qCsNXxvfnGJyExbqwstn5IFwq8XC2HkzWmJasttDy0B+wDPhZ6CfwcSpSUcgjChic8VBPQG0yumFhofT0rQ==}
+    hasBin: true
+
+  js-yaml@5.6.1:
+    resolution: {integrity: sha512-4JvNA7WykflevZVCbqF7eXF6rlAf6MJnjaHtglP4ZL5IILblKtqDvlrQPoGZ9UayRXn+C8SRMCMj7YV7YJlPrw==}
     hasBin: true
 
   jsep@1.6.0:
@@ -3457,6 +3467,8 @@ snapshots:
 
   argparse@2.0.1: {}
 
+  argparse@3.0.5: {}
+
   array-union@2.1.0: {}
 
   asn1js@4.1.0:
@@ -3945,6 +3957,10 @@ snapshots:
   js-yaml@4.3.3:
     dependencies:
       argparse: 2.0.1
+
+  js-yaml@5.6.1:
+    dependencies:
+      argparse: 3.0.5
 
   jsep@1.6.0: {}
 

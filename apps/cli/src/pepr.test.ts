@@ -3,9 +3,9 @@ import { createServer } from "node:http";
 import { attachHost } from "@pratique/capability";
 import { createHost } from "@pratique/core";
 import { installFiles } from "@pratique/registration";
+import { loadAll } from "js-yaml";
 import pino from "pino";
 import { expect, test } from "vitest";
-import { parseAllDocuments } from "yaml";
 import * as pepr from "./pepr.js";
 
 const { a, Capability, fetch, Log, PeprModule, PeprUtils } = pepr;
@@ -75,8 +75,8 @@ test("a module's rbac is in the ClusterRole, where an empty list of names is eve
   ];
   const plugins = new PeprModule({ pepr: { uuid: "id", rbac } }, [new Capability({ name: "caps" })]).toPlugins();
   const model = { id: "hook", namespace: "own", values: { image: "a" }, needs: plugins.flatMap(({ needs }) => needs) };
-  const manifests = parseAllDocuments((await installFiles(model, "1.0.0"))["manifests/3-pratique.yaml"]);
-  const { rules } = manifests.map((one) => one.toJS()).find(({ kind }) => kind === "ClusterRole");
+  const manifests = loadAll((await installFiles(model, "1.0.0"))["manifests/3-pratique.yaml"]);
+  const { rules } = manifests.find(({ kind }) => kind === "ClusterRole");
   expect(rules.slice(-3)).toEqual([
     { apiGroups: [""], resources: ["octopodes", "pods/log"], verbs: ["get"] },
     { apiGroups: ["x.io"], resources: ["octopodes", "pods/log"], verbs: ["get"] },

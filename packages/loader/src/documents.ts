@@ -60,19 +60,19 @@ function parseText(given: string, name: string): Promise<Candidate[]> {
   });
 }
 
-function openLists({ value, offset, itemOffsets }: ParsedValue, sourceAt: (offset: number) => string): Candidate[] {
+function openLists({ value, line, itemLines }: ParsedValue, sourceAt: (line: number) => string): Candidate[] {
   if (value === null) return [];
-  if (!isRecord(value)) return [{ source: sourceAt(offset), value }];
+  if (!isRecord(value)) return [{ source: sourceAt(line), value }];
   const { apiVersion = null, kind, items } = value;
   const isList = typeof kind === "string" && kind.endsWith("List") && (kind === "List" || items !== undefined);
-  if (!isList) return [{ source: sourceAt(offset), value }];
-  if (items != null && !Array.isArray(items)) throw new ParseError("items: must be a list", offset);
+  if (!isList) return [{ source: sourceAt(line), value }];
+  if (items != null && !Array.isArray(items)) throw new ParseError("items: must be a list", line);
 
   // The API server leaves the type out of the items of a PodList and the like.
   const type = kind === "List" ? undefined : { apiVersion, kind: kind.slice(0, -"List".length) };
   return (items ?? []).flatMap((item, i) => {
     const typed = type && isRecord(item) ? { ...type, ...item } : item;
-    return openLists({ value: typed, offset: itemOffsets[i] ?? offset, itemOffsets: [] }, sourceAt);
+    return openLists({ value: typed, line: itemLines[i] ?? line, itemLines: [] }, sourceAt);
   });
 }
 

@@ -6,9 +6,9 @@ export const MAX_FILE_DEPTH = MAX_DEPTH + 4;
 /** One top-level value of a file, and where its parts begin. */
 export interface ParsedValue {
   value: Json;
-  offset: number;
+  line: number;
   /** Of the entries of its `items`, for a List. */
-  itemOffsets: readonly number[];
+  itemLines: readonly number[];
 }
 
 export class ParseError extends Error {
@@ -16,35 +16,35 @@ export class ParseError extends Error {
 
   constructor(
     message: string,
-    readonly offset: number,
+    readonly line: number,
   ) {
     super(message);
   }
 }
 
-/** Runs a parser with a way to spell an offset as `name:line`, and puts that in front of its `ParseError`. */
+/** Runs a parser with a way to spell a line as `name:line`, and puts that in front of its `ParseError`. */
 export async function located<T>(
   text: string,
   name: string,
-  parse: (sourceAt: (offset: number) => string) => MaybePromise<T>,
+  parse: (sourceAt: (line: number) => string) => MaybePromise<T>,
 ): Promise<T> {
-  const lineAt = lineFinder(text);
-  const sourceAt = (offset: number): string => `${name}:${lineAt(offset)}`;
+  const sourceAt = (line: number): string => `${name}:${line}`;
   try {
-    if (text.includes("\0")) throw new ParseError("holds a NUL; save it as UTF-8 text", text.indexOf("\0"));
+    const nul = text.indexOf("\0");
+    if (nul !== -1) throw new ParseError("holds a NUL; save it as UTF-8 text", lineFinder(text)(nul));
     return await parse(sourceAt);
   } catch (cause) {
     if (!(cause instanceof ParseError)) throw cause;
-    throw new InputError(`${sourceAt(cause.offset)}: ${cause.message}`, { cause });
+    throw new InputError(`${sourceAt(cause.line)}: ${cause.message}`, { cause });
   }
 }
 
-function lineFinder(text: string): (offset: number) => number {
+export function lineFinder(text: string): (offset: number) => number {
   let line = 1;
   let lineEnd = text.indexOf("\n");
   let last = 0;
   return (offset) => {
-    // Offsets come in order, or nearly so, which keeps the whole walk linear.
+    // Offsets come in order, but for that of an error, which keeps the whole walk linear.
     if (offset < last) [line, lineEnd] = [1, text.indexOf("\n")];
     last = offset;
     for (; lineEnd !== -1 && lineEnd < offset; lineEnd = text.indexOf("\n", lineEnd + 1)) line++;

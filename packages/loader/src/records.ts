@@ -32,11 +32,11 @@ export async function readRecords(
       await located(text, nameOf(path), (sourceAt) =>
         parseYamlStream(text, listField)
           .filter(({ value }) => value !== null)
-          .map(({ value, offset, itemOffsets }) => ({
+          .map(({ value, line, itemLines }) => ({
             path,
             value,
-            source: sourceAt(offset),
-            itemSources: itemOffsets.map(sourceAt),
+            source: sourceAt(line),
+            itemSources: itemLines.map(sourceAt),
           })),
       ),
     );

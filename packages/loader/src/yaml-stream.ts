@@ -1,137 +1,192 @@
-import { isRecord, type Json, type JsonObject, MAX_DEPTH, messageOf, NestingError, setOwn } from "@pratique/core";
+import { isRecord, type Json, type JsonObject, messageOf, setOwn } from "@pratique/core";
 import {
-  type Document,
-  isAlias,
-  isMap,
-  isScalar,
-  isSeq,
-  parseAllDocuments,
-  type ParsedNode,
-  type Scalar,
-  type YAMLError,
-  type YAMLMap,
-} from "yaml";
-import { MAX_FILE_DEPTH, ParseError, type ParsedValue } from "./parsed-value.js";
-import { parseWithFreeIndentation } from "./yaml-indentation.js";
+  type AliasEvent,
+  COLLECTION_STYLE,
+  type Event,
+  EVENT_ID,
+  getScalarValue,
+  SCALAR_STYLE,
+  type ScalarEvent,
+} from "js-yaml";
+import { lineFinder, MAX_FILE_DEPTH, ParseError, type ParsedValue } from "./parsed-value.js";
+import { COLON_IN_VALUE, TEMPLATE_HINT, TOO_DEEP } from "./yaml-errors.js";
+import { parseYamlEvents, type YamlEvents } from "./yaml-events.js";
 import { resolvePlainScalar } from "./yaml-scalars.js";
 
 /** How much the aliases of one file may add to it, counting each value and each character. */
 const MAX_EXPANSION = 8_000_000;
 const WEIGHT_OF_VALUE = 16;
 
-const TOO_DEEP = new NestingError(MAX_DEPTH).message;
+/** The library's offset for what is not written. */
+const ABSENT = -1;
 
-/** The library gives the structure and leaves every scalar as text, since none of its schemas is kubectl's. */
-const OPTIONS = { schema: "failsafe", resolveKnownTags: false, uniqueKeys: false, prettyErrors: false };
+const CORE_TAG = /^(?:!!|!<tag:yaml\.org,2002:)(\w+)>?$/;
 
-/** kubectl ends a line at these and editors do not, so a comment could hide a field from both readers and policies. */
-const HIDDEN_LINE_BREAK = /[\u0085\u2028\u2029]|\r(?![\r\n]|$)/;
+type NodeEvent = Extract<Event, { anchorStart: number }>;
 
 /** The documents of a YAML text, as kubectl reads them. */
 export function parseYamlStream(text: string, listField = "items"): ParsedValue[] {
-  const expansion = { left: MAX_EXPANSION };
-  return parseStructure(text).flatMap(({ errors: [error], contents }) => {
-    if (error) throw new ParseError(describe(error, text), error.pos[0]);
-    if (!contents) return [];
-    const items: unknown = isMap(contents) && contents.get(listField);
-    return {
-      value: new DocumentReader(expansion).read(contents, 1),
-      offset: contents.range[0],
-      itemOffsets: isSeq<ParsedNode>(items) ? items.items.map((item) => item.range[0]) : [],
-    };
-  });
+  return new StreamReader(parseYamlEvents(text), listField).readDocuments();
 }
 
-function parseStructure(text: string): Document.Parsed[] {
-  const hidden = HIDDEN_LINE_BREAK.exec(text);
-  if (hidden) {
-    const code = hidden[0].charCodeAt(0).toString(16).padStart(4, "0");
-    const cure = `use an ordinary line break, or write \\u${code} in double quotes`;
-    throw new ParseError(`holds U+${code.toUpperCase()}, which kubectl takes for a line break; ${cure}`, hidden.index);
-  }
-  const strict = [...parseAllDocuments(text, OPTIONS)];
-  const mayBeIndentation = strict.some(({ errors: [error] }) =>
-    ["BAD_INDENT", "MISSING_CHAR"].includes(error?.code ?? ""),
-  );
-  if (!mayBeIndentation) return strict;
-  // A quote or a bracket that is really left open is best shown by the strict reading.
-  const free = parseWithFreeIndentation(text, OPTIONS);
-  return free.every(({ errors }) => errors.length === 0) ? free : strict;
-}
-
-function describe({ code, message, pos }: YAMLError, text: string): string {
-  if (code === "RESOURCE_EXHAUSTION") return TOO_DEEP;
-  // Text that is copied from a web page brings these, and no editor shows them.
-  return text.slice(...pos).includes("\u00a0") ? `${message}; there is a no-break space (U+00A0) here` : message;
-}
-
-class DocumentReader {
-  readonly #anchors = new Map<string, ParsedNode>();
-  readonly #targets = new Map<ParsedNode, ParsedNode>();
+class StreamReader {
+  readonly #events: Event[];
+  readonly #text: string;
+  readonly #lineAt: (offset: number) => number;
+  /** The index of the next event. */
+  #next = 0;
+  /** Of the latest node that is written out. An empty one has no place of its own. */
+  #offset = 0;
+  #scalarOffset = ABSENT;
+  #itemLines: number[] = [];
+  /** Where each anchor's node begins, and whether it has ended. */
+  readonly #anchors = new Map<string, { index: number; isRead: boolean }>();
+  readonly #targets = new Map<AliasEvent, number>();
   /** The alias that is being expanded. */
-  #alias: ParsedNode | undefined;
+  #alias: AliasEvent | undefined;
+  #expansion = 0;
 
-  constructor(private readonly expansion: { left: number }) {}
-
-  read(node: ParsedNode | null, depth: number): Json {
-    if (node === null) return null;
-    if (this.#alias) this.#charge(this.#alias, node);
-    if (isAlias(node)) return this.#expand(node, node.source, depth);
-    if (node.anchor && !this.#alias) this.#anchors.set(node.anchor, node);
-    if (isScalar(node)) return readScalar(node);
-    if (depth > MAX_FILE_DEPTH) throw new ParseError(TOO_DEEP, node.range[0]);
-    return isMap(node) ? this.#readMap(node, depth) : node.items.map((item) => this.read(item, depth + 1));
+  constructor(
+    { events, text }: YamlEvents,
+    private readonly listField: string,
+  ) {
+    this.#events = events;
+    this.#text = text;
+    this.#lineAt = lineFinder(text);
   }
 
-  #charge(alias: ParsedNode, node: ParsedNode): void {
-    this.expansion.left -= WEIGHT_OF_VALUE + (isScalar(node) ? node.source.length : 0);
-    if (this.expansion.left < 0) throw new ParseError("its aliases expand to too much", alias.range[0]);
+  readDocuments(): ParsedValue[] {
+    const documents: ParsedValue[] = [];
+    // Each node lies between the events that open and close its document.
+    for (this.#next = 1; this.#next < this.#events.length; this.#next += 2) {
+      this.#anchors.clear();
+      this.#itemLines = [];
+      const line = this.#lineAt(this.#nextOffset());
+      documents.push({ value: this.#read(1), line, itemLines: this.#itemLines });
+    }
+    return documents;
   }
 
-  /** Each use gets its own copy, so that a change to one is no change to another. */
-  #expand(alias: ParsedNode, name: string, depth: number): Json {
-    // An anchor's name can be used again, so an alias keeps the target that it had where it was written.
-    const target = this.#targets.get(alias) ?? this.#anchors.get(name);
-    if (!target) throw new ParseError(`no anchor &${name} comes before *${name} in this document`, alias.range[0]);
-    if (target.range[1] > alias.range[0]) throw new ParseError(`&${name} contains itself`, alias.range[0]);
-    this.#targets.set(alias, target);
-    const outer = this.#alias;
-    this.#alias ??= alias;
-    const value = this.read(target, depth);
-    this.#alias = outer;
+  #nextOffset(): number {
+    const node = this.#events[this.#next] as NodeEvent;
+    const start =
+      node.type === EVENT_ID.SCALAR ? node.valueStart : node.type === EVENT_ID.ALIAS ? node.anchorStart : node.start;
+    return start === ABSENT ? this.#offset : start;
+  }
+
+  #hasEntry(): boolean {
+    if (this.#events[this.#next]?.type !== EVENT_ID.POP) return true;
+    this.#next++;
+    return false;
+  }
+
+  #read(depth: number, itemLines?: number[]): Json {
+    const index = this.#next;
+    const node = this.#events[index] as NodeEvent;
+    if (this.#alias) this.#charge(node);
+    else this.#offset = this.#nextOffset();
+    this.#next++;
+    if (node.type === EVENT_ID.ALIAS) return this.#expand(node, depth);
+    if (node.anchorStart === ABSENT || this.#alias) return this.#readContent(node, depth, itemLines);
+
+    const anchor = { index, isRead: false };
+    this.#anchors.set(this.#text.slice(node.anchorStart, node.anchorEnd), anchor);
+    const value = this.#readContent(node, depth, itemLines);
+    anchor.isRead = true;
     return value;
   }
 
+  #readContent(node: Exclude<NodeEvent, AliasEvent>, depth: number, itemLines?: number[]): Json {
+    if (node.type === EVENT_ID.SCALAR) return this.#readScalar(node);
+    if (depth > MAX_FILE_DEPTH) this.#fail(TOO_DEEP);
+    if (node.type === EVENT_ID.MAPPING) return this.#readMap(depth, node.style === COLLECTION_STYLE.BLOCK);
+    const items: Json[] = [];
+    while (this.#hasEntry()) {
+      itemLines?.push(this.#lineAt(this.#nextOffset()));
+      items.push(this.#read(depth + 1));
+    }
+    return items;
+  }
+
+  #charge(node: NodeEvent): void {
+    this.#expansion += WEIGHT_OF_VALUE + (node.type === EVENT_ID.SCALAR ? node.valueEnd - node.valueStart : 0);
+    if (this.#expansion > MAX_EXPANSION) this.#fail("its aliases expand to too much");
+  }
+
+  /** Each use gets its own copy, so that a change to one is no change to another. */
+  #expand(alias: AliasEvent, depth: number): Json {
+    // An anchor's name can be used again, so an alias keeps the target that it had where it was written.
+    const target = this.#targets.get(alias) ?? this.#findAnchor(this.#text.slice(alias.anchorStart, alias.anchorEnd));
+    this.#targets.set(alias, target);
+    const [outer, next] = [this.#alias, this.#next];
+    [this.#alias, this.#next] = [alias, target];
+    const value = this.#read(depth);
+    [this.#alias, this.#next] = [outer, next];
+    return value;
+  }
+
+  #findAnchor(name: string): number {
+    const anchor = this.#anchors.get(name) ?? this.#fail(`no anchor &${name} comes before *${name} in this document`);
+    return anchor.isRead ? anchor.index : this.#fail(`&${name} contains itself`);
+  }
+
   /** As in kubectl, the last of two equal keys wins, and that goes for the keys that `<<` brings too. */
-  #readMap(map: YAMLMap.Parsed, depth: number): JsonObject {
+  #readMap(depth: number, isBlock: boolean): JsonObject {
     const object: JsonObject = {};
-    for (const { key, value } of map.items) {
-      if (isScalar(key) && key.type === "PLAIN" && key.source === "<<") {
-        for (const merged of [this.read(value, depth)].flat().reverse()) {
-          if (!isRecord(merged)) throw new ParseError("<< takes a map, or a list of maps", key.range[0]);
-          for (const [name, child] of Object.entries(merged)) setOwn(object, name, child);
-        }
+    while (this.#hasEntry()) {
+      if (isBlock && !this.#alias) this.#checkKeyPlace();
+      const node = this.#events[this.#next];
+      const key = this.#readKey(depth + 1);
+      if (key === "<<" && node?.type === EVENT_ID.SCALAR && node.style === SCALAR_STYLE.PLAIN) {
+        this.#merge(object, depth);
       } else {
-        setOwn(object, keyText(this.read(key, depth + 1), key), this.read(value, depth + 1));
+        const isList = depth === 1 && key === this.listField && !this.#alias;
+        setOwn(object, key, this.#read(depth + 1, isList ? (this.#itemLines = []) : undefined));
       }
     }
     return object;
   }
-}
 
-function keyText(key: Json, node: ParsedNode): string {
-  if (typeof key !== "object") return String(key);
-  const hint = key === null ? "" : "; if this is a template such as {{ .Values.name }}, render it first";
-  throw new ParseError(`a key must be text or a number${hint}`, node.range[0]);
-}
+  /** The library takes `a: &x b: c` and `- "a" b: c`, which kubectl refuses. */
+  #checkKeyPlace(): void {
+    const offset = this.#nextOffset();
+    if (offset > this.#scalarOffset && this.#text.lastIndexOf("\n", offset) < this.#scalarOffset)
+      this.#fail(COLON_IN_VALUE, offset);
+  }
 
-function readScalar({ source, tag, type, range }: Scalar.Parsed): Json {
-  const core = tag?.replace("tag:yaml.org,2002:", "");
-  if (core === "binary") return Buffer.from(source, "base64").toString();
-  if (core === undefined ? type !== "PLAIN" : !["int", "float", "bool", "null"].includes(core)) return source;
-  try {
-    return resolvePlainScalar(source);
-  } catch (error) {
-    throw new ParseError(messageOf(error), range[0]);
+  #readKey(depth: number): string {
+    const key = this.#read(depth);
+    if (typeof key !== "object") return String(key);
+    return this.#fail(`a key must be text or a number${key === null ? "" : TEMPLATE_HINT}`);
+  }
+
+  #merge(object: JsonObject, depth: number): void {
+    const offset = this.#offset;
+    for (const merged of [this.#read(depth)].flat().reverse()) {
+      if (!isRecord(merged)) this.#fail("<< takes a map, or a list of maps", offset);
+      for (const [name, child] of Object.entries(merged)) setOwn(object, name, child);
+    }
+  }
+
+  #readScalar(node: ScalarEvent): Json {
+    const source = getScalarValue(this.#text, node);
+    // An empty block scalar begins on the line after its own.
+    if (source !== "") this.#scalarOffset = node.valueStart;
+    if (node.tagStart === ABSENT) return node.style === SCALAR_STYLE.PLAIN ? this.#resolve(source) : source;
+    const [, tag = ""] = CORE_TAG.exec(this.#text.slice(node.tagStart, node.tagEnd)) ?? [];
+    if (tag === "binary") return Buffer.from(source, "base64").toString();
+    return ["int", "float", "bool", "null"].includes(tag) ? this.#resolve(source) : source;
+  }
+
+  #resolve(source: string): Json {
+    try {
+      return resolvePlainScalar(source);
+    } catch (error) {
+      return this.#fail(messageOf(error));
+    }
+  }
+
+  #fail(message: string, offset = this.#offset): never {
+    throw new ParseError(message, this.#lineAt(offset));
   }
 }

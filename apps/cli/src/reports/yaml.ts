@@ -1,17 +1,36 @@
-import { Document, visit } from "yaml";
+import {
+  CORE_SCHEMA,
+  DEFAULT_SCALAR_STYLE_RULES,
+  dump,
+  intCoreTag,
+  SCALAR_STYLE,
+  type ScalarStyleRule,
+  strTag,
+} from "js-yaml";
 
-/** Text that kubectl may read as a number, a boolean, null or a merge, or in which it would meet a line break. */
-const AMBIGUOUS = /^[-+.\d][\w.:+-]*$|^(y|n|yes|no|on|off|true|false|null|~|<<|=)$|[\u007f-\u009f\u2028\u2029\ufeff]/i;
+/** Text that kubectl may read as a number, a boolean, null or a merge. */
+const AMBIGUOUS = /^[-+.\d][\w.:+-]*$|^(y|n|yes|no|on|off|true|false|null|~|<<|=)$/i;
+
+const quoteAmbiguous: ScalarStyleRule = (layout) => {
+  if (layout.node.tag === strTag.tagName && AMBIGUOUS.test(layout.node.value))
+    layout.style = SCALAR_STYLE.DOUBLE_QUOTED;
+};
+
+const scalarStyleRules = [quoteAmbiguous, ...Object.values(DEFAULT_SCALAR_STYLE_RULES)];
+
+const schema = CORE_SCHEMA.withTags({
+  ...intCoreTag,
+  identify: (value) => typeof value === "bigint" || intCoreTag.identify(value),
+});
 
 /** YAML that kubectl reads back as the same value. */
 export function toYaml(value: unknown): string {
-  const document = new Document(value, { aliasDuplicateObjects: false });
-  visit(document, {
-    Scalar(_, node) {
-      if (typeof node.value === "string" && AMBIGUOUS.test(node.value)) node.type = "QUOTE_DOUBLE";
-    },
+  return dump(value, {
+    schema,
+    scalarStyleRules,
+    quoteStyle: "double",
+    lineWidth: -1,
+    noRefs: true,
+    skipInvalid: true,
   });
-  return document
-    .toString({ lineWidth: 0, doubleQuotedAsJSON: true })
-    .replace(/[\u007f-\u009f\u2028\u2029\ufeff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
