@@ -1,10 +1,11 @@
 import { BigIntegerMask, isBigIntegerError, type PatchOperation } from "@pratique/core";
 import jsonPatch from "fast-json-patch";
-import { withoutCommonParts } from "./common-parts.js";
+import { changedParts } from "./changed-parts.js";
 
 /** The JSON Patch that turns one object into the other. Throws if a new value has no form in JSON. */
 export function diff(original: object, changed: object): PatchOperation[] {
-  const patch = compare(...(withoutCommonParts(original, changed) as [object, object]));
+  const parts = changedParts(original, changed);
+  const patch = parts ? compare(parts.before as object, parts.after as object) : [];
   for (const operation of patch) {
     if (operation.op === "remove") continue;
     // These would be sent as no value at all, or as a null that erases the field.
