@@ -12,5 +12,5 @@ export { GenericKind, type KindClass, type KindDefinition, RegisterKind } from "
 export { Log } from "./log.js";
 export { metricsCollector } from "./metrics-collector.js";
 export { type DeepPartial, MutateRequest, ValidateRequest, type ValidateResponse } from "./requests.js";
-export * as sdk from "./sdk-members.js";
+export { sdk } from "./sdk-members.js";
 export type { Store, StoreListener } from "./store/store.js";

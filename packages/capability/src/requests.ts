@@ -27,7 +27,7 @@ export interface ValidateResponse {
 
 type MetadataMap = "labels" | "annotations";
 
-/** Methods are properties throughout, so that an action can destructure its request. */
+/** Methods are getters throughout, so that an action can destructure its request, and pays only for those that it uses. */
 abstract class ActionRequest<T> {
   readonly #context: Context;
 
@@ -43,8 +43,13 @@ abstract class ActionRequest<T> {
     return this.#context.signal;
   }
 
-  readonly HasLabel = (key: string): boolean => this.#has("labels", key);
-  readonly HasAnnotation = (key: string): boolean => this.#has("annotations", key);
+  get HasLabel(): (key: string) => boolean {
+    return (key) => this.#has("labels", key);
+  }
+
+  get HasAnnotation(): (key: string) => boolean {
+    return (key) => this.#has("annotations", key);
+  }
 
   #has(map: MetadataMap, key: string): boolean {
     return getOwn((this.Raw as KubeObject).metadata?.[map], key) !== undefined;
@@ -54,6 +59,19 @@ abstract class ActionRequest<T> {
 function decoded(object: KubeObject, request: AdmissionRequest): KubeObject {
   return isForSecret(request) ? withDecodedData(object) : object;
 }
+
+function frozenView(object: KubeObject, request: AdmissionRequest): KubeObject {
+  return isForSecret(request) ? freezeJson(withDecodedData(object)) : object;
+}
+
+const approve = (warnings?: string[]): ValidateResponse => ({ allowed: true, warnings });
+
+const deny = (message?: string, code?: number, warnings?: string[]): ValidateResponse => ({
+  allowed: false,
+  statusMessage: message,
+  statusCode: code,
+  warnings,
+});
 
 /** What a Validate action gets. All that it holds is frozen. */
 export class ValidateRequest<T> extends ActionRequest<T> {
@@ -65,21 +83,19 @@ export class ValidateRequest<T> extends ActionRequest<T> {
 
   constructor(request: AdmissionRequest, context: Context) {
     super(context);
-    const view = (object: KubeObject): T => (isForSecret(request) ? freezeJson(withDecodedData(object)) : object) as T;
-    this.Raw = view(request.object ?? request.oldObject ?? {});
-    this.OldResource = request.oldObject ? view(request.oldObject) : undefined;
+    this.Raw = frozenView(request.object ?? request.oldObject ?? {}, request) as T;
+    this.OldResource = request.oldObject ? (frozenView(request.oldObject, request) as T) : undefined;
     this.Request = request as AdmissionRequest<T>;
   }
 
-  readonly Approve = (warnings?: string[]): ValidateResponse => ({ allowed: true, warnings });
+  get Approve(): (warnings?: string[]) => ValidateResponse {
+    return approve;
+  }
 
   /** `code` is the HTTP status that the client gets: 400 to 599, by default 403. */
-  readonly Deny = (message?: string, code?: number, warnings?: string[]): ValidateResponse => ({
-    allowed: false,
-    statusMessage: message,
-    statusCode: code,
-    warnings,
-  });
+  get Deny(): (message?: string, code?: number, warnings?: string[]) => ValidateResponse {
+    return deny;
+  }
 }
 
 /**
@@ -141,15 +157,28 @@ export class MutateRequest<T> extends ActionRequest<T> {
     return !this.IsDryRun;
   }
 
-  readonly SetLabel = (key: string, value: string): this => this.#set("labels", key, value);
-  readonly SetAnnotation = (key: string, value: string): this => this.#set("annotations", key, value);
-  readonly RemoveLabel = (key: string): this => this.#remove("labels", key);
-  readonly RemoveAnnotation = (key: string): this => this.#remove("annotations", key);
+  get SetLabel(): (key: string, value: string) => this {
+    return (key, value) => this.#set("labels", key, value);
+  }
+
+  get SetAnnotation(): (key: string, value: string) => this {
+    return (key, value) => this.#set("annotations", key, value);
+  }
+
+  get RemoveLabel(): (key: string) => this {
+    return (key) => this.#remove("labels", key);
+  }
+
+  get RemoveAnnotation(): (key: string) => this {
+    return (key) => this.#remove("annotations", key);
+  }
 
   /** A deep merge in which the argument wins and lists are replaced whole. `Raw` becomes a new object. */
-  readonly Merge = (partial: DeepPartial<T>): void => {
-    this.#draft.object = merge(this.#draft.object, partial) as KubeObject;
-  };
+  get Merge(): (partial: DeepPartial<T>) => void {
+    return (partial) => {
+      this.#draft.object = merge(this.#draft.object, partial) as KubeObject;
+    };
+  }
 
   #set(map: MetadataMap, key: string, value: string): this {
     // The API server would fail the request with a 500 that names no policy.
@@ -167,7 +196,9 @@ export class MutateRequest<T> extends ActionRequest<T> {
 /** Copies what it takes from `over`, which may be a constant that later requests share. */
 function merge(base: unknown, over: unknown): unknown {
   if (!isRecord(base) || !isRecord(over) || over instanceof Date) return cloneJson(over);
-  const merged = { ...base };
-  for (const [key, value] of Object.entries(over)) setOwn(merged, key, merge(getOwn(base, key), value));
+  // Not a spread: one that then gains a key gets a new shape each time, which slows all code that reads it.
+  const merged: Record<string, unknown> = {};
+  for (const key in base) setOwn(merged, key, base[key]);
+  for (const key of Object.keys(over)) setOwn(merged, key, merge(getOwn(base, key), over[key]));
   return merged;
 }

@@ -1,2 +1,4 @@
-export { writeEvent } from "./k8s/events.js";
-export * from "./sdk.js";
+import { writeEvent } from "./k8s/events.js";
+import { containers, getOwnerRefFrom, heredoc, sanitizeResourceName } from "./sdk.js";
+
+export const sdk = Object.freeze({ containers, getOwnerRefFrom, heredoc, sanitizeResourceName, writeEvent });

@@ -45,7 +45,8 @@ export function conditionsOn(route: Route, match: Match): Condition[] | string {
       conditions.push(...selectorCondition("namespaceSelector", resources.namespaceSelector, namespaceCondition));
     }
   }
-  return match.filters ? [...conditions, filterCondition(match.filters)] : conditions;
+  const { filters = {} } = match;
+  return Object.keys(filters).length > 0 ? [...conditions, filterCondition(filters)] : conditions;
 }
 
 /** A reason beats an error, so that an error is reported only where the policy would otherwise apply. */
