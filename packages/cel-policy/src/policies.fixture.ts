@@ -1,4 +1,4 @@
-import { MemoryCluster, silentLogger, systemClock } from "@pratique/core";
+import { freezeJson, MemoryCluster, silentLogger, systemClock } from "@pratique/core";
 import { compileSet } from "../../engine/src/policy-set.js";
 import { celPolicyFormat } from "./index.js";
 
@@ -109,7 +109,11 @@ export function compile(objects, options) {
 export function admitterOf(objects, cluster = new MemoryCluster()) {
   const set = compileSet(compile(objects).plugins, { cluster, log: silentLogger, clock: systemClock });
   const call = { timeoutMs: 30_000 };
-  return { mutate: (request) => set.mutate(request, call), validate: (request) => set.validate(request, call) };
+  // Frozen here, since these validators vouch that they need not be.
+  return {
+    mutate: (request) => set.mutate(request, call),
+    validate: (request) => set.validate(freezeJson(request), call),
+  };
 }
 
 export const lint = (object, options) => celPolicyFormat(options).lint({ source: "policy.yaml:1", object });

@@ -116,7 +116,9 @@ export interface Mutator extends Policy {
 }
 
 export interface Validator extends Policy {
-  /** `request` is frozen. */
+  /** Vouches that it never writes to the request, which then need not be frozen for its sake. */
+  readsOnly?: boolean;
+  /** `request` is frozen, unless every validator that it concerns is `readsOnly`. */
   validate(request: AdmissionRequest, context: Context): MaybePromise<readonly Finding[]>;
   /**
    * Takes what the request will use up, such as a share of a quota. Called in the validators' order, only once all of

@@ -74,6 +74,7 @@ export function tenantRules(options: TenantOptions = {}): Plugin {
   const objectValidator: Validator = {
     name: "tenant-rules",
     match: objects.validate,
+    readsOnly: true,
     validate: (request, context) =>
       andThen(locate(request, context), (territory) =>
         territory ? recorded(request, territory.tenant.name, validateObject(request, territory, books)) : [],

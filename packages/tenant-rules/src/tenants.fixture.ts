@@ -48,7 +48,9 @@ export const enforcing = (...bodies) => tenant({ rules: bodies.map((enforce) => 
 export async function admission(tenants, objects = [], options = {}) {
   const cluster = new MemoryCluster([namespace("shop", "shop"), ...objects]);
   const engine = new Engine({ cluster });
-  await engine.load([tenantRules({ tenants: [tenants].flat(), ...options })]);
+  // With this beside them, the request is frozen also for the validators that vouch that it need not be.
+  const freezing = { name: "freezing", validators: [{ name: "freezing", match: {}, validate: () => [] }] };
+  await engine.load([tenantRules({ tenants: [tenants].flat(), ...options }), freezing]);
   const rehearsal = new Rehearsal({ engine, cluster });
   async function judge(given, overrides = {}) {
     const operation = overrides.oldObject ? "UPDATE" : "CREATE";

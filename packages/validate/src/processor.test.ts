@@ -102,3 +102,12 @@ test("a namespace lookup that hangs fails only the policies that need it", async
     "plain deny: plain",
   ]);
 });
+
+test("the request is frozen unless every matching validator only reads", () => {
+  const seen = [];
+  const look = ({ object }) => (seen.push(Object.isFrozen(object.spec)), []);
+  const reader = { ...validator("reader", look), readsOnly: true };
+  run([reader]);
+  run([reader, validator("other", look)]);
+  expect(seen).toEqual([false, true, true]);
+});

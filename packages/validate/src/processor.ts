@@ -21,7 +21,7 @@ import { reserveAll, reserves } from "./reservations.js";
 
 export type Validate = (request: AdmissionRequest, call: Call) => MaybePromise<Verdict>;
 
-/** Runs every matching validator, and gives their findings in order. It freezes the request if any matches. */
+/** Runs every matching validator, and gives their findings in order. It freezes the request if one could write to it. */
 export function createValidate(validators: readonly Validator[], surroundings: Surroundings): Validate {
   const index = new PolicyIndex(inRunningOrder(validators));
   return (request, call) => {
@@ -38,8 +38,10 @@ export function createValidate(validators: readonly Validator[], surroundings: S
   };
 }
 
+const mayWrite = ({ policy }: Selected<Validator>): boolean => !policy.readsOnly;
+
 function runAll(selected: Selected<Validator>[], inquiry: Inquiry): MaybePromise<Verdict> {
-  if (selected.length > 0) freezeJson(inquiry.request);
+  if (selected.some(mayWrite)) freezeJson(inquiry.request);
   const findings: PolicyFinding[] = [];
   let done = 0;
   for (const one of selected) {

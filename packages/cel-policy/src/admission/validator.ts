@@ -47,6 +47,7 @@ export function createValidator(policy: Validations, options: ValidatorOptions):
 
   return {
     ...policyFields(policy, options),
+    readsOnly: true,
     validate(request, context) {
       const lookups = new Lookups(request, context);
       return lookups.settle(() => judge(lookups));
