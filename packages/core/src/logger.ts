@@ -11,6 +11,8 @@ export interface Logger {
   warn: LogMethod;
   error: LogMethod;
   fatal: LogMethod;
+  /** Lets a caller spare building the fields of a line that would be dropped. */
+  isLevelEnabled?(level: string): boolean;
   child(bindings: Record<string, unknown>): Logger;
 }
 

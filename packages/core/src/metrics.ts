@@ -20,8 +20,12 @@ export interface Gauge {
 }
 
 export interface Distribution {
-  /** Cheapest when given the same labels object each time, which must then not change. */
   observe(value: number, labels?: Labels): void;
+}
+
+export interface Histogram extends Distribution {
+  /** The series with these labels, for code that observes it in every request. */
+  series(labels: Labels): { observe(value: number): void };
 }
 
 /** Where figures go. Asking for a name again gives the same metric. */
@@ -29,7 +33,7 @@ export interface Metrics {
   counter(definition: MetricDefinition): Counter;
   gauge(definition: MetricDefinition): Gauge;
   summary(definition: MetricDefinition): Distribution;
-  histogram(definition: MetricDefinition & { buckets: readonly number[] }): Distribution;
+  histogram(definition: MetricDefinition & { buckets: readonly number[] }): Histogram;
 }
 
 const discard = (): void => undefined;
@@ -38,5 +42,5 @@ export const noMetrics: Metrics = {
   counter: () => ({ add: discard }),
   gauge: () => ({ set: discard, add: discard, track: () => discard }),
   summary: () => ({ observe: discard }),
-  histogram: () => ({ observe: discard }),
+  histogram: () => ({ observe: discard, series: () => ({ observe: discard }) }),
 };

@@ -1,7 +1,9 @@
+import { performance } from "node:perf_hooks";
 import {
   type AdmissionRequest,
   type Admitter,
   andThen,
+  type Histogram,
   isPromise,
   type MaybePromise,
   messageOf,
@@ -27,15 +29,17 @@ export function timed(plugin: Plugin, metrics: Metrics | undefined): Pick<Plugin
     phase: Phase,
     run: (...args: Args) => MaybePromise<T>,
   ): typeof run {
-    const labels = { policy, phase };
-    const record = (began: number): void => durations.observe((performance.now() - began) / 1000, labels);
+    // Made at the first call, so that a policy which matches nothing adds nothing to a scrape.
+    let series: ReturnType<Histogram["series"]> | undefined;
+    const record = (began: number): void =>
+      (series ??= durations.series({ policy, phase })).observe((performance.now() - began) / 1000);
     return (...args) => {
       const began = performance.now();
       let answer: MaybePromise<T> | undefined;
       try {
         return (answer = run(...args));
       } finally {
-        if (isPromise(answer)) void Promise.allSettled([answer]).then(() => record(began));
+        if (isPromise(answer)) recordWhenSettled(answer, record, began);
         else record(began);
       }
     };
@@ -47,6 +51,10 @@ export function timed(plugin: Plugin, metrics: Metrics | undefined): Pick<Plugin
       validate: time(one.name, "validate", one.validate.bind(one)),
     })),
   };
+}
+
+function recordWhenSettled(answer: Promise<unknown>, record: (began: number) => void, began: number): void {
+  void Promise.allSettled([answer]).then(() => record(began));
 }
 
 /** Calls the plugins' hooks around each phase. One that throws denies the request. */

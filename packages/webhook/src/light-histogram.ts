@@ -1,11 +1,5 @@
-import type { Distribution, Labels } from "@pratique/core";
-
-interface Series {
-  labels: Labels;
-  /** One for each bound, and a last one for what is above them all. */
-  counts: number[];
-  sum: number;
-}
+import type { Histogram, Labels } from "@pratique/core";
+import type { Metric, Registry } from "prom-client";
 
 interface Sample {
   metricName: string;
@@ -13,33 +7,58 @@ interface Sample {
   value: number;
 }
 
+export class Series {
+  /** One for each bound, and a last one for what is above them all. */
+  readonly counts: number[];
+  sum = 0;
+
+  constructor(
+    readonly labels: Labels,
+    private readonly bounds: readonly number[],
+  ) {
+    this.counts = [...bounds, 0].fill(0);
+  }
+
+  observe(value: number): void {
+    let bucket = 0;
+    while (bucket < this.bounds.length && value > (this.bounds[bucket] as number)) bucket++;
+    (this.counts[bucket] as number)++;
+    this.sum += value;
+  }
+}
+
 /**
  * A histogram for a prom-client registry. Every policy is timed in every request, and prom-client's own checks and hashes
- * the labels each time, which costs more than most policies do. This one knows a labels object that it has seen.
+ * the labels each time, which costs more than most policies do.
  */
-export class LightHistogram implements Distribution {
+export class LightHistogram implements Histogram {
   readonly type = "histogram";
-  readonly #byText = new Map<string, Series>();
-  readonly #byIdentity = new WeakMap<Labels, Series>();
+  readonly #byLabels = new Map<string, Series>();
 
   constructor(
     readonly name: string,
     readonly help: string,
     private readonly bounds: readonly number[],
-  ) {}
+    registry: Registry,
+  ) {
+    registry.registerMetric(this as unknown as Metric);
+  }
 
   observe(value: number, labels: Labels = {}): void {
-    const series = this.#byIdentity.get(labels) ?? this.#seriesOf(labels);
-    let bucket = 0;
-    while (value > (this.bounds[bucket] ?? Infinity)) bucket++;
-    series.counts[bucket] = (series.counts[bucket] ?? 0) + 1;
-    series.sum += value;
+    this.series(labels).observe(value);
+  }
+
+  series(labels: Labels): Series {
+    const key = JSON.stringify(Object.entries(labels).sort());
+    const series = this.#byLabels.get(key) ?? new Series({ ...labels }, this.bounds);
+    this.#byLabels.set(key, series);
+    return series;
   }
 
   /** What a registry calls at each scrape. */
   get(): { name: string; help: string; type: string; values: Sample[] } {
     const { name, help, type } = this;
-    const values = [...this.#byText.values()].flatMap(({ labels, counts, sum }): Sample[] => {
+    const values = [...this.#byLabels.values()].flatMap(({ labels, counts, sum }): Sample[] => {
       let total = 0;
       return [
         ...counts.map((count, i) => ({
@@ -55,17 +74,9 @@ export class LightHistogram implements Distribution {
   }
 
   reset(): void {
-    for (const series of this.#byText.values()) {
+    for (const series of this.#byLabels.values()) {
       series.counts.fill(0);
       series.sum = 0;
     }
-  }
-
-  #seriesOf(labels: Labels): Series {
-    const text = JSON.stringify(Object.entries(labels).sort());
-    const series = this.#byText.get(text) ?? { labels: { ...labels }, counts: [...this.bounds, 0].fill(0), sum: 0 };
-    this.#byText.set(text, series);
-    this.#byIdentity.set(labels, series);
-    return series;
   }
 }

@@ -1,5 +1,5 @@
 import { type Gauge as PlainGauge, InputError, type Labels, type MetricDefinition, type Metrics } from "@pratique/core";
-import { Counter, Gauge, type Metric, Registry, Summary } from "prom-client";
+import { Counter, Gauge, Registry, Summary } from "prom-client";
 import { LightHistogram } from "./light-histogram.js";
 
 interface Settings {
@@ -40,11 +40,7 @@ export function prometheusMetrics(registry = new Registry()): Metrics & { regist
         return { observe: (value, labels = {}) => summary.observe(labels, value) };
       }),
     histogram: ({ buckets, ...definition }) =>
-      once("histogram", definition, ({ name, help }) => {
-        const histogram = new LightHistogram(name, help, buckets);
-        registry.registerMetric(histogram as unknown as Metric);
-        return histogram;
-      }),
+      once("histogram", definition, ({ name, help }) => new LightHistogram(name, help, buckets, registry)),
   };
 }
 

@@ -12,19 +12,21 @@ export class Recorder {
   ) {}
 
   verdict(phase: Phase, request: AdmissionRequest, findings: readonly PolicyFinding[], elapsedMs: number): void {
-    const fields = identify(phase, request);
-    if (findings.length === 0) {
-      this.metrics?.countRequest(phase, "allowed", elapsedMs);
-      this.log.debug(fields, "allowed");
-      return;
+    let decision: "allowed" | "denied" = "allowed";
+    let level: "debug" | "info" = "debug";
+    for (const finding of findings) {
+      this.metrics?.countFinding(finding);
+      if (finding.action === "deny") decision = "denied";
+      if (finding.action !== "warn") level = "info";
     }
-    const deniedBy = policiesThat("deny", findings);
-    const auditedBy = policiesThat("audit", findings);
-    const decision = deniedBy ? "denied" : "allowed";
     this.metrics?.countRequest(phase, decision, elapsedMs);
-    for (const finding of findings) this.metrics?.countFinding(finding);
-    Object.assign(fields, { deniedBy, auditedBy, warnedBy: policiesThat("warn", findings) });
-    this.log[(deniedBy ?? auditedBy) ? "info" : "debug"](fields, decision);
+    if (this.log.isLevelEnabled?.(level) === false) return;
+    const fields = Object.assign(identify(phase, request), {
+      deniedBy: policiesThat("deny", findings),
+      auditedBy: policiesThat("audit", findings),
+      warnedBy: policiesThat("warn", findings),
+    });
+    this.log[level](fields, decision);
   }
 
   refusal(phase: Phase, request: AdmissionRequest | undefined, refusal: Refusal, elapsedMs: number): void {
