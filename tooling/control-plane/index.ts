@@ -1,4 +1,5 @@
 export * from "./balancer.js";
+export * from "./cache.js";
 export * from "./control-plane.js";
 export * from "./loopback.js";
 export * from "./programs.js";

@@ -1,7 +1,6 @@
-import { execFileSync } from "node:child_process";
-import { existsSync, rmSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
+import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { cached, installInto, isInstalled } from "./cache.js";
 
 const PROGRAMS = ["etcd", "kube-apiserver", "kubectl"];
 const PACKAGES = ["kubernetes-server=1.34", "kubernetes-client=1.34", "etcd"];
@@ -10,14 +9,8 @@ const INSTALLERS = ["micromamba", "mamba", "conda"];
 
 export const HOW_TO_GET_PROGRAMS = `Put ${PROGRAMS.join(", ")} on PATH or in KUBEBUILDER_ASSETS and ${Object.keys(TOOLS).join(", ")} on PATH, or install one of ${INSTALLERS.join(", ")}.`;
 
-const cached = (name: string): string =>
-  join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "pratique", name);
 const prefix = (): string => cached("control-plane-1.34");
 const pathFolders = (): string[] => (process.env.PATH ?? "").split(delimiter);
-
-/** Written last, so that an interrupted install is not taken for a whole one. */
-const installedMark = (folder: string): string => join(folder, "installed");
-const isInstalled = (folder: string): boolean => existsSync(installedMark(folder));
 
 function findIn(folders: string[], program: string): string | undefined {
   return folders.map((folder) => join(folder, program)).find((path) => existsSync(path));
@@ -52,12 +45,7 @@ export function ensureTools(): boolean {
 function install(folder: string, packages: string[]): boolean {
   const installer = INSTALLERS.map((name) => findIn(pathFolders(), name)).find(Boolean);
   if (!installer) return false;
-  console.error(`Installing ${packages.join(", ")} into ${folder}`);
-  rmSync(folder, { recursive: true, force: true });
   const channel = ["--override-channels", "--channel", "conda-forge"];
-  execFileSync(installer, ["create", "--yes", "--quiet", "--prefix", folder, ...channel, ...packages], {
-    stdio: ["ignore", 2, 2],
-  });
-  writeFileSync(installedMark(folder), "");
+  installInto(folder, installer, ["create", "--yes", "--quiet", "--prefix", folder, ...channel], packages);
   return true;
 }
