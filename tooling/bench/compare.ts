@@ -1,81 +1,99 @@
-import { type Answer, ask, connectAll, sendLoad, type Target } from "./load.js";
-import { median, quantile } from "./statistics.js";
+import { megabytes, microseconds, spread } from "./figures.js";
+import { type Answer, ask, sendLoad, type Work } from "./load.js";
+import { median, quantile, ratios } from "./statistics.js";
 import type { Bench, Table } from "./suite.js";
+import { takeTurns } from "./turns.js";
+
+const CONNECTIONS = 8;
 
 /** One row of a comparison. */
-export interface Side extends Target {
+export interface Side extends Work {
   name: string;
   /** Throws unless the first answer is right. Every later one must equal it. */
   check(answer: Answer): void;
+  /** A slow side takes only these shares of the run's requests. */
+  shares?: { requests: number; warmUp: number };
+  connections?: number;
 }
 
-export interface Round {
+interface Turn {
   /** For each request. */
   cpuMicroseconds: number;
-  p99Ms: number;
+  latenciesMs: number[];
   residentBytes: number;
 }
 
-export interface Measured {
-  name: string;
-  rounds: Round[];
+/** Warms every side up, then measures them in turn, round by round. */
+export async function compare(
+  { rounds, requests, warmUp }: Pick<Bench, "rounds" | "requests" | "warmUp">,
+  sides: readonly Side[],
+): Promise<Comparison> {
+  const warmed = await Promise.all(
+    sides.map((side) =>
+      blaming(side, async () => {
+        const expected = await ask(side);
+        side.check(expected);
+        await measure(side, warmUp * (side.shares?.warmUp ?? 1), expected);
+        return { side, expected };
+      }),
+    ),
+  );
+  const turns = await takeTurns(rounds, warmed, ({ side, expected }) =>
+    blaming(side, () => measure(side, requests * (side.shares?.requests ?? 1), expected)),
+  );
+  return new Comparison(new Map(sides.map((side, i) => [side, turns[i] ?? []])));
 }
 
-/** Warms every side up, then measures them in turn, round by round, so that a change in the machine's pace hits all. */
-export async function compare(bench: Bench, sides: readonly Side[]): Promise<Measured[]> {
-  const runs: { side: Side; expected: Answer; measured: Measured }[] = [];
-  for (const side of sides) {
-    const expected = await ask(side);
-    side.check(expected);
-    await measure(side, bench.warmUp, expected);
-    runs.push({ side, expected, measured: { name: side.name, rounds: [] } });
-  }
-  for (let round = 0; round < bench.rounds; round++) {
-    for (const { side, expected, measured } of round % 2 === 0 ? runs : runs.toReversed()) {
-      measured.rounds.push(await measure(side, bench.requests, expected));
-    }
-  }
-  return runs.map(({ measured }) => measured);
+function blaming<T>({ name }: Side, run: () => Promise<T>): Promise<T> {
+  return run().catch((cause: unknown) => {
+    throw new Error(`"${name}" gave a wrong response, or none`, { cause });
+  });
 }
 
-async function measure(target: Target, count: number, expected: Answer): Promise<Round> {
-  const connections = await connectAll(target.server);
+async function measure(side: Side, requests: number, expected: Answer): Promise<Turn> {
+  const { server, phase, review, connections = CONNECTIONS } = side;
+  const count = Math.ceil(requests);
+  // Opened first, so that the handshakes are not measured.
+  const callers = await Promise.all(Array.from({ length: connections }, () => server.open(phase, review)));
   try {
-    const before = await target.server.usage();
-    const latencies = await sendLoad(target, connections, count, expected);
-    const { cpuMicroseconds, residentBytes } = await target.server.usage();
-    return {
-      cpuMicroseconds: (cpuMicroseconds - before.cpuMicroseconds) / count,
-      p99Ms: quantile(latencies, 0.99),
-      residentBytes,
-    };
+    const before = await server.usage();
+    const latenciesMs = await sendLoad(callers, count, expected);
+    const { cpuMicroseconds, residentBytes } = await server.usage();
+    return { cpuMicroseconds: (cpuMicroseconds - before.cpuMicroseconds) / count, latenciesMs, residentBytes };
   } finally {
-    for (const connection of connections) connection.close();
+    for (const caller of callers) caller.close();
   }
 }
 
-export function medianOf({ rounds }: Measured, figure: keyof Round): number {
-  return median(rounds.map((round) => round[figure]));
-}
+/** What `compare` measured. Each list has one figure for each round. */
+export class Comparison {
+  constructor(private readonly turns: ReadonlyMap<Side, Turn[]>) {}
 
-/** The CPU of one side over another's: the median of the rounds' ratios, then the least and the greatest. */
-export function cpuRatio(side: Measured, base: Measured): string {
-  const ratios = side.rounds.map((round, i) => round.cpuMicroseconds / (base.rounds[i]?.cpuMicroseconds ?? NaN));
-  return `${median(ratios).toFixed(2)}× (${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)})`;
-}
+  cpu(side: Side): number[] {
+    return this.#turnsOf(side).map((turn) => turn.cpuMicroseconds);
+  }
 
-/** The medians of each side. The first side is the floor. */
-export function costTable(title: string, sides: readonly Measured[]): Table {
-  const [floor] = sides;
-  return {
-    title,
-    columns: ["Work", "CPU per request", "Against the floor", "p99", "Resident memory"],
-    rows: sides.map((side) => [
-      side.name,
-      `${medianOf(side, "cpuMicroseconds").toFixed(0)} µs`,
-      floor && side !== floor ? cpuRatio(side, floor) : "",
-      `${medianOf(side, "p99Ms").toFixed(1)} ms`,
-      `${(medianOf(side, "residentBytes") / 1e6).toFixed(0)} MB`,
-    ]),
-  };
+  cpuRatios(side: Side, base: Side): number[] {
+    return ratios(this.cpu(side), this.cpu(base));
+  }
+
+  memory(side: Side): number[] {
+    return this.#turnsOf(side).map((turn) => turn.residentBytes);
+  }
+
+  table(title: string): Table {
+    const rows = [...this.turns].map(([side, turns]) => {
+      // One turn has too few requests for a p99 of its own.
+      const latencies = turns.flatMap((turn) => turn.latenciesMs);
+      const p99 = `${quantile(latencies, 0.99).toFixed(1)} ms`;
+      return [side.name, spread(this.cpu(side), microseconds), p99, megabytes(median(this.memory(side)))];
+    });
+    return { title, columns: ["Work", "CPU per request", "p99", "Resident memory"], rows };
+  }
+
+  #turnsOf(side: Side): Turn[] {
+    const turns = this.turns.get(side);
+    if (!turns) throw new Error(`"${side.name}" was not measured`);
+    return turns;
+  }
 }

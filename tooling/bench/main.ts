@@ -1,18 +1,25 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus, loadavg, tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { InputError, messageOf } from "@pratique/core";
-import { toMarkdown } from "./markdown.js";
+import { drawChart } from "./chart.js";
+import { replaceSection, toMarkdown } from "./markdown.js";
 import { podReview } from "./pod-review.js";
-import type { Bench, Suite, Table } from "./suite.js";
+import type { Bench, Outcome, Suite, Table } from "./suite.js";
+import { areAllMeasured, type Figures, TARGET_SUITES, targetTable } from "./targets.js";
+
+const COUNTS = { rounds: 41, requests: 400, "warm-up": 10_000 };
 
 const COMMON_OPTIONS = {
   review: "a file with the AdmissionReview of a Pod's creation, in place of the built-in one",
-  rounds: "how often each side is measured (15)",
-  requests: "requests in one measurement (2000)",
-  "warm-up": "requests to each side before the first measurement (10000)",
+  rounds: `how often each side is measured (${COUNTS.rounds}); slow work takes a share`,
+  requests: `requests in one measurement (${COUNTS.requests}); slow sides take a share`,
+  "warm-up": `requests to each side before the first measurement (${COUNTS["warm-up"]}); slow sides take a share`,
+  peers: "`off` leaves out Pepr and kube-apiserver",
+  write: "a Markdown page whose marked sections are replaced by this run's",
+  chart: "an SVG file to draw the chart in",
   profile: "a folder for the servers' CPU profiles; profiling inflates the figures",
 };
 
@@ -31,26 +38,29 @@ function usage(suites: Map<string, Suite>): string {
   return [
     "Usage: npm run bench -- [SUITE...] [--OPTION VALUE...]",
     ...describe(COMMON_OPTIONS),
+    "",
+    `targets: ${TARGET_SUITES.join(", ")}`,
     ...[...suites].flatMap(([name, suite]) => ["", `${name}: ${suite.description}`, ...describe(suite.options)]),
   ].join("\n");
 }
 
-function count(options: Bench["options"], name: string, fallback: number): number {
-  const value = Number(options[name] ?? fallback);
+function count(options: Bench["options"], name: keyof typeof COUNTS): number {
+  const value = Number(options[name] ?? COUNTS[name]);
   if (!Number.isInteger(value) || value < 1) throw new InputError(`--${name} must be a whole number above 0`);
   return value;
 }
 
-async function runSuite(suite: Suite, options: Bench["options"]): Promise<Table[]> {
+async function runSuite(suite: Suite, options: Bench["options"]): Promise<Outcome> {
   const cleanUps: (() => unknown)[] = [];
   const folder = mkdtempSync(join(tmpdir(), "pratique-bench-"));
   try {
     return await suite.run({
       options,
       review: options.review === undefined ? podReview() : readFileSync(options.review, "utf8"),
-      rounds: count(options, "rounds", 15),
-      requests: count(options, "requests", 2000),
-      warmUp: count(options, "warm-up", 10_000),
+      rounds: count(options, "rounds"),
+      requests: count(options, "requests"),
+      warmUp: count(options, "warm-up"),
+      hasPeers: options.peers !== "off",
       profileFolder: options.profile && resolve(options.profile),
       folder,
       defer: (cleanUp) => void cleanUps.unshift(cleanUp),
@@ -72,16 +82,47 @@ async function main(): Promise<void> {
     allowPositionals: true,
     options: Object.fromEntries(names.map((name) => [name, { type: "string" as const }])),
   });
-  const unknown = positionals.find((name) => !suites.has(name));
-  if (unknown !== undefined) throw new InputError(`there is no suite "${unknown}"\n\n${usage(suites)}`);
+  const asked = positionals.length > 0 ? positionals : ["targets", ...suites.keys()];
+  const chosen = [...new Set(asked.flatMap((name) => (name === "targets" ? TARGET_SUITES : name)))].map((name) => {
+    const suite = suites.get(name);
+    if (!suite) throw new InputError(`there is no suite "${name}"\n\n${usage(suites)}`);
+    return { name, suite };
+  });
+  if (![undefined, "on", "off"].includes(values.peers)) throw new InputError("--peers must be on or off");
+  const page = values.write;
+  // A page that lacks a section is refused before the minutes are spent.
+  if (page)
+    for (const { name } of [...chosen, { name: "targets" }]) replaceSection(readFileSync(page, "utf8"), name, "");
 
-  const machine = `${availableParallelism()} cores of ${cpus()[0]?.model ?? "an unknown processor"}`;
-  console.log(`Node ${process.versions.node} on ${machine}, at a load average of ${loadavg()[0]?.toFixed(1) ?? "?"}.`);
-  for (const [name, suite] of suites) {
-    if (positionals.length > 0 && !positionals.includes(name)) continue;
-    console.error(`Running ${name}: ${suite.description}`);
-    for (const table of await runSuite(suite, values)) console.log(`\n${toMarkdown(table)}`);
+  const conditions = describeConditions(values);
+  console.log(conditions);
+  function report(name: string, tables: Table[], file: string | undefined): void {
+    const markdown = tables.map(toMarkdown).join("\n\n");
+    console.log(`\n${markdown}`);
+    if (file) writeFileSync(file, replaceSection(readFileSync(file, "utf8"), name, `${markdown}\n\n${conditions}`));
   }
+
+  const outcomes: Outcome[] = [];
+  for (const { name, suite } of chosen) {
+    console.error(`\nRunning ${name}: ${suite.description}`);
+    const start = performance.now();
+    const outcome = await runSuite(suite, values);
+    console.error(`It took ${((performance.now() - start) / 1000).toFixed(0)} s.`);
+    report(name, outcome.tables, page);
+    outcomes.push(outcome);
+  }
+
+  const figures = outcomes.reduce<Figures>((all, outcome) => ({ ...all, ...outcome.figures }), {});
+  const targets = targetTable(figures);
+  // A run of some suites must not take the others' rows from the page.
+  if (targets.rows.length > 0) report("targets", [targets], areAllMeasured(figures) ? page : undefined);
+  if (values.chart) writeFileSync(values.chart, drawChart(outcomes.flatMap(({ chart = [] }) => chart)));
+}
+
+function describeConditions(options: Bench["options"]): string {
+  const machine = `${availableParallelism()} cores of ${cpus()[0]?.model ?? "an unknown processor"}`;
+  const counts = (Object.keys(COUNTS) as (keyof typeof COUNTS)[]).map((name) => `--${name} ${count(options, name)}`);
+  return `Node ${process.versions.node} on ${machine}, from a load average of ${loadavg()[0]?.toFixed(1) ?? "?"}, with \`${counts.join(" ")}\`.`;
 }
 
 main().catch((error: unknown) => {

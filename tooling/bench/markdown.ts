@@ -1,3 +1,4 @@
+import { InputError } from "@pratique/core";
 import type { Table } from "./suite.js";
 
 /** Padded, so that it reads as well in a terminal as pasted into the docs. All columns but the first are figures. */
@@ -7,4 +8,15 @@ export function toMarkdown({ title, columns, rows }: Table): string {
   const line = (cells: string[]): string => `| ${widths.map((width, i) => pad(cells[i], i, width)).join(" | ")} |`;
   const rule = widths.map((width, i) => (i === 0 ? "" : ":").padStart(width, "-"));
   return [`### ${title}`, "", line(columns), line(rule), ...rows.map(line)].join("\n");
+}
+
+/** Puts `text` between the page's `<!-- bench: NAME -->` and the next `<!-- /bench -->`. */
+export function replaceSection(page: string, name: string, text: string): string {
+  const [opening, closing] = [`<!-- bench: ${name} -->`, "<!-- /bench -->"];
+  const start = page.indexOf(opening) + opening.length;
+  const end = page.indexOf(closing, start);
+  if (!page.includes(opening) || end === -1 || page.slice(start, end).includes("<!-- bench:")) {
+    throw new InputError(`the page must have ${opening}, and then ${closing}`);
+  }
+  return `${page.slice(0, start)}\n\n${text}\n\n${page.slice(end)}`;
 }

@@ -1,26 +1,16 @@
 import { type ChildProcess, fork } from "node:child_process";
-import { once } from "node:events";
+import { on, once } from "node:events";
 import { closeSync, mkdtempSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { issueAuthority, issueServingCertificate } from "@pratique/tls";
 import { eventually, freePort, tether } from "../control-plane/index.js";
 import { Connection } from "./connection.js";
+import type { Server, Usage } from "./load.js";
+import { reviewCaller } from "./review-caller.js";
 import type { Bench } from "./suite.js";
 
 export const PRATIQUE = fileURLToPath(new URL("../../apps/cli/bin/pratique.js", import.meta.url));
-
-export interface Usage {
-  /** Of all its threads, since it started. */
-  cpuMicroseconds: number;
-  residentBytes: number;
-}
-
-/** A server under measurement, in a process of its own. It is stopped when the suite ends. */
-export interface Server {
-  connect(): Promise<Connection>;
-  usage(): Promise<Usage>;
-}
 
 export interface Endpoint {
   port: string;
@@ -28,26 +18,39 @@ export interface Endpoint {
   keyFile: string;
 }
 
-export function startFloor(bench: Bench): Promise<Server> {
+/** How to run a Node script that serves HTTPS on loopback. */
+export interface Launch {
+  args: string[];
+  /** Added to this process's variables. */
+  env?: NodeJS.ProcessEnv;
+  /** What answers 200 once it is ready: `/readyz`. */
+  readyPath?: string;
+  /** What follows `/mutate` and `/validate`. */
+  pathSuffix?: string;
+}
+
+export function startFloor(bench: Bench, name = "floor"): Promise<Server> {
   const script = fileURLToPath(new URL("floor.js", import.meta.url));
-  return startServer(bench, "floor", script, ({ port, certFile, keyFile }) => [port, certFile, keyFile]);
+  return startServer(bench, name, script, ({ port, certFile, keyFile }) => ({ args: [port, certFile, keyFile] }));
 }
 
 /** `pratique serve`, with its default settings and metrics on. `args` name the policies. */
 export async function startPratique(bench: Bench, name: string, args: string[]): Promise<Server> {
   const metricsPort = await freePort();
-  return startServer(bench, name, PRATIQUE, ({ port, certFile, keyFile }) => [
-    ...["serve", "--port", port, "--tls-cert", certFile, "--tls-key", keyFile],
-    ...["--metrics-port", String(metricsPort), ...args],
-  ]);
+  return startServer(bench, name, PRATIQUE, ({ port, certFile, keyFile }) => ({
+    args: [
+      ...["serve", "--port", port, "--tls-cert", certFile, "--tls-key", keyFile],
+      ...["--metrics-port", String(metricsPort), ...args],
+    ],
+  }));
 }
 
-/** Runs a Node script that serves HTTPS on loopback, and resolves once its `/readyz` answers 200. */
+/** Resolves once the server is ready. It is stopped when the suite ends. */
 export async function startServer(
   bench: Bench,
   name: string,
   script: string,
-  argsFor: (endpoint: Endpoint) => string[],
+  launch: (endpoint: Endpoint) => Launch,
 ): Promise<Server> {
   const folder = mkdtempSync(join(bench.folder, "server-"));
   const [certFile, keyFile, logFile] = [join(folder, "tls.crt"), join(folder, "tls.key"), join(folder, "log")];
@@ -61,7 +64,9 @@ export async function startServer(
   const profile = bench.profileFolder
     ? ["--cpu-prof", `--cpu-prof-dir=${bench.profileFolder}`, `--cpu-prof-name=${name}.cpuprofile`]
     : [];
-  const child = fork(script, argsFor({ port, certFile, keyFile }), {
+  const { args, env, readyPath = "/readyz", pathSuffix = "" } = launch({ port, certFile, keyFile });
+  const child = fork(script, args, {
+    env: { ...process.env, ...env },
     execArgv: ["--import", new URL("probe.js", import.meta.url).href, ...profile],
     stdio: ["ignore", log, log, "ipc"],
   });
@@ -73,18 +78,29 @@ export async function startServer(
   });
 
   const connect = (): Promise<Connection> => Connection.open(Number(port), authority.cert);
-  await eventually(`${name} to be ready`, async () => child.exitCode !== null || (await isReady(await connect())));
+  await eventually(
+    `${name} to be ready`,
+    async () => child.exitCode !== null || (await isReady(await connect(), readyPath)),
+  );
   if (child.exitCode !== null) throw new Error(`${name} did not start:\n${readFileSync(logFile, "utf8")}`);
-  return { connect, usage: () => askUsage(child) };
+  return {
+    open: async (phase, review) => reviewCaller(await connect(), `/${phase}${pathSuffix}?timeout=10s`, review),
+    usage: usageProbe(child),
+  };
 }
 
-async function isReady(connection: Connection): Promise<boolean> {
-  const { status } = await connection.request("GET", "/readyz").finally(() => connection.close());
+async function isReady(connection: Connection, path: string): Promise<boolean> {
+  const { status } = await connection.request("GET", path).finally(() => connection.close());
   return status === 200;
 }
 
-async function askUsage(child: ChildProcess): Promise<Usage> {
-  child.send("usage");
-  const [usage] = (await once(child, "message")) as [Usage];
-  return usage;
+/** Replies come in the order of the questions, of which there may be several at once. */
+function usageProbe(child: ChildProcess): Server["usage"] {
+  const replies = on(child, "message", { close: ["exit"] }) as AsyncIterator<[Usage]>;
+  return async () => {
+    child.send("usage");
+    const reply = await replies.next();
+    if (reply.done) throw new Error("the server has ended");
+    return reply.value[0];
+  };
 }

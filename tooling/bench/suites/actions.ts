@@ -1,110 +1,139 @@
-import { deepStrictEqual, equal } from "node:assert/strict";
-import { fileURLToPath } from "node:url";
-import jsonPatch, { type Operation } from "fast-json-patch";
-import type { a } from "pratique";
-import { compare, costTable, cpuRatio, type Side } from "../compare.js";
-import { type Answer, ask } from "../load.js";
-import { type Server, startFloor, startPratique } from "../servers.js";
-import type { Suite } from "../suite.js";
+import { checkAllMutatorsRan, checkAllowed, checkAllValidatorsRun, checkLabelsSet } from "../action-checks.js";
+import type { BarGroup } from "../chart.js";
+import { compare, type Side } from "../compare.js";
+import { megabytes, microseconds, ratioTable } from "../figures.js";
+import { inputPath } from "../files.js";
+import type { Phase, Server } from "../load.js";
+import { PEPR_VERSION, startPepr } from "../peers/pepr.js";
+import { startFloor, startPratique } from "../servers.js";
+import { median, ratios } from "../statistics.js";
+import type { Bench, Outcome, Suite } from "../suite.js";
 
-interface PodReview {
-  request: { object: a.Pod; userInfo: { username: string } };
+const FEW = ["matching"];
+const MANY = ["matching", "unmatched"];
+const PEPR_SHARES = { requests: 1 / 4, warmUp: 1 / 2 };
+const PEPR_AMONG_MANY_SHARES = { requests: 1 / 25, warmUp: 1 / 50 };
+
+/** One server's two sides. */
+type Sides = Record<Phase, Side>;
+
+async function sidesOf({ review }: Bench, name: string, server: Server, shares?: Side["shares"]): Promise<Sides> {
+  await checkAllValidatorsRun(server, review);
+  const common = { server, review, shares };
+  return {
+    validate: { ...common, name: `Validate, ${name}`, phase: "validate", check: checkAllowed },
+    mutate: {
+      ...common,
+      name: `Mutate, ${name}`,
+      phase: "mutate",
+      check: (answer) => checkAllMutatorsRan(answer, review),
+    },
+  };
 }
 
-const policies = (name: string): string[] => [
-  "--policies",
-  fileURLToPath(new URL(`../inputs/${name}.ts`, import.meta.url)),
-];
+function serve(bench: Bench, name: string, inputs: string[]): Promise<Server> {
+  return startPratique(
+    bench,
+    name,
+    inputs.flatMap((input) => ["--policies", inputPath(input)]),
+  );
+}
+
+async function startPeprs(bench: Bench): Promise<Record<"usual" | "quiet" | "many", Sides>> {
+  const usual = await startPepr(bench, "pepr", FEW);
+  const quiet = await startPepr(bench, "pepr-quiet", FEW, "error");
+  const many = await startPepr(bench, "pepr-more-actions", MANY, "error");
+  return {
+    usual: await sidesOf(bench, "Pepr", usual, PEPR_SHARES),
+    quiet: await sidesOf(bench, "Pepr at `error`", quiet, PEPR_SHARES),
+    many: await sidesOf(bench, "Pepr at `error`, 980 more bindings", many, PEPR_AMONG_MANY_SHARES),
+  };
+}
+
+/** The figures of whichever log level is kinder to Pepr. */
+function kinder(usual: number[], quiet: number[]): number[] {
+  return median(usual) < median(quiet) ? usual : quiet;
+}
+
+async function measure(bench: Bench): Promise<Outcome> {
+  const { review } = bench;
+  const floor: Side = {
+    name: "The floor",
+    server: await startFloor(bench),
+    review,
+    phase: "validate",
+    check: checkAllowed,
+  };
+  const few = await sidesOf(bench, "Pratique", await serve(bench, "actions", FEW));
+  const many = await sidesOf(bench, "Pratique, 980 more bindings", await serve(bench, "more-actions", MANY));
+  const light: Side = {
+    ...few.mutate,
+    name: "Mutate, Pratique, ten that set a label",
+    server: await serve(bench, "label-actions", ["labels"]),
+    check: (answer) => checkLabelsSet(answer, review),
+  };
+  const pepr = bench.hasPeers ? await startPeprs(bench) : undefined;
+
+  const peprs = pepr ? [pepr.quiet, pepr.usual, pepr.many] : [];
+  const measured = await compare(bench, [
+    ...[floor, few.validate, many.validate, few.mutate, many.mutate, light],
+    ...peprs.map(({ validate }) => validate),
+    ...peprs.map(({ mutate }) => mutate),
+  ]);
+  const tables = [measured.table(`Ten actions on a review of ${Buffer.byteLength(review)} bytes`)];
+  const others = { "Ten actions that set a label ÷ the floor": measured.cpuRatios(light, floor) };
+  const figures = {
+    validate: measured.cpuRatios(few.validate, floor),
+    mutate: measured.cpuRatios(few.mutate, floor),
+    validateAmongMany: measured.cpuRatios(many.validate, few.validate),
+    mutateAmongMany: measured.cpuRatios(many.mutate, few.mutate),
+    actionsMemory: measured.memory(few.mutate),
+  };
+  if (!pepr) return { tables: [...tables, ratioTable("Other ratios", others)], figures };
+
+  const peprCpu = (phase: Phase): number[] => kinder(measured.cpu(pepr.usual[phase]), measured.cpu(pepr.quiet[phase]));
+  const peprMemory = kinder(measured.memory(pepr.usual.mutate), measured.memory(pepr.quiet.mutate));
+  const bars = (base: number[], ours: number[], theirs: number[]): BarGroup["bars"] => [
+    { label: "The floor", value: median(base), role: "floor" },
+    { label: "Pratique", value: median(ours), role: "ours" },
+    { label: `Pepr ${PEPR_VERSION}`, value: median(theirs), role: "peer" },
+  ];
+  const cpuGroup = (work: string, ours: Side, theirs: number[]): BarGroup => {
+    return {
+      title: `${work}: CPU per request`,
+      format: microseconds,
+      bars: bars(measured.cpu(floor), measured.cpu(ours), theirs),
+    };
+  };
+  return {
+    tables: [
+      ...tables,
+      ratioTable("Other ratios", {
+        ...others,
+        "Validate with 980 more bindings: Pepr ÷ Pratique": measured.cpuRatios(pepr.many.validate, many.validate),
+        "Mutate with 980 more bindings: Pepr ÷ Pratique": measured.cpuRatios(pepr.many.mutate, many.mutate),
+      }),
+    ],
+    figures: {
+      ...figures,
+      peprValidate: ratios(peprCpu("validate"), measured.cpu(few.validate)),
+      peprMutate: ratios(peprCpu("mutate"), measured.cpu(few.mutate)),
+      peprMemory,
+    },
+    chart: [
+      cpuGroup("Ten Validate actions", few.validate, peprCpu("validate")),
+      cpuGroup("Ten Mutate actions", few.mutate, peprCpu("mutate")),
+      cpuGroup("Ten Validate actions among 980 that don't match", many.validate, measured.cpu(pepr.many.validate)),
+      {
+        title: "Ten actions of each: resident memory",
+        format: megabytes,
+        bars: bars(measured.memory(floor), figures.actionsMemory, peprMemory),
+      },
+    ],
+  };
+}
 
 export default {
-  description: "ten Mutate and ten Validate actions in TypeScript, alone and among 980 that don't match",
-  async run(bench) {
-    const { review } = bench;
-    const floor = await startFloor(bench);
-    const few = await startPratique(bench, "actions", policies("matching"));
-    const many = await startPratique(bench, "more-actions", [...policies("matching"), ...policies("unmatched")]);
-    const light = await startPratique(bench, "label-actions", policies("labels"));
-    for (const server of [few, many]) await checkAllValidatorsRun(server, review);
-
-    const validate = (name: string, server: Server): Side => {
-      return { name, server, review, phase: "validate", check: (answer) => deepStrictEqual(answer, { allowed: true }) };
-    };
-    const mutate = (name: string, server: Server): Side => {
-      return { name, server, review, phase: "mutate", check: (answer) => checkAllMutatorsRan(answer, review) };
-    };
-    const measured = await compare(bench, [
-      validate("The floor", floor),
-      validate("Validate, ten actions", few),
-      validate("Validate, with 980 more bindings", many),
-      mutate("Mutate, ten actions", few),
-      mutate("Mutate, with 980 more bindings", many),
-      { ...mutate("Mutate, ten actions that set a label", light), check: (answer) => checkLabelsSet(answer, review) },
-    ]);
-    const growth = (name: string, index: number): string[] => {
-      const [without, among] = measured.slice(index);
-      return [name, without && among ? cpuRatio(among, without) : ""];
-    };
-    return [
-      costTable(`TypeScript actions on a review of ${Buffer.byteLength(review)} bytes`, measured),
-      {
-        title: "The cost of 980 bindings that don't match",
-        columns: ["Work", "Against ten actions alone"],
-        rows: [growth("Validate", 1), growth("Mutate", 3)],
-      },
-    ];
-  },
+  description: "ten Mutate and ten Validate actions in Pratique and in Pepr, alone and among 980 that don't match",
+  run: measure,
 } satisfies Suite;
-
-/** An allowed Pod cannot show that the validators ran. One that breaks every rule can. */
-async function checkAllValidatorsRun(server: Server, review: string): Promise<void> {
-  const bad = JSON.parse(review) as PodReview;
-  const container = {
-    name: "bad",
-    image: "elsewhere/bad:latest",
-    env: [{ name: "PASSWORD", value: "plain" }],
-    ports: [{ containerPort: 80, hostPort: 80 }],
-    securityContext: { privileged: true },
-  };
-  delete bad.request.object.metadata?.labels;
-  const volumes = [{ name: "root", hostPath: { path: "/" } }];
-  bad.request.object.spec = { hostNetwork: true, volumes, containers: [container] };
-  const { status } = await ask({ server, phase: "validate", review: JSON.stringify(bad) });
-  equal(new Set(status?.message.match(/a Pod must .*/g)).size, 10, status?.message);
-}
-
-function patchedPod({ allowed, status, patch = "" }: Answer, review: string): a.Pod {
-  equal(allowed, true, status?.message);
-  const operations = JSON.parse(Buffer.from(patch, "base64").toString()) as Operation[];
-  return jsonPatch.applyPatch((JSON.parse(review) as PodReview).request.object, operations, true).newDocument;
-}
-
-function checkLabelsSet(answer: Answer, review: string): void {
-  const keys = Object.keys(patchedPod(answer, review).metadata?.labels ?? {});
-  equal(keys.filter((key) => key.startsWith("example.com/label-")).length, 10);
-}
-
-function checkAllMutatorsRan(answer: Answer, review: string): void {
-  const { object, userInfo } = (JSON.parse(review) as PodReview).request;
-  const { metadata, spec } = patchedPod(answer, review);
-  const containers = object.spec?.containers ?? [];
-  deepStrictEqual(metadata?.labels, {
-    ...object.metadata?.labels,
-    "example.com/managed": "true",
-    "example.com/cost-center": object.metadata?.labels?.team,
-    "example.com/tier": "service",
-  });
-  deepStrictEqual(
-    ["created-by", "containers", "safe-to-evict"].map((key) => metadata.annotations?.[`example.com/${key}`]),
-    [userInfo.username, String(containers.length), "true"],
-  );
-  deepStrictEqual(spec, {
-    ...object.spec,
-    automountServiceAccountToken: false,
-    securityContext: { ...object.spec?.securityContext, runAsNonRoot: true },
-    containers: containers.map((container) => ({
-      ...container,
-      imagePullPolicy: "Always",
-      env: [...(container.env ?? []), { name: "REGION", value: "north" }],
-    })),
-  });
-}

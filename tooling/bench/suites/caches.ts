@@ -4,8 +4,9 @@ import type { AddressInfo } from "node:net";
 import { fileURLToPath } from "node:url";
 import { jsonEqual, type KubeObject } from "@pratique/core";
 import { run } from "../../control-plane/index.js";
+import { spread, times } from "../figures.js";
 import { median } from "../statistics.js";
-import type { Bench, Suite, Table } from "../suite.js";
+import type { Bench, Outcome, Suite } from "../suite.js";
 
 const SUBJECT = fileURLToPath(new URL("../cache-subject.js", import.meta.url));
 const COUNTS = [5000, 50_000] as const;
@@ -90,7 +91,7 @@ async function measureOnce(bench: Bench, count: number): Promise<Measured> {
   return measured;
 }
 
-async function measure(bench: Bench): Promise<Table[]> {
+async function measure(bench: Bench): Promise<Outcome> {
   const rounds: [few: Measured, many: Measured][] = [];
   while (rounds.length < Math.min(bench.rounds, MAX_ROUNDS)) {
     rounds.push([await measureOnce(bench, COUNTS[0]), await measureOnce(bench, COUNTS[1])]);
@@ -101,14 +102,10 @@ async function measure(bench: Bench): Promise<Table[]> {
       (median(rounds.map((round) => round[side][figure])) / unit).toFixed(0),
     );
     const ratios = rounds.map(([few, many]) => many[figure] / few[figure]);
-    return [
-      label,
-      ...sides,
-      `${median(ratios).toFixed(1)} (${Math.min(...ratios).toFixed(1)}–${Math.max(...ratios).toFixed(1)})`,
-    ];
+    return [label, ...sides, spread(ratios, times)];
   });
   const columns = ["", ...COUNTS.map((count) => `${count.toLocaleString("en")} Pods`), "Ratio"];
-  return [{ title: "A cache of ten times as many objects", columns, rows }];
+  return { tables: [{ title: "A cache of ten times as many objects", columns, rows }] };
 }
 
 export default {

@@ -3,27 +3,25 @@ import { join } from "node:path";
 import { lintCustomResourceDefinition } from "@pratique/schema";
 import { stringify } from "yaml";
 import { run } from "../../control-plane/index.js";
+import { spread, times } from "../figures.js";
 import { routerCrd } from "../inputs/router-crd.js";
 import { PRATIQUE } from "../servers.js";
-import { median } from "../statistics.js";
-import type { Bench, Suite, Table } from "../suite.js";
+import { median, ratios } from "../statistics.js";
+import type { Bench, Outcome, Suite, Table } from "../suite.js";
+import { takeTurns } from "../turns.js";
+
+const MAX_ROUNDS = 15;
 
 /** One thing to time. It gives its own milliseconds, and throws if its result is wrong. */
 type Side = [name: string, measure: () => number | Promise<number>];
 
 /** The sides take turns, and each is held against the first within its round. */
 async function timeSides(title: string, sides: Side[], rounds: number): Promise<Table> {
-  const times = sides.map((): number[] => []);
-  for (let round = 0; round < rounds; round++) {
-    for (const [i, [, measure]] of sides.entries()) times[i]?.push(await measure());
-  }
+  const measured = await takeTurns(Math.min(rounds, MAX_ROUNDS), sides, ([, measure]) => measure());
+  const [first = []] = measured;
   const rows = sides.map(([name], i) => {
-    const own = times[i] ?? [];
-    const ratios = own.map((time, round) => time / (times[0]?.[round] ?? NaN));
-    const [middle, least, most] = [median(ratios), Math.min(...ratios), Math.max(...ratios)].map((ratio) =>
-      ratio.toFixed(2),
-    );
-    return [name, median(own).toFixed(0), i === 0 ? "1" : `${middle ?? ""} (${least ?? ""}–${most ?? ""})`];
+    const own = measured[i] ?? [];
+    return [name, median(own).toFixed(0), i === 0 ? "1" : spread(ratios(own, first), times)];
   });
   return { title, columns: ["", "ms", "÷ the first"], rows };
 }
@@ -52,7 +50,7 @@ function linting(routers: number): Side {
   ];
 }
 
-async function measure({ folder, rounds }: Bench): Promise<Table[]> {
+async function measure({ folder, rounds }: Bench): Promise<Outcome> {
   const crd = routerCrd(1);
   const files = Object.entries({ JSON: JSON.stringify(crd), YAML: stringify(crd, { lineWidth: 0 }) }).map(
     ([format, text]): Side => {
@@ -64,14 +62,15 @@ async function measure({ folder, rounds }: Bench): Promise<Table[]> {
       ];
     },
   );
-  return [
+  const tables = [
     await timeSides(
-      "A CRD the size of HTTPRoute: the whole command",
+      "A CRD the size of HTTPRoute: wall time of the whole command",
       [["`--version`", () => timeCommand(["--version"], /^\d/)], ...files],
       rounds,
     ),
     await timeSides("Ten times the rules and fields: CPU time of the linter alone", [linting(1), linting(10)], rounds),
   ];
+  return { tables };
 }
 
 export default {

@@ -58,6 +58,6 @@ export default {
       ["1,000", few.toFixed(0), "1"],
       ["10,000", many.toFixed(0), (many / few).toFixed(2)],
     ];
-    return [{ title: "`scan`: peak resident memory", columns: ["Pods", "MB", "÷ the first"], rows }];
+    return { tables: [{ title: "`scan`: peak resident memory", columns: ["Pods", "MB", "÷ the first"], rows }] };
   },
 } satisfies Suite;

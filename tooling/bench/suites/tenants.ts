@@ -1,11 +1,12 @@
 import { deepStrictEqual, equal, match } from "node:assert/strict";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import type { k8s } from "@pratique/core";
-import { compare, costTable, cpuRatio, type Side } from "../compare.js";
+import { checkAllowed } from "../action-checks.js";
+import { compare, type Side } from "../compare.js";
+import { ratioTable } from "../figures.js";
+import { saveList } from "../files.js";
 import { ingress, population } from "../inputs/tenants.js";
-import { type Answer, ask } from "../load.js";
-import { type Server, startFloor, startPratique } from "../servers.js";
+import { type Answer, ask, type Server } from "../load.js";
+import { startFloor, startPratique } from "../servers.js";
 import type { Bench, Suite } from "../suite.js";
 
 interface Review {
@@ -24,41 +25,41 @@ export default {
     const many = await startAmong(bench, "many-tenants", 1000, 10, 5);
     for (const server of [few, many]) await checkAllRulesRun(server, pod);
 
-    const allowed = (answer: Answer): void => deepStrictEqual(answer, { allowed: true });
-    const works = [
-      { name: "Validate a Pod", review: pod, phase: "validate", check: allowed },
-      { name: "Mutate a Pod", review: pod, phase: "mutate", check: checkMutated },
-      {
-        name: "Validate an Ingress",
-        review: ingressReview(pod, "new.billing.example.com"),
-        phase: "validate",
-        check: allowed,
-      },
-    ] as const;
-    const sides = works.flatMap((work): Side[] => [
-      { ...work, name: `${work.name}, one of each`, server: few },
-      { ...work, name: `${work.name}, among many`, server: many },
-    ]);
-    const measured = await compare(bench, [{ ...works[0], name: "The floor", server: floor }, ...sides]);
-    return [
-      costTable("A Tenant that uses every workload rule", measured),
-      {
-        title: "The cost of 1,000 Tenants, 10,000 namespaces and 50,000 Ingresses in view",
-        columns: ["Work", "Against one of each"],
-        rows: works.map(({ name }, i) => {
-          const [alone, among] = measured.slice(1 + 2 * i);
-          return [name, alone && among ? cpuRatio(among, alone) : ""];
-        }),
-      },
+    const sidesOf = (name: string, work: Omit<Side, "name" | "server">): [Side, Side] => [
+      { ...work, name: `${name}, one of each`, server: few },
+      { ...work, name: `${name}, among many`, server: many },
     ];
+    const validate = { review: pod, phase: "validate", check: checkAllowed } as const;
+    const base = { ...validate, name: "The floor", server: floor };
+    const validating = sidesOf("Validate a Pod", validate);
+    const mutating = sidesOf("Mutate a Pod", { review: pod, phase: "mutate", check: checkMutated });
+    const routing = sidesOf("Validate an Ingress", {
+      ...validate,
+      review: ingressReview(pod, "new.billing.example.com"),
+    });
+    const measured = await compare(bench, [base, ...validating, ...mutating, ...routing]);
+    const growth = ([alone, among]: [Side, Side]): number[] => measured.cpuRatios(among, alone);
+    return {
+      tables: [
+        measured.table("A Tenant that uses every workload rule"),
+        ratioTable("Among many ÷ one of each", {
+          "Validate a Pod": growth(validating),
+          "Mutate a Pod": growth(mutating),
+          "Validate an Ingress": growth(routing),
+        }),
+      ],
+      figures: {
+        tenantValidate: measured.cpuRatios(validating[0], base),
+        tenantMutate: measured.cpuRatios(mutating[0], base),
+        tenantMemory: measured.memory(validating[0]),
+      },
+    };
   },
 } satisfies Suite;
 
 function startAmong(bench: Bench, name: string, ...counts: Parameters<typeof population>): Promise<Server> {
   const flags = Object.entries(population(...counts)).flatMap(([flag, items]) => {
-    const file = join(bench.folder, `${name}-${flag}.json`);
-    writeFileSync(file, JSON.stringify({ apiVersion: "v1", kind: "List", items }));
-    return [`--${flag}`, file];
+    return [`--${flag}`, saveList(bench, `${name}-${flag}.json`, items)];
   });
   return startPratique(bench, name, flags);
 }

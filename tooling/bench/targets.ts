@@ -1,0 +1,63 @@
+import { type Format, fraction, spread, times } from "./figures.js";
+import { median } from "./statistics.js";
+import type { Table } from "./suite.js";
+
+export const TARGET_SUITES = ["actions", "cel", "tenants", "check", "sizes"];
+
+interface Target {
+  work: string;
+  bound: "at most" | "at least";
+  limit: number;
+  format?: Format;
+  /** The figure is in bytes, and is held against Pepr's under the actions' load, the only one that Pepr can take. */
+  isMemory?: boolean;
+}
+
+const atMost = (limit: number, work: string): Target => ({ work, bound: "at most", limit });
+const atLeast = (limit: number, work: string): Target => ({ work, bound: "at least", limit });
+const memory = (load: string): Target => ({ ...atMost(0.5, `Resident memory, ${load} ÷ Pepr's`), isMemory: true });
+
+const TARGETS = {
+  validate: atMost(1.4, "Validate, ten actions ÷ the floor"),
+  peprValidate: atLeast(7, "Validate, Pepr ÷ Pratique"),
+  mutate: atMost(1.8, "Mutate, ten actions ÷ the floor"),
+  peprMutate: atLeast(6, "Mutate, Pepr ÷ Pratique"),
+  validateAmongMany: atMost(1.1, "Validate, with 980 more bindings ÷ without"),
+  mutateAmongMany: atMost(1.1, "Mutate, with 980 more bindings ÷ without"),
+  cel: { ...atMost(1 / 60, "CEL policies ÷ what they add to kube-apiserver"), format: fraction },
+  tenantValidate: atMost(1.8, "Validate a Pod under a Tenant ÷ the floor"),
+  tenantMutate: atMost(1.8, "Mutate a Pod under a Tenant ÷ the floor"),
+  actionsMemory: memory("actions"),
+  celMemory: memory("CEL policies"),
+  tenantMemory: memory("a Tenant"),
+  checkOne: atMost(5, "`check` of one manifest ÷ `node -e 0`"),
+  checkMany: atMost(11, "`check` of 10,000 manifests ÷ 1,000"),
+  largeValidate: atMost(11, "A review of 4 MB ÷ 400 KB, Validate actions"),
+  largeMutate: atMost(11, "A review of 4 MB ÷ 400 KB, Mutate actions"),
+  largeCel: atMost(11, "A review of 4 MB ÷ 400 KB, CEL policies"),
+  largeCheck: atMost(11, "A review of 4 MB ÷ 400 KB, `check`"),
+};
+
+/** One value for each round: a ratio, or bytes of memory. */
+export type Figures = Partial<Record<keyof typeof TARGETS | "peprMemory", number[]>>;
+
+/** The targets that the run has figures for, each judged by its median. */
+export function targetTable(figures: Figures): Table {
+  const rows = (Object.entries(TARGETS) as [keyof Figures, Target][]).flatMap(([name, target]) => {
+    const { work, bound, limit, format = times, isMemory } = target;
+    const base = isMemory ? figures.peprMemory && median(figures.peprMemory) : 1;
+    if (base === undefined) return [];
+    const values = figures[name]?.map((value) => value / base);
+    if (!values) return [];
+    const figure = median(values);
+    // A ratio below zero comes from a difference that was lost in noise, and shows nothing.
+    const isMet = figure > 0 && (bound === "at most" ? figure <= limit : figure >= limit);
+    const shownLimit = format(limit).replace(/\.?0+(?=×?$)/, "");
+    return [[work, spread(values, format), `${bound} ${shownLimit}`, isMet ? "met" : "**missed**"]];
+  });
+  return { title: "The targets", columns: ["Work", "Figure", "Target", "Result"], rows };
+}
+
+export function areAllMeasured(figures: Figures): boolean {
+  return targetTable(figures).rows.length === Object.keys(TARGETS).length;
+}
