@@ -28,16 +28,16 @@ export async function compare(
   { rounds, requests, warmUp }: Pick<Bench, "rounds" | "requests" | "warmUp">,
   sides: readonly Side[],
 ): Promise<Comparison> {
-  const warmed = await Promise.all(
-    sides.map((side) =>
-      blaming(side, async () => {
-        const expected = await ask(side);
-        side.check(expected);
-        await measure(side, warmUp * (side.shares?.warmUp ?? 1), expected);
-        return { side, expected };
-      }),
-    ),
-  );
+  const warmed: { side: Side; expected: Answer }[] = [];
+  // One at a time: a starved Pepr takes its connections for idle, and closes them.
+  for (const side of sides) {
+    await blaming(side, async () => {
+      const expected = await ask(side);
+      side.check(expected);
+      await measure(side, warmUp * (side.shares?.warmUp ?? 1), expected);
+      warmed.push({ side, expected });
+    });
+  }
   const turns = await takeTurns(rounds, warmed, ({ side, expected }) =>
     blaming(side, () => measure(side, requests * (side.shares?.requests ?? 1), expected)),
   );
