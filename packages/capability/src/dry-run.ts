@@ -4,7 +4,10 @@ import type { AdmissionRequest, Logger } from "@pratique/core";
 // `Store` and `K8s` are not reached through the request, so this is how they learn that they must not write.
 const dryRuns = new AsyncLocalStorage<boolean>();
 
-/** Runs an action, and all that it sets going, as a dry run if the request is one. Other requests pay nothing. */
+/**
+ * Runs an action, and all that it sets going, as a dry run if the request is one. Before Node 24, the first dry run
+ * switches on async hooks, which every later request pays for; so nothing else enters this storage.
+ */
 export function heedingDryRun<R, T>(
   { dryRun }: AdmissionRequest,
   action: (request: R, log: Logger) => T,

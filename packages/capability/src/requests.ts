@@ -52,7 +52,12 @@ abstract class ActionRequest<T> {
   }
 
   #has(map: MetadataMap, key: string): boolean {
-    return getOwn((this.Raw as KubeObject).metadata?.[map], key) !== undefined;
+    return getOwn(this.partial.metadata?.[map], key) !== undefined;
+  }
+
+  /** `Raw`, for work on its metadata alone. */
+  protected get partial(): Pick<KubeObject, "metadata"> {
+    return this.Raw as KubeObject;
   }
 }
 
@@ -180,15 +185,19 @@ export class MutateRequest<T> extends ActionRequest<T> {
     };
   }
 
+  protected override get partial(): Pick<KubeObject, "metadata"> {
+    return this.#draft.partial ?? this.#draft.object;
+  }
+
   #set(map: MetadataMap, key: string, value: string): this {
     // The API server would fail the request with a 500 that names no policy.
     if (typeof value !== "string") throw new TypeError(`metadata.${map}[${key}] must be a string, not ${typeof value}`);
-    setOwn(((this.#draft.object.metadata ??= {})[map] ??= {}), key, value);
+    setOwn(((this.partial.metadata ??= {})[map] ??= {}), key, value);
     return this;
   }
 
   #remove(map: MetadataMap, key: string): this {
-    delete this.#draft.object.metadata?.[map]?.[key];
+    delete this.partial.metadata?.[map]?.[key];
     return this;
   }
 }

@@ -34,3 +34,4 @@ export * from "./secret-data.js";
 export * from "./plugin-check.js";
 export * from "./spelling.js";
 export * from "./named-calls.js";
+export * from "./policy-times.js";

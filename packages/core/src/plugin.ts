@@ -96,6 +96,8 @@ export interface Policy {
 /** The object under mutation. Edit it in place, or assign another. On DELETE it is a copy of the old object. */
 export interface Draft {
   object: KubeObject;
+  /** The same object, for work on its metadata alone. It is cheaper, since the rest is copied only for `object`. */
+  readonly partial?: Pick<KubeObject, "metadata">;
   /** Whether this is the second pass. */
   readonly isReinvocation?: boolean;
 }

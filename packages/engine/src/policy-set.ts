@@ -1,7 +1,7 @@
 import { type Admitter, checkPlugin, InputError, type Plugin, type Surroundings, named } from "@pratique/core";
 import { createMutate } from "@pratique/mutate";
 import { createValidate } from "@pratique/validate";
-import { hooked, timed } from "./observation.js";
+import { hooked } from "./hooks.js";
 
 export interface SetOptions extends Surroundings {
   statusAnnotations?: boolean;
@@ -15,7 +15,7 @@ export function compileSet(plugins: readonly Plugin[], options: SetOptions): Adm
     names.add(plugin.name);
     checkPlugin(plugin);
   }
-  const policies = plugins.map((plugin) => timed(withNamedPolicies(plugin), options.metrics));
+  const policies = plugins.map(withNamedPolicies);
   const mutators = policies.flatMap((plugin) => plugin.mutators ?? []);
   const validators = policies.flatMap((plugin) => plugin.validators ?? []);
   return hooked({ mutate: createMutate(mutators, options), validate: createValidate(validators, options) }, plugins);

@@ -13,8 +13,9 @@ interface Change<T = unknown> {
  * path for every value that it passes, of which a mutation leaves nearly all alone.
  */
 export function changedParts(before: unknown, after: unknown): Change | undefined {
+  if (before === after) return undefined;
   if (typeof before !== "object" || typeof after !== "object" || before === null || after === null) {
-    return before === after ? undefined : { before, after };
+    return { before, after };
   }
   if (Array.isArray(before)) return Array.isArray(after) ? changedItems(before, after) : { before, after };
   if (Array.isArray(after) || after instanceof Date) return { before, after };

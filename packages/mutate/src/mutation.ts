@@ -1,7 +1,5 @@
 import {
   attributeFindings,
-  cloneJson,
-  type Draft,
   failureMessage,
   type Inquiry,
   isForSecret,
@@ -14,18 +12,20 @@ import {
   type Mutator,
   PolicyContext,
   type PolicyFinding,
+  type PolicyTimes,
   type Verdict,
 } from "@pratique/core";
 import type { Selected, Selection } from "@pratique/matcher";
 import { estrangesReplicaSet } from "./owned-replica-set.js";
 import { diff } from "./patch.js";
 import { DecodedSecret } from "./secret-encoding.js";
+import { WorkingCopy } from "./working-copy.js";
 
 /** A mutator whose overrun is survivable gets this share of the time left, so that the next ones get some too. */
 const SURVIVABLE_SHARE = 0.75;
 
 export interface Mutation extends Verdict {
-  /** The object with the patch applied. Absent when there is no patch. */
+  /** The object with the patch applied. Absent when there is no patch. It can share parts with the request's. */
   object?: KubeObject;
 }
 
@@ -35,7 +35,7 @@ export class MutationRun {
   readonly #findings: PolicyFinding[] = [];
   readonly #patchable: boolean;
   readonly #annotates: boolean;
-  #object: KubeObject;
+  #draft: WorkingCopy;
   #position = -1;
   #denied = false;
   #failedStatuses?: Set<string>;
@@ -48,22 +48,36 @@ export class MutationRun {
   constructor(
     private readonly selection: Selection<Mutator>,
     private readonly inquiry: Inquiry,
-    private readonly settings: { statusAnnotations: boolean; preselects: boolean },
+    private readonly settings: { statusAnnotations: boolean; preselects: boolean; times: PolicyTimes },
   ) {
     const { operation, object, oldObject, subResource } = inquiry.request;
     this.#original = object ?? oldObject ?? {};
-    this.#object = cloneJson(this.#original);
+    this.#draft = new WorkingCopy(this.#original);
     this.#patchable = operation === "CREATE" || operation === "UPDATE";
     this.#annotates = settings.statusAnnotations && this.#patchable && !subResource;
     this.#beginPass();
   }
 
   run(): MaybePromise<Mutation> {
+    const { times } = this.settings;
+    let began = times.now();
     for (let selected = this.#next(); selected; selected = this.#next()) {
       const waiting = this.#invoke(selected);
-      if (waiting) return waiting.then(() => this.run());
+      if (waiting) return this.#resume(waiting, selected.policy, began);
+      began = times.record(selected.policy, began);
     }
     return this.#result();
+  }
+
+  async #resume(waiting: Promise<void>, mutator: Mutator, began: number): Promise<Mutation> {
+    await waiting;
+    this.settings.times.record(mutator, began);
+    return this.run();
+  }
+
+  /** As it stands. Only its metadata may be written. */
+  get #object(): KubeObject {
+    return this.#draft.partial;
   }
 
   #next(): Selected<Mutator> | undefined {
@@ -111,10 +125,11 @@ export class MutationRun {
       this.#setStatus(this.#object, mutator, "started");
 
       // Working on a copy is what rolls a failure back and cuts off an overrun. A rejection needs neither.
-      const object = survivable ? cloneJson(this.#object) : this.#object;
-      const secret =
-        mutator.decodeSecrets && isForSecret(request) ? new DecodedSecret(object, request.oldObject) : undefined;
-      const draft: Draft = { object: secret?.object ?? object, isReinvocation: this.#reinvoking };
+      const decodes = mutator.decodeSecrets === true && isForSecret(request);
+      const draft = survivable || decodes ? new WorkingCopy(this.#object) : this.#draft;
+      const secret = decodes ? new DecodedSecret(draft.object, request.oldObject) : undefined;
+      if (secret) draft.object = secret.object;
+      draft.isReinvocation = this.#reinvoking;
       const context = new PolicyContext(this.inquiry, trace);
       const answer = mutator.mutate(draft, request, context);
       if (isPromise(answer)) {
@@ -130,12 +145,12 @@ export class MutationRun {
     return undefined;
   }
 
-  #accept(mutator: Mutator, { object }: Draft, secret: DecodedSecret | undefined, answer: unknown): void {
-    if (!isRecord(object)) throw new TypeError("it replaced the object with something that is no object");
+  #accept(mutator: Mutator, draft: WorkingCopy, secret: DecodedSecret | undefined, answer: unknown): void {
+    if (!isRecord(draft.partial)) throw new TypeError("it replaced the object with something that is no object");
     const findings = answer === undefined ? undefined : attributeFindings(mutator, answer);
-    const edited = secret ? secret.encode(object) : object;
-    this.#setStatus(edited, mutator, "succeeded");
-    this.#object = edited;
+    const edited = secret ? new WorkingCopy(secret.encode(draft.object)) : draft;
+    this.#setStatus(edited.partial, mutator, "succeeded");
+    this.#draft = edited;
     if (findings) this.#report(findings);
   }
 

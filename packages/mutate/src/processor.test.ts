@@ -281,3 +281,26 @@ test("the log has no line of an error's first message, which may quote a Secret"
   expect(log.lines).toHaveLength(1);
   expect(JSON.stringify(log.lines)).not.toContain("hunter2");
 });
+
+describe("a draft's partial object", () => {
+  const marker = (key, rest) =>
+    mutator(key, ({ partial }) => void ((partial.metadata.labels ??= {})[key] = "yes"), rest);
+  const editor = (rest) => mutator("editor", ({ object }) => void (object.spec.priority = 1), rest);
+
+  test("leaves the rest of the object uncopied", () => {
+    const request = createRequest(pod());
+    const { patch, object } = run([marker("a"), marker("b", { onError: "audit" })], request);
+    expect(patch).toEqual([{ op: "add", path: "/metadata/labels", value: { a: "yes", b: "yes" } }]);
+    expect(object.spec).toBe(request.object.spec);
+  });
+
+  test.each([{}, { onError: "ignore" }])("mixes with the whole one, and with a rollback: %o", (rest) => {
+    const { object } = run([marker("a", rest), failing({ onError: "ignore" }), editor(rest), marker("b")]);
+    const { metadata, spec } = pod();
+    expect(object).toEqual({
+      ...pod(),
+      metadata: { ...metadata, labels: { a: "yes", b: "yes" } },
+      spec: { ...spec, priority: 1 },
+    });
+  });
+});

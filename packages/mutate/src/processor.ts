@@ -6,6 +6,7 @@ import {
   Inquiry,
   type MaybePromise,
   type Mutator,
+  PolicyTimes,
   type Surroundings,
 } from "@pratique/core";
 import { PolicyIndex } from "@pratique/matcher";
@@ -24,6 +25,7 @@ export function createMutate(mutators: readonly Mutator[], options: MutateOption
   const settings = {
     statusAnnotations: options.statusAnnotations ?? true,
     preselects: mutators.some(({ selectOnce }) => selectOnce),
+    times: new PolicyTimes("mutate", options.metrics),
   };
   return (request, call) => {
     const inquiry = new Inquiry(request, call, options);

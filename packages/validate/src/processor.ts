@@ -11,6 +11,7 @@ import {
   type MaybePromise,
   PolicyContext,
   type PolicyFinding,
+  PolicyTimes,
   type Surroundings,
   type Validator,
   type Verdict,
@@ -24,13 +25,14 @@ export type Validate = (request: AdmissionRequest, call: Call) => MaybePromise<V
 /** Runs every matching validator, and gives their findings in order. It freezes the request if one could write to it. */
 export function createValidate(validators: readonly Validator[], surroundings: Surroundings): Validate {
   const index = new PolicyIndex(inRunningOrder(validators));
+  const times = new PolicyTimes("validate", surroundings.metrics);
   return (request, call) => {
     const inquiry = new Inquiry(request, call, surroundings);
     return andThen(
       index.select(request, surroundings.cluster, (wait) => inquiry.limit(wait, inquiry.remainingMs / 2)),
       (selection) => {
         const selected = selection.isPossible ? selection.all() : [];
-        const verdict = runAll(selected, inquiry);
+        const verdict = runAll(selected, inquiry, times);
         if (request.dryRun || !selected.some(reserves)) return verdict;
         return andThen(verdict, (passed) => (isAllowed(passed) ? reserveAll(selected, passed, inquiry) : passed));
       },
@@ -40,14 +42,19 @@ export function createValidate(validators: readonly Validator[], surroundings: S
 
 const mayWrite = ({ policy }: Selected<Validator>): boolean => !policy.readsOnly;
 
-function runAll(selected: Selected<Validator>[], inquiry: Inquiry): MaybePromise<Verdict> {
+function runAll(selected: Selected<Validator>[], inquiry: Inquiry, times: PolicyTimes): MaybePromise<Verdict> {
   if (selected.some(mayWrite)) freezeJson(inquiry.request);
   const findings: PolicyFinding[] = [];
   let done = 0;
+  let began = times.now();
   for (const one of selected) {
     const answer = run(one, inquiry);
     done++;
-    if (isPromise(answer)) return runRest([findings, answer], selected.slice(done), inquiry);
+    if (isPromise(answer)) {
+      const timed = answer.finally(() => times.record(one.policy, began));
+      return runRest([findings, timed], selected.slice(done), inquiry, times);
+    }
+    began = times.record(one.policy, began);
     for (const finding of answer) findings.push(finding);
   }
   return { findings };
@@ -61,6 +68,7 @@ async function runRest(
   answers: MaybePromise<PolicyFinding[]>[],
   rest: Selected<Validator>[],
   inquiry: Inquiry,
+  times: PolicyTimes,
 ): Promise<Verdict> {
   for (const [i, one] of rest.entries()) {
     const previous = answers.at(-1);
@@ -68,7 +76,8 @@ async function runRest(
       const share = inquiry.remainingMs / (rest.length - i + 1);
       await inquiry.limit(previous, share).catch(() => undefined);
     }
-    answers.push(run(one, inquiry));
+    const began = times.now();
+    answers.push(andThen(run(one, inquiry), (findings) => (times.record(one.policy, began), findings)));
   }
   return { findings: (await Promise.all(answers.map((answer) => Promise.resolve(answer)))).flat() };
 }

@@ -1,4 +1,6 @@
+import { Buffer } from "node:buffer";
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { performance } from "node:perf_hooks";
 import { type AdmissionRequest, type Admitter, isPromise, messageOf, type Verdict } from "@pratique/core";
 import { Body } from "./body.js";
 import type { ByteBudget } from "./byte-budget.js";

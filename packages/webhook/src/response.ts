@@ -48,7 +48,8 @@ export function buildResponse(
   if (outcome?.allowed !== false && patch && patch.length > 0) {
     members += `,"patchType":"JSONPatch","patch":"${Buffer.from(stringifyJson(patch)).toString("base64")}"`;
   }
-  return `{"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","response":{"uid":${JSON.stringify(uid)},${members}}}`;
+  const quotedUid = /^[\w-]*$/.test(uid) ? `"${uid}"` : JSON.stringify(uid);
+  return `{"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","response":{"uid":${quotedUid},${members}}}`;
 }
 
 function outcomeOf(findings: readonly PolicyFinding[]): Outcome {

@@ -1,0 +1,36 @@
+import {
+  type AdmissionRequest,
+  type Admitter,
+  andThen,
+  type MaybePromise,
+  messageOf,
+  type Plugin,
+  type Verdict,
+} from "@pratique/core";
+
+type Phase = "mutate" | "validate";
+
+/** Calls the plugins' hooks around each phase. One that throws denies the request. */
+export function hooked(admitter: Admitter, plugins: readonly Plugin[]): Admitter {
+  const withHooks = plugins.filter(({ hooks }) => hooks);
+  if (withHooks.length === 0) return admitter;
+  const callAll = (hook: (plugin: Plugin) => void): Verdict | undefined => {
+    for (const plugin of withHooks) {
+      try {
+        hook(plugin);
+      } catch (error) {
+        return {
+          findings: [{ policy: plugin.name, action: "deny", code: 500, message: `a hook failed: ${messageOf(error)}` }],
+        };
+      }
+    }
+    return undefined;
+  };
+  const around = (phase: Phase, request: AdmissionRequest, run: () => MaybePromise<Verdict>): MaybePromise<Verdict> =>
+    callAll(({ hooks }) => hooks?.before?.(phase, request)) ??
+    andThen(run(), (verdict) => callAll(({ hooks }) => hooks?.after?.(phase, request, verdict)) ?? verdict);
+  return {
+    mutate: (request, call) => around("mutate", request, () => admitter.mutate(request, call)),
+    validate: (request, call) => around("validate", request, () => admitter.validate(request, call)),
+  };
+}
