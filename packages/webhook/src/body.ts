@@ -1,5 +1,5 @@
 import type { ByteBudget } from "./byte-budget.js";
-import { Refusal } from "./refusal.js";
+import { overloaded, Refusal } from "./refusal.js";
 import { HEAD_LENGTH, uidInHead } from "./review-text.js";
 
 /** A request's body as it arrives. It is charged for the bytes that have come, not for those that were promised. */
@@ -14,6 +14,10 @@ export class Body {
     private readonly budget: ByteBudget,
   ) {}
 
+  get size(): number {
+    return this.#received;
+  }
+
   /** Throws a `Refusal` as soon as it is clear that the body cannot be taken. */
   add(chunk: Buffer): void {
     this.#chunks.push(chunk);
@@ -25,9 +29,7 @@ export class Body {
       if (uid === undefined && this.#received < HEAD_LENGTH) return;
       throw new Refusal("too_large", `the AdmissionReview is larger than ${describeSize(this.maxBytes)}`, uid);
     }
-    if (!this.budget.fits(size - this.#received, size)) {
-      throw new Refusal("overloaded", "too many bytes of other requests are in hand; try again");
-    }
+    if (!this.budget.fits(size - this.#received, size)) throw overloaded();
   }
 
   /** Lets go of the bytes, but stays charged: what is parsed from them takes their place. */

@@ -1,7 +1,8 @@
 /** Nearly every review is smaller than this. */
-const ORDINARY_BYTES = 256 * 1024;
+export const ORDINARY_BYTES = 32 * 1024;
+const LARGE_BYTES = 256 * 1024;
 
-/** Bounds the bytes of all bodies in hand. Large ones get three quarters, so they cannot shut out ordinary ones. */
+/** Bounds the bytes of all bodies in hand. The larger get less of it, so they cannot shut out the smaller. */
 export class ByteBudget {
   readonly #limit: number;
   #held = 0;
@@ -16,7 +17,8 @@ export class ByteBudget {
 
   /** Whether there is room for `bytes` more of a body that has `bodyBytes` in all. */
   fits(bytes: number, bodyBytes: number): boolean {
-    return this.#held + bytes <= (bodyBytes > ORDINARY_BYTES ? this.#limit * 0.75 : this.#limit);
+    const share = bodyBytes <= ORDINARY_BYTES ? 1 : bodyBytes <= LARGE_BYTES ? 7 / 8 : 3 / 4;
+    return this.#held + bytes <= this.#limit * share;
   }
 
   take(bytes: number): void {

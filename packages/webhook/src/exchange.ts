@@ -3,12 +3,13 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { performance } from "node:perf_hooks";
 import { type AdmissionRequest, type Admitter, isPromise, messageOf, type Verdict } from "@pratique/core";
 import { Body } from "./body.js";
-import type { ByteBudget } from "./byte-budget.js";
+import { type ByteBudget, ORDINARY_BYTES } from "./byte-budget.js";
 import { HttpCall } from "./call.js";
+import type { Lane, Queued } from "./lane.js";
 import type { Recorder } from "./recorder.js";
-import { Refusal, REFUSAL_CODES } from "./refusal.js";
+import { overloaded, Refusal, REFUSAL_CODES } from "./refusal.js";
 import { buildResponse, coerceFindings } from "./response.js";
-import { parseReview } from "./review-text.js";
+import { parseReview, weighReview } from "./review-text.js";
 import type { Route } from "./route.js";
 import { sendText } from "./send.js";
 import type { Watchdog, Watched } from "./watchdog.js";
@@ -18,6 +19,7 @@ export interface Shared {
   admitter: Admitter;
   maxBodyBytes: number;
   budget: ByteBudget;
+  lanes: Record<"ordinary" | "large", Lane>;
   watchdog: Watchdog;
   recorder: Recorder;
 }
@@ -26,12 +28,15 @@ export interface Shared {
 const ADMITTER_MARGIN_MS = 100;
 
 /** One call, from its first byte to its one answer. */
-export class Exchange implements Watched {
+export class Exchange implements Watched, Queued {
   readonly deadline: number;
   readonly #startedAt = performance.now();
   readonly #body: Body;
   #request?: AdmissionRequest;
   #call?: HttpCall;
+  #lane?: Lane;
+  /** What it has taken of its lane. */
+  #weight = 0;
   #ended = false;
 
   constructor(
@@ -44,6 +49,10 @@ export class Exchange implements Watched {
     this.#body = new Body(Number(incoming.headers["content-length"] ?? 0), shared.maxBodyBytes, shared.budget);
   }
 
+  get size(): number {
+    return this.#body.size;
+  }
+
   start(): void {
     if (this.incoming.readableEnded) {
       this.#fail(new Error("the body was read already; put this handler before any body parser"));
@@ -51,11 +60,11 @@ export class Exchange implements Watched {
     }
     this.shared.watchdog.watch(this);
     this.incoming.on("data", (chunk: Buffer) => this.#receive(chunk));
-    this.incoming.on("end", () => this.#admit());
+    this.incoming.on("end", () => this.#queue());
     this.incoming.on("error", () => this.#abandon());
   }
 
-  /** The backstop: the body never came whole, or the admitter never settled. */
+  /** The backstop: the body never came whole, its turn never came, or the admitter never settled. */
   expire(): void {
     const within = `within ${this.route.answerWithinMs} ms`;
     if (this.#call) {
@@ -64,6 +73,8 @@ export class Exchange implements Watched {
       this.#fail(refusal);
     } else if (this.#ended) {
       this.incoming.destroy();
+    } else if (this.#lane) {
+      this.#fail(overloaded());
     } else {
       this.response.shouldKeepAlive = false;
       this.#fail(new Refusal("too_slow", `the AdmissionReview did not arrive ${within}`, this.#body.uid()));
@@ -81,19 +92,26 @@ export class Exchange implements Watched {
     }
   }
 
-  #admit(): void {
-    if (this.#ended) {
-      this.shared.watchdog.forget(this);
-      return;
-    }
+  #queue(): void {
+    if (this.#ended) this.shared.watchdog.forget(this);
+    else (this.#lane = this.shared.lanes[this.size > ORDINARY_BYTES ? "large" : "ordinary"]).enter(this);
+  }
+
+  begin(hasWaited: boolean): void {
     try {
-      const request = (this.#request = parseReview(this.#body.takeText()));
+      // Policies that were left too little time would deny it. Another try may do better.
+      if (hasWaited && performance.now() - this.#startedAt > this.route.answerWithinMs / 2) throw overloaded();
+      const text = this.#body.takeText();
+      if (this.size > ORDINARY_BYTES) this.#weigh(text);
+      const request = (this.#request = parseReview(text));
       const timeoutMs = Math.max(Math.floor(this.deadline - ADMITTER_MARGIN_MS - performance.now()), 1);
       const verdict = this.shared.admitter[this.route.phase](
         request,
         (this.#call = new HttpCall(timeoutMs, this.response)),
       );
       if (isPromise(verdict)) {
+        // An ordinary review that is answered at once never lies beside another, so most are never weighed.
+        if (this.#weight === 0) this.#weigh(text);
         verdict.then((settled) => this.#answer(request, settled)).catch((error: unknown) => this.#fail(error));
       } else {
         this.#answer(request, verdict);
@@ -101,6 +119,11 @@ export class Exchange implements Watched {
     } catch (error) {
       this.#fail(error);
     }
+  }
+
+  #weigh(text: string): void {
+    this.#weight = weighReview(text);
+    this.#lane?.take(this.#weight);
   }
 
   #answer(request: AdmissionRequest, verdict: Verdict): void {
@@ -149,6 +172,9 @@ export class Exchange implements Watched {
     // An idle connection keeps its last exchange alive, which must not keep the object.
     this.#request = undefined;
     this.#body.release();
+    if (this.#weight > 0) this.#lane?.release(this.#weight);
+    else this.#lane?.withdraw(this);
+    this.#weight = 0;
     this.shared.watchdog.forget(this);
   }
 }

@@ -3,6 +3,7 @@ import { type Admitter, type Logger, silentLogger } from "@pratique/core";
 import type { Registry } from "prom-client";
 import { ByteBudget } from "./byte-budget.js";
 import { Exchange, type Shared } from "./exchange.js";
+import { Lane } from "./lane.js";
 import { AdmissionMetrics } from "./metrics.js";
 import { Recorder } from "./recorder.js";
 import { isAmongTokens, parseRoute } from "./route.js";
@@ -36,7 +37,8 @@ export function createAdmissionHandler(options: AdmissionHandlerOptions): Admiss
   }
   const budget = new ByteBudget(maxHeldBytes);
   const recorder = new Recorder(log, registry && new AdmissionMetrics(registry, budget));
-  const shared: Shared = { admitter, maxBodyBytes, budget, recorder, watchdog: new Watchdog() };
+  const lanes = { ordinary: new Lane(), large: new Lane() };
+  const shared: Shared = { admitter, maxBodyBytes, budget, lanes, recorder, watchdog: new Watchdog() };
 
   return (request, response) => {
     const route = parseRoute(request.url ?? "");

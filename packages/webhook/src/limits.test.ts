@@ -34,8 +34,8 @@ test.each([
   { name: "nested 100,000 deep", body: nested(1e5), want: tooDeep },
   {
     name: "of millions of empty objects",
-    body: review({ object: { items: "HERE" } }).replace('"HERE"', `[${"{},".repeat(2_500_000)}{}]`),
-    want: denial(413, "the AdmissionReview holds more values than an API server sends"),
+    body: review({ object: { items: "HERE" } }).replace('"HERE"', `[${"{},".repeat(1_100_000)}{}]`),
+    want: denial(413, "the AdmissionReview holds more values than a cluster can store"),
   },
   { name: "that is empty", body: "", want: { status: 400, body: expect.stringContaining("not valid JSON") } },
   { name: "that is null", body: "null", want: { status: 400, body: expect.stringContaining("is required") } },
@@ -130,6 +130,65 @@ test("a caller that was refused and never ends its body is cut off", async () =>
   socket.write(`POST /validate?timeout=2s HTTP/1.1\r\nhost: a\r\ncontent-length: ${2 * MiB}\r\n\r\n${review()}`);
   await once(socket, "close");
   expect(await metric('pratique_admission_refusals_total{reason="too_large"}')).toBe(1);
+});
+
+const swelling = (count, name) =>
+  review({ name, object: { items: "HERE" } }).replace('"HERE"', `[${"{},".repeat(count)}{}]`);
+
+/** An admitter that holds the reviews named "held" until it is told to finish them. */
+function holding() {
+  const { promise, resolve } = withResolvers();
+  const seen = [];
+  const admit = ({ name }) => (seen.push(name), name === "held" ? promise : allow());
+  return { admit, seen, finish: () => resolve(allow()) };
+}
+
+function withResolvers() {
+  let resolve;
+  return { promise: new Promise((given) => (resolve = given)), resolve };
+}
+
+test("marks within strings are no values", async () => {
+  const { post } = await serve();
+  const body = review({ object: { data: '{[,:"'.repeat(600_000) } });
+  expect((await post("/validate?timeout=30s", body)).response.allowed).toBe(true);
+});
+
+test("large reviews wait behind a heavy one, the smallest first, while ordinary ones pass", async () => {
+  const { admit, seen, finish } = holding();
+  const { post, metric } = await serve(admit);
+  const bodies = [swelling(210_000, "held"), swelling(40_000, "larger"), swelling(20_000, "smaller")];
+  const replies = [];
+  for (const [i, body] of bodies.entries()) {
+    replies.push(post("/validate?timeout=30s", body));
+    await soon(() => metric(HELD)).toBe(bodies.slice(0, i + 1).join("").length);
+  }
+  expect((await post("/validate")).response.allowed).toBe(true);
+  expect(await post("/validate?timeout=2s", swelling(20_000, "hasty"))).toMatchObject({ status: 429 });
+  finish();
+  expect((await Promise.all(replies)).map(({ response }) => response.allowed)).toEqual([true, true, true]);
+  expect(seen).toEqual(["held", "settings", "smaller", "larger"]);
+  expect(await metric(HELD)).toBe(0);
+});
+
+test("ordinary reviews that swell are not all parsed while policies wait", async () => {
+  const { admit, seen, finish } = holding();
+  const { post, metric } = await serve(admit);
+  const body = swelling(10_000, "held");
+  const replies = Array.from({ length: 25 }, () => post("/validate?timeout=30s", body));
+  await soon(() => metric(HELD)).toBe(25 * body.length);
+  expect(seen).toHaveLength(20);
+  finish();
+  expect((await Promise.all(replies)).filter(({ response }) => response.allowed)).toHaveLength(25);
+});
+
+test("half-sent bodies of middling size leave room for ordinary ones", async () => {
+  const { post, postPart, metric } = await serve(allow, { maxBodyBytes: MiB / 4, maxHeldBytes: MiB / 2 });
+  const first = postPart("/validate?timeout=30s", MiB / 4, " ".repeat(MiB / 4 - 1));
+  await soon(() => metric(HELD)).toBe(MiB / 4 - 1);
+  expect((await replyTo(postPart("/validate?timeout=30s", MiB / 4, "{"))).status).toBe(429);
+  expect((await post("/validate")).response.allowed).toBe(true);
+  first.destroy();
 });
 
 test("limits that would shed a lone request are refused at the start", () => {

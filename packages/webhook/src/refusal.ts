@@ -24,3 +24,8 @@ export class Refusal extends Error {
     super(message, options);
   }
 }
+
+/** It has no uid, so it is sent as an HTTP status, after which the API server tries again. */
+export function overloaded(): Refusal {
+  return new Refusal("overloaded", "too many bytes of other requests are in hand; try again");
+}

@@ -1,5 +1,6 @@
 import {
   type AdmissionRequest,
+  endOfJsonString,
   FieldError,
   isRecord,
   MAX_DEPTH,
@@ -16,16 +17,32 @@ const ENVELOPE_DEPTH = 2;
 export const HEAD_LENGTH = 1024;
 
 /**
- * More brackets and commas than two objects of 3 MiB, the most that the API server takes, can hold. Only its escapes
- * make a review larger. Without this bound, 32 MiB of `{},` would be parsed into twenty times as much heap.
+ * JSON has two marks in three bytes at most, so this covers the 3 MiB that the API server takes, and an update of the
+ * 1.5 MiB that etcd stores. Only escapes make a review larger. 32 MiB of `{},` would fill 700 MB of heap.
  */
-const MAX_PUNCTUATION = 7_000_000;
+const MAX_MARKS = 2_200_000;
+
+/** About as much heap as a value takes. */
+const CHARACTERS_PER_MARK = 64;
+
+/**
+ * What a review will cost in heap and time, by its length and its marks: the `{`, `[`, `,` and `:` outside its strings.
+ * Throws a `Refusal` if that is too much.
+ */
+export function weighReview(text: string): number {
+  let marks = 0;
+  for (let i = 0; i < text.length; i++) {
+    const char = text[i];
+    if (char === '"') i = endOfJsonString(text, i);
+    else if ((char === "," || char === ":" || char === "{" || char === "[") && ++marks > MAX_MARKS) {
+      throw new Refusal("too_large", "the AdmissionReview holds more values than a cluster can store", uidInHead(text));
+    }
+  }
+  return marks + Math.ceil(text.length / CHARACTERS_PER_MARK);
+}
 
 /** The request in a review's text. Throws a `Refusal`. */
 export function parseReview(text: string): AdmissionRequest {
-  if (text.length > MAX_PUNCTUATION && hasTooMuchPunctuation(text)) {
-    throw new Refusal("too_large", "the AdmissionReview holds more values than an API server sends", uidInHead(text));
-  }
   let review: unknown;
   try {
     review = parseJson(text, MAX_DEPTH + ENVELOPE_DEPTH);
@@ -49,14 +66,4 @@ export function uidInHead(text: string): string | undefined {
 function uidIn(review: unknown): string | undefined {
   const uid = isRecord(review) && isRecord(review.request) ? review.request.uid : undefined;
   return typeof uid === "string" && uid !== "" ? uid : undefined;
-}
-
-function hasTooMuchPunctuation(text: string): boolean {
-  let count = 0;
-  for (const mark of "{}[],") {
-    for (let at = text.indexOf(mark); at !== -1; at = text.indexOf(mark, at + 1)) {
-      if (++count > MAX_PUNCTUATION) return true;
-    }
-  }
-  return false;
 }

@@ -6,6 +6,7 @@ import { messageOf, silentLogger } from "@pratique/core";
 import { Registry } from "prom-client";
 import { Connections } from "./connections.js";
 import { type AdmissionHandlerOptions, createAdmissionHandler } from "./handler.js";
+import { answerClientErrors, TIMEOUTS } from "./dawdlers.js";
 import { listen } from "./listen.js";
 import { sendText } from "./send.js";
 
@@ -41,9 +42,6 @@ export interface WebhookServer {
   close(): Promise<void>;
 }
 
-/** The API server closes idle connections at 90 s, and does not retry a call that meets our close: it must go first. */
-const IDLE_TIMEOUTS = { keepAliveTimeout: 120_000, headersTimeout: 125_000, requestTimeout: 155_000 };
-
 /** Serves admission, `GET /healthz` and `GET /readyz` over HTTPS. Resolves once the port is open. */
 export async function startWebhookServer(options: WebhookServerOptions): Promise<WebhookServer> {
   const { keyPair, host = "127.0.0.1", port = 8443, isReady, clientCa } = options;
@@ -55,10 +53,11 @@ export async function startWebhookServer(options: WebhookServerOptions): Promise
   const contextOf = ({ cert, key }: typeof keyPair): object => ({ cert, key, ca: clientCa ? [clientCa] : [] });
   const server = createServer({
     ...contextOf(keyPair),
-    ...IDLE_TIMEOUTS,
+    ...TIMEOUTS,
     requestCert: demandsCertificate,
     rejectUnauthorized: false,
   });
+  answerClientErrors(server);
   const connections = new Connections(server);
   const closed = new Promise<void>((resolve) => server.once("close", resolve));
   let stopping = false;
