@@ -9,7 +9,7 @@ export function directLogTo(logger: Logger): void {
 
 /** As pino's: fields or an error, a message, and the values for its `%s` and the like. */
 type LogMethod = (fieldsOrMessage: unknown, ...rest: unknown[]) => void;
-type Level = Exclude<keyof Logger, "child">;
+type Level = Exclude<keyof Logger, "child" | "isLevelEnabled">;
 
 /** What policy files use of a pino logger. */
 interface PolicyLogger extends Record<Level | "silent", LogMethod> {
