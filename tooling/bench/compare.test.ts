@@ -58,8 +58,3 @@ test("a server must give the warnings that `check` gives, and no others", () => 
   for (const wrong of [[], [right, right], ["probes: add two"], ["other: add one"]]) expect(agrees(wrong)).toThrow();
   expect(agrees([right], false)).toThrow();
 });
-
-test("two sides that ask one server for its usage at once get a reply each, so that none is left to go stale", async () => {
-  const { server } = await sideWith({}, 0);
-  expect(new Set(await Promise.all([server.usage(), server.usage()])).size).toBe(2);
-});

@@ -5,6 +5,7 @@ import type { Bench, Table } from "./suite.js";
 import { takeTurns } from "./turns.js";
 
 const CONNECTIONS = 8;
+const MEMORY_READINGS = 10;
 
 /** One row of a comparison. */
 export interface Side extends Work {
@@ -14,6 +15,13 @@ export interface Side extends Work {
   /** A slow side takes only these shares of the run's requests. */
   shares?: { requests: number; warmUp: number };
   connections?: number;
+}
+
+interface Warmed {
+  side: Side;
+  expected: Answer;
+  /** Resident bytes, read in the second half of the warm-up. */
+  memory: number[];
 }
 
 interface Turn {
@@ -28,20 +36,24 @@ export async function compare(
   { rounds, requests, warmUp }: Pick<Bench, "rounds" | "requests" | "warmUp">,
   sides: readonly Side[],
 ): Promise<Comparison> {
-  const warmed: { side: Side; expected: Answer }[] = [];
+  const warmed: Warmed[] = [];
   // One at a time: a starved Pepr takes its connections for idle, and closes them.
-  for (const side of sides) {
-    await blaming(side, async () => {
-      const expected = await ask(side);
-      side.check(expected);
-      await measure(side, warmUp * (side.shares?.warmUp ?? 1), expected);
-      warmed.push({ side, expected });
-    });
-  }
+  for (const side of sides) warmed.push(await blaming(side, () => warm(side, warmUp * (side.shares?.warmUp ?? 1))));
   const turns = await takeTurns(rounds, warmed, ({ side, expected }) =>
     blaming(side, () => measure(side, requests * (side.shares?.requests ?? 1), expected)),
   );
-  return new Comparison(new Map(sides.map((side, i) => [side, turns[i] ?? []])));
+  return new Comparison(new Map(warmed.map(({ side, memory }, i) => [side, { memory, turns: turns[i] ?? [] }])));
+}
+
+/** Memory is read here, under an unbroken load, because V8 hands it back in the pauses between turns. */
+async function warm(side: Side, requests: number): Promise<Warmed> {
+  const expected = await ask(side);
+  side.check(expected);
+  const memory: number[] = [];
+  while (memory.length < MEMORY_READINGS) {
+    memory.push((await measure(side, requests / MEMORY_READINGS, expected)).residentBytes);
+  }
+  return { side, expected, memory: memory.slice(MEMORY_READINGS / 2) };
 }
 
 function blaming<T>({ name }: Side, run: () => Promise<T>): Promise<T> {
@@ -65,12 +77,17 @@ async function measure(side: Side, requests: number, expected: Answer): Promise<
   }
 }
 
-/** What `compare` measured. Each list has one figure for each round. */
+interface Measured {
+  memory: number[];
+  turns: Turn[];
+}
+
+/** What `compare` measured. A list of CPU figures has one for each round. */
 export class Comparison {
-  constructor(private readonly turns: ReadonlyMap<Side, Turn[]>) {}
+  constructor(private readonly sides: ReadonlyMap<Side, Measured>) {}
 
   cpu(side: Side): number[] {
-    return this.#turnsOf(side).map((turn) => turn.cpuMicroseconds);
+    return this.#of(side).turns.map((turn) => turn.cpuMicroseconds);
   }
 
   cpuRatios(side: Side, base: Side): number[] {
@@ -78,22 +95,22 @@ export class Comparison {
   }
 
   memory(side: Side): number[] {
-    return this.#turnsOf(side).map((turn) => turn.residentBytes);
+    return this.#of(side).memory;
   }
 
   table(title: string): Table {
-    const rows = [...this.turns].map(([side, turns]) => {
+    const rows = [...this.sides].map(([side, { memory, turns }]) => {
       // One turn has too few requests for a p99 of its own.
       const latencies = turns.flatMap((turn) => turn.latenciesMs);
       const p99 = `${quantile(latencies, 0.99).toFixed(1)} ms`;
-      return [side.name, spread(this.cpu(side), microseconds), p99, megabytes(median(this.memory(side)))];
+      return [side.name, spread(this.cpu(side), microseconds), p99, megabytes(median(memory))];
     });
     return { title, columns: ["Work", "CPU per request", "p99", "Resident memory"], rows };
   }
 
-  #turnsOf(side: Side): Turn[] {
-    const turns = this.turns.get(side);
-    if (!turns) throw new Error(`"${side.name}" was not measured`);
-    return turns;
+  #of(side: Side): Measured {
+    const measured = this.sides.get(side);
+    if (!measured) throw new Error(`"${side.name}" was not measured`);
+    return measured;
   }
 }

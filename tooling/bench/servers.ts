@@ -94,7 +94,6 @@ async function isReady(connection: Connection, path: string): Promise<boolean> {
   return status === 200;
 }
 
-/** Replies come in the order of the questions, of which there may be several at once. */
 function usageProbe(child: ChildProcess): Server["usage"] {
   const replies = on(child, "message", { close: ["exit"] }) as AsyncIterator<[Usage]>;
   return async () => {

@@ -38,7 +38,7 @@ const TARGETS = {
   largeCheck: atMost(11, "A review of 4 MB ÷ 400 KB, `check`"),
 };
 
-/** One value for each round: a ratio, or bytes of memory. */
+/** A ratio for each round, or readings of memory in bytes. */
 export type Figures = Partial<Record<keyof typeof TARGETS | "peprMemory", number[]>>;
 
 /** The targets that the run has figures for, each judged by its median. */

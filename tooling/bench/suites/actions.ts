@@ -11,6 +11,7 @@ import type { Bench, Outcome, Suite } from "../suite.js";
 
 const FEW = ["matching"];
 const MANY = ["matching", "unmatched"];
+/** Its two phases warm up back to back, so its memory is read after as long a load as Pratique's. */
 const PEPR_SHARES = { requests: 1 / 4, warmUp: 1 / 2 };
 const PEPR_AMONG_MANY_SHARES = { requests: 1 / 25, warmUp: 1 / 50 };
 
@@ -77,8 +78,7 @@ async function measure(bench: Bench): Promise<Outcome> {
   const peprs = pepr ? [pepr.quiet, pepr.usual, pepr.many] : [];
   const measured = await compare(bench, [
     ...[floor, few.validate, many.validate, few.mutate, many.mutate, light],
-    ...peprs.map(({ validate }) => validate),
-    ...peprs.map(({ mutate }) => mutate),
+    ...peprs.flatMap(({ validate, mutate }) => [validate, mutate]),
   ]);
   const tables = [measured.table(`Ten actions on a review of ${Buffer.byteLength(review)} bytes`)];
   const others = { "Ten actions that set a label ÷ the floor": measured.cpuRatios(light, floor) };

@@ -31,7 +31,7 @@ export default {
   description: "`check` against one CEL policy: one manifest against `node -e 0`, and 10,000 against 1,000",
   async run(bench) {
     const start = await compareCommands(bench.rounds, [BARE_NODE, checking(bench, 1)]);
-    const growth = await compareCommands(bench.rounds / 9, [checking(bench, 1000), checking(bench, 10_000)]);
+    const growth = await compareCommands(bench.rounds / 6, [checking(bench, 1000), checking(bench, 10_000)]);
     const [[bare, one], [few, many]] = [start.cpu, growth.cpu];
     const pastStart = (cpu: number[]): number[] => cpu.map((ms) => ms - median(one));
     return {

@@ -13,8 +13,8 @@ import type { Bench, Suite } from "../suite.js";
 
 /** The same bytes go to both sizes, so that each pays its share of garbage collection. */
 const SIZES = {
-  "400 KB": { bytes: 400_000, shares: { requests: 1 / 20, warmUp: 1 / 200 } },
-  "4 MB": { bytes: 4_000_000, shares: { requests: 1 / 200, warmUp: 1 / 2000 } },
+  "400 KB": { bytes: 400_000, shares: { requests: 1 / 20, warmUp: 1 / 100 } },
+  "4 MB": { bytes: 4_000_000, shares: { requests: 1 / 200, warmUp: 1 / 1000 } },
 };
 
 type Served = "floor" | "validate" | "mutate" | "cel";
@@ -92,7 +92,7 @@ export default {
     const large = await prepare(bench, "4 MB", policies, expected);
 
     const sides = (["floor", "validate", "mutate", "cel"] as const).flatMap((work) => [small[work], large[work]]);
-    const served = await compare({ ...bench, rounds: Math.ceil(bench.rounds / 2) }, sides);
+    const served = await compare({ ...bench, rounds: Math.ceil(bench.rounds / 3) }, sides);
     const checked = await compareCommands(bench.rounds / 6, [small.check, large.check]);
     const growth = (work: Served): number[] => served.cpuRatios(large[work], small[work]);
     return {

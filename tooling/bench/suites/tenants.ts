@@ -51,7 +51,7 @@ export default {
       figures: {
         tenantValidate: measured.cpuRatios(validating[0], base),
         tenantMutate: measured.cpuRatios(mutating[0], base),
-        tenantMemory: measured.memory(validating[0]),
+        tenantMemory: measured.memory(mutating[0]),
       },
     };
   },
