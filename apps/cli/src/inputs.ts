@@ -1,5 +1,4 @@
 import { InputError, type SourceDocument } from "@pratique/core";
-import { readDocuments } from "@pratique/loader";
 import { printNotice } from "./reports/terminal.js";
 
 /** The documents that a command is to judge. `otherPaths` are those of its options, which may want `-` too. */
@@ -7,6 +6,7 @@ export async function readInputs(paths: string[], otherPaths: string[] = []): Pr
   if ([...paths, ...otherPaths].filter((path) => path === "-").length > 1) {
     throw new InputError("standard input (-) can be read only once");
   }
+  const { readDocuments } = await import("@pratique/loader");
   const documents = await readDocuments(paths, { notice: printNotice });
   // A pipeline whose first step failed must not pass for lack of input.
   if (documents.length === 0) throw new InputError(`found no Kubernetes object in ${paths.join(", ")}`);

@@ -1,5 +1,8 @@
-import type { Logger } from "@pratique/core";
+import { createRequire } from "node:module";
+import { type Logger, silentLogger } from "@pratique/core";
 import { type Command, Option } from "commander";
+import type Pino from "pino";
+import type PinoPretty from "pino-pretty";
 
 export const LEVELS = ["trace", "debug", "info", "warn", "error", "fatal", "silent"] as const;
 
@@ -15,16 +18,17 @@ export function addLogOptions(command: Command, defaultLevel: LogFlags["logLevel
 }
 
 /** Writes to standard error, and at once, so that no line is lost when the process ends. */
-export async function createLogger(
+export function createLogger(
   { logLevel, logFormat }: LogFlags,
   redact?: (line: string) => string,
-): Promise<Logger> {
-  const { default: pino } = await import("pino");
+): Logger {
+  const load = createRequire(import.meta.url);
+  const pino = load("pino") as typeof Pino;
   const { isTTY } = process.stderr;
   const destination =
     (logFormat ?? (isTTY ? "text" : "json")) === "json"
       ? pino.destination({ dest: 2, sync: true })
-      : (await import("pino-pretty")).default({
+      : (load("pino-pretty") as typeof PinoPretty)({
           destination: 2,
           sync: true,
           singleLine: true,
@@ -32,4 +36,24 @@ export async function createLogger(
         });
   const logger = pino({ level: logLevel, base: undefined, hooks: { streamWrite: redact } }, destination);
   return logger;
+}
+
+/** For commands that seldom log: pino is loaded for the first line that is written. */
+export function deferredLogger(flags: LogFlags): Logger {
+  const unwritten: readonly unknown[] = LEVELS.slice(0, LEVELS.indexOf(flags.logLevel));
+  function defer(create: () => Logger): Logger {
+    let logger: Logger | undefined;
+    const real = (): Logger => (logger ??= create());
+    const child = (...args: Parameters<Logger["child"]>): Logger => defer(() => real().child(...args));
+    // Policies may use any of pino's members.
+    return new Proxy(silentLogger, {
+      get(silent, name: keyof Logger): unknown {
+        if (name === "child") return child;
+        if (unwritten.includes(name)) return Reflect.get(silent, name);
+        const member: unknown = Reflect.get(real(), name);
+        return typeof member === "function" ? member.bind(real()) : member;
+      },
+    });
+  }
+  return defer(() => createLogger(flags));
 }

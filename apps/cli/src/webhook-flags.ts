@@ -1,6 +1,6 @@
 import type { WebhookOptions } from "@pratique/registration";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { isDnsLabel } from "@pratique/core";
+import { DEFAULT_NAMESPACE, isDnsLabel } from "@pratique/core";
 import { ListOption, parseNamespace } from "./policy-flags.js";
 
 /** The flags that say which installation is meant. */
@@ -16,7 +16,7 @@ export interface WebhookFlags extends Omit<WebhookOptions, "excludedNamespaces">
 
 export function addInstallationOptions(command: Command): Command {
   return command
-    .option("--namespace <name>", "where it keeps its own objects", parseNamespace, "pratique-system")
+    .option("--namespace <name>", "where it keeps its own objects", parseNamespace, DEFAULT_NAMESPACE)
     .option("--id <name>", "names this installation and its objects", parseId, "pratique");
 }
 

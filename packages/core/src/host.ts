@@ -6,6 +6,9 @@ import { type Logger, silentLogger } from "./logger.js";
 import { MemoryCluster } from "./memory-cluster.js";
 import { type Metrics, noMetrics } from "./metrics.js";
 
+/** Where Pratique keeps its own objects, unless it is told otherwise. */
+export const DEFAULT_NAMESPACE = "pratique-system";
+
 /** The way to a real cluster. */
 export interface Connection {
   client: KubeClient;
@@ -40,7 +43,7 @@ export function createHost(given: Partial<Host> = {}): Host {
     connection: given.connection,
     readOnly: given.readOnly,
     id: given.id ?? "pratique",
-    namespace: given.namespace ?? "pratique-system",
+    namespace: given.namespace ?? DEFAULT_NAMESPACE,
     ignoredNamespaces: given.ignoredNamespaces ?? [],
     log: given.log ?? silentLogger,
     clock: given.clock ?? systemClock,

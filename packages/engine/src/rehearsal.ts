@@ -2,6 +2,7 @@ import {
   type AdmissionRequest,
   type ApiResource,
   apiVersionOf,
+  DEFAULT_NAMESPACE,
   guessPlural,
   type KubeObject,
   kindOf,
@@ -38,7 +39,7 @@ export interface RehearsalOptions extends PipelineOptions {
 }
 
 /** The namespaces that Pratique's webhooks leave out, so that they can never lock a cluster. */
-export const UNWATCHED_NAMESPACES = ["kube-system", "pratique-system"];
+export const UNWATCHED_NAMESPACES = ["kube-system", DEFAULT_NAMESPACE];
 
 /** Admission as the API server would run it, with no API server. */
 export class Rehearsal {

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import {
   type ApiResource,
   isKubeError,
@@ -101,7 +100,7 @@ async function surveyObject(stored: KubeObject, resource: ApiResource, options: 
   const { view, user } = options;
   const { managedFields, ...metadata } = stored.metadata ?? {};
   const request = requestFor({
-    uid: randomUUID(),
+    uid: crypto.randomUUID(),
     resource,
     object: { ...stored, metadata },
     oldObject: null,

@@ -1,8 +1,6 @@
-import { createHash } from "node:crypto";
 import { mkdtemp, readFile, realpath, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { gunzipSync, gzipSync } from "node:zlib";
 import { InputError, messageOf, type Plugin, stringifyJson } from "@pratique/core";
 import { readDocumentFile } from "./documents.js";
 import { isModule } from "./modules.js";
@@ -46,8 +44,10 @@ export async function packBundle(paths: readonly string[], plugins: readonly Plu
     documents: items.length > 0 ? stringifyJson({ apiVersion: "v1", kind: "List", items }, 1) : undefined,
     module: modules.length > 0 ? await link([...imports, exports].join("\n")) : undefined,
   };
+  // Imported only where they are used, as is node:crypto, since every reader of manifests loads this file.
+  const { gzipSync } = await import("node:zlib");
   const bytes = gzipSync(JSON.stringify(contents), { level: 9 });
-  return { bytes, hash: hashOf(bytes) };
+  return { bytes, hash: await hashOf(bytes) };
 }
 
 /** Reads a bundle, and throws an `InputError` unless it has this hash. */
@@ -55,14 +55,15 @@ export async function readBundle(file: string, hash: string): Promise<Bundle> {
   const bytes = await readFile(file).catch((cause: unknown) => {
     throw new InputError(`cannot read the bundle: ${messageOf(cause)}`, { cause });
   });
-  if (hashOf(bytes) !== hash)
-    throw new InputError(`${file}: its hash is ${hashOf(bytes)}, not ${hash}; nothing was run`);
+  const actual = await hashOf(bytes);
+  if (actual !== hash)
+    throw new InputError(`${file}: its hash is ${actual}, not ${hash}; nothing was run`);
   return { bytes, hash };
 }
 
 /** Gives `load` the bundle's policies as paths, in a private folder that lasts until it is done. */
 export async function loadBundle({ bytes }: Bundle, load: (paths: string[]) => Promise<Plugin[]>): Promise<Plugin[]> {
-  const { order, documents, module } = contentsOf(bytes);
+  const { order, documents, module } = await contentsOf(bytes);
   const folder = await mkdtemp(join(await realpath(tmpdir()), "pratique-bundle-"));
   try {
     if (documents) await writeFile(join(folder, "documents.json"), documents);
@@ -76,7 +77,8 @@ export async function loadBundle({ bytes }: Bundle, load: (paths: string[]) => P
   }
 }
 
-function contentsOf(bytes: Buffer): Contents {
+async function contentsOf(bytes: Buffer): Promise<Contents> {
+  const { gunzipSync } = await import("node:zlib");
   try {
     const contents = JSON.parse(gunzipSync(bytes).toString()) as Contents;
     if (contents.version !== FORMAT_VERSION)
@@ -87,6 +89,7 @@ function contentsOf(bytes: Buffer): Contents {
   }
 }
 
-function hashOf(bytes: Buffer): string {
+async function hashOf(bytes: Buffer): Promise<string> {
+  const { createHash } = await import("node:crypto");
   return `sha256:${createHash("sha256").update(bytes).digest("hex")}`;
 }

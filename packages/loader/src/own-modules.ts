@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
+import { isRecord } from "@pratique/core";
 import type { Jiti, ModuleCache } from "jiti";
 
 const isOwn = (file: string): boolean => !/[\\/]node_modules[\\/]/.test(file);
@@ -16,7 +17,8 @@ export function ownModuleCache(
   function intercept(loader: Jiti, cache: ModuleCache): void {
     const jitiImport = loader.import.bind(loader);
     loader.import = <T>(id: string, options?: Parameters<Jiti["import"]>[1]): Promise<T> => {
-      const url = id in provided ? undefined : loader.esmResolve(id, { try: true });
+      if (Object.hasOwn(provided, id)) return jitiImport<T>(id, options).then(withoutProxy);
+      const url = loader.esmResolve(id, { try: true });
       const file = url?.startsWith("file:") ? fileURLToPath(url) : undefined;
       if (!file || !isOwn(file) || file in cache) return jitiImport(id, options);
       onImport?.(file);
@@ -36,6 +38,13 @@ export function ownModuleCache(
       },
     },
   );
+}
+
+/** Compiled code reads an import from its module at each use, and jiti hands every module over behind a proxy. */
+function withoutProxy<T>(module: T): T {
+  if (!isRecord(module)) return module;
+  const interop = { __esModule: { value: true }, default: { value: module.default } };
+  return Object.defineProperties({ ...module }, interop);
 }
 
 /** Runs `load`, then makes Node forget the user's JSON and CommonJS files that it has required meanwhile. */

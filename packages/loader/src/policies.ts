@@ -12,12 +12,12 @@ import {
 } from "@pratique/core";
 import { isDocumentFile, type ReadOptions, readDocumentFile } from "./documents.js";
 import { findFiles, type FoundFile } from "./files.js";
-import { createImporter, isConfigModule, isModule, isPolicyModule, policyExports } from "./modules.js";
+import { isConfigModule, isModule, isPolicyModule, policyExports } from "./modules.js";
 
 export interface LoadOptions extends ReadOptions, PluginSettings {
   /** The kinds of document that can be loaded. Any other is an error. */
   formats?: readonly DocumentFormat[];
-  /** What modules can import by name with nothing installed beside them. Called only if there is a module. */
+  /** What modules can import by name with nothing installed beside them. Called only if there is a module, and a name is read only if one imports it. */
   provide?: () => Promise<Record<string, unknown>>;
   /** Hears of each file outside node_modules that a module imports. */
   onImport?: (file: string) => void;
@@ -78,6 +78,7 @@ async function compileDocuments(documents: SourceDocument[], options: LoadOption
 
 async function importPlugins(files: FoundFile[], options: LoadOptions): Promise<Plugin[]> {
   if (files.length === 0) return [];
+  const { createImporter } = await import("./importer.js");
   const importModule = await createImporter((await options.provide?.()) ?? {}, options.onImport);
   // By identity, so that what one file exports and another exports again loads once.
   const origins = new Map<Plugin | PluginSource, string>();

@@ -1,7 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, relative, sep } from "node:path";
 import { Cidr, createHost, InputError } from "@pratique/core";
-import { packPolicies } from "@pratique/server";
 import { type Command, InvalidArgumentError, type Option } from "commander";
 import { link } from "../linking.js";
 import { addPolicyOptions, ListOption, type PolicyFlags, policyOptionsOf } from "../policy-flags.js";
@@ -53,6 +52,7 @@ async function build(flags: BuildFlags, serveArguments: string[], version: strin
   );
   checkFlags(flags);
   const provided = async (): Promise<string[]> => Object.keys((await options.provide?.(createHost())) ?? {});
+  const { packPolicies } = await import("@pratique/server");
   const { bundle, plugins, needs, usesTenants } = await packPolicies(options, async (entry) =>
     link(entry, await provided()),
   );

@@ -1,9 +1,8 @@
-import { createChecker } from "@pratique/server";
 import type { Command } from "commander";
 import { addApplierOptions, type ApplierFlags, userOf } from "../applier-flags.js";
 import { ExitStatus } from "../exit-status.js";
 import { readInputs } from "../inputs.js";
-import { addLogOptions, createLogger, type LogFlags } from "../logging.js";
+import { addLogOptions, deferredLogger, type LogFlags } from "../logging.js";
 import { addPolicyOptions, type PolicyFlags, policyOptionsOf } from "../policy-flags.js";
 import { checkReport } from "../reports/check-report.js";
 import type { Checked } from "../reports/check-result.js";
@@ -28,10 +27,11 @@ export function addCheckCommand(program: Command): void {
 }
 
 async function check(paths: string[], flags: CheckFlags): Promise<void> {
-  const log = await createLogger(flags);
+  const log = deferredLogger(flags);
   containStrayErrors(log);
   const options = policyOptionsOf(flags, printNotice);
   const documents = await readInputs(paths, [...options.policies, ...(options.cluster ?? [])]);
+  const { createChecker } = await import("@pratique/server");
   const checker = await createChecker({
     ...options,
     namespace: flags.namespace,

@@ -1,5 +1,5 @@
 import { InputError, type KubeObject, stringifyJson } from "@pratique/core";
-import { type Evaluated, evaluateExpression } from "@pratique/server";
+import type { Evaluated } from "@pratique/server";
 import type { Command } from "commander";
 import { addApplierOptions, type ApplierFlags, userOf } from "../applier-flags.js";
 import { ExitStatus } from "../exit-status.js";
@@ -31,6 +31,7 @@ async function evaluate(expression: string, flags: EvalFlags): Promise<void> {
   const documents = object ? await readInputs(object, [...cluster, flags.params ?? ""]) : [];
   const params = flags.params === undefined ? undefined : await readParams(flags.params, cluster);
   const options = { cluster, params, namespace, kubernetesVersion, user: userOf(flags), notice: printNotice };
+  const { evaluateExpression } = await import("@pratique/server");
   const results = await evaluateExpression(expression, documents, options);
 
   if (flags.output === "json") process.stdout.write(jsonText({ results }));

@@ -1,4 +1,3 @@
-import { lintDocument, lintWithCosts } from "@pratique/server";
 import type { Command } from "commander";
 import { ExitStatus } from "../exit-status.js";
 import { readInputs } from "../inputs.js";
@@ -21,6 +20,7 @@ export function addLintCommand(program: Command): void {
 }
 
 async function lint(paths: string[], flags: LintFlags): Promise<void> {
+  const { lintDocument, lintWithCosts } = await import("@pratique/server");
   const results: LintResult[] = [];
   for (const document of await readInputs(paths)) {
     const { problems, costs } = flags.costs

@@ -1,10 +1,8 @@
-import { InputError } from "@pratique/core";
-import { UNWATCHED_NAMESPACES } from "@pratique/engine";
-import { scanCluster } from "@pratique/server";
+import { DEFAULT_NAMESPACE, InputError } from "@pratique/core";
 import type { Command } from "commander";
 import { addUserOptions, type UserFlags, userOf } from "../applier-flags.js";
 import { ExitStatus } from "../exit-status.js";
-import { addLogOptions, createLogger, type LogFlags } from "../logging.js";
+import { addLogOptions, deferredLogger, type LogFlags } from "../logging.js";
 import {
   addRunOptions,
   ListOption,
@@ -35,15 +33,16 @@ export function addScanCommand(program: Command): void {
     .addOption(policiesOption())
     .addOption(new ListOption("--baseline <path>", "other policies; show only the verdicts that differ from theirs"))
     .option("--id <name>", "the installation whose Store the policies read; by default pratique")
-    .option("--store-namespace <name>", "where it is; by default pratique-system", parseNamespace);
+    .option("--store-namespace <name>", `where it is; by default ${DEFAULT_NAMESPACE}`, parseNamespace);
   addLogOptions(addOutputOption(addRunOptions(addUserOptions(command))), "warn").action(scan);
 }
 
 async function scan(flags: ScanFlags): Promise<void> {
-  const log = await createLogger(flags);
+  const log = deferredLogger(flags);
   containStrayErrors(log);
   const { kubeconfig, baseline, id, storeNamespace: namespace } = flags;
   const results: ScanResult[] = [];
+  const { scanCluster } = await import("@pratique/server");
   const { judged, gaps } = await scanCluster({
     ...policyOptionsOf(flags, printNotice),
     access: { kubeconfig },
@@ -58,6 +57,7 @@ async function scan(flags: ScanFlags): Promise<void> {
 
   const { scanReport } = await import("../reports/scan-report.js");
   await printReport(scanReport(results, judged, baseline !== undefined), flags.output);
+  const { UNWATCHED_NAMESPACES } = await import("@pratique/engine");
   const skipped = UNWATCHED_NAMESPACES.filter((name) => results.some(({ resource }) => resource.namespace === name));
   for (const name of skipped)
     printNotice(`objects in ${name} are judged here, but a registered webhook skips that namespace`);

@@ -1,5 +1,5 @@
 import { InputError, KEY_STRATEGIES, type KeyStrategy } from "@pratique/core";
-import { type ServerOptions, startServer } from "@pratique/server";
+import type { ServerOptions } from "@pratique/server";
 import { type Command, Option } from "commander";
 import { type AccessFlags, accessOf, addAccessOptions } from "../access-flags.js";
 import { readOptionsFromEnvironment } from "../environment.js";
@@ -67,7 +67,7 @@ export function addServeCommand(program: Command): void {
 
 async function serve(flags: ServeFlags, warnings: readonly string[]): Promise<void> {
   const { redactTokens } = await import("@pratique/registration");
-  const log = await createLogger(flags, redactTokens);
+  const log = createLogger(flags, redactTokens);
   containStrayErrors(log);
   for (const warning of warnings) log.warn(warning);
   const { host, port, metricsPort, namespace, id, leaseSeconds, reconcileStrategy } = flags;
@@ -80,6 +80,7 @@ async function serve(flags: ServeFlags, warnings: readonly string[]): Promise<vo
   const settings = { host, port, metricsPort, namespace, id, leaseSeconds, reconcileStrategy };
   const gate = { tls: certificateFilesOf(flags), clientCaFile: flags.clientCa, register };
   const ignoredNamespaces = [...(options.ignoredNamespaces ?? []), ...additionalIgnoredNamespaces(process.env)];
+  const { startServer } = await import("@pratique/server");
   const server = await startServer({ ...options, ...settings, ...gate, ignoredNamespaces, access, bundle, log });
 
   const signal = await new Promise((resolve) => process.once("SIGTERM", resolve).once("SIGINT", resolve));

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { ExitStatus } from "../exit-status.js";
-import { addLogOptions, createLogger, type LogFlags } from "../logging.js";
+import { addLogOptions, deferredLogger, type LogFlags } from "../logging.js";
 import { addRunOptions, type PolicyFlags, policyOptionsOf } from "../policy-flags.js";
 import { addOutputOption, type OutputFlags, printReport } from "../reports/output.js";
 import { printNotice } from "../reports/terminal.js";
@@ -22,7 +22,7 @@ export function addTestCommand(program: Command): void {
 }
 
 async function test(paths: string[], flags: TestFlags): Promise<void> {
-  const log = await createLogger(flags);
+  const log = deferredLogger(flags);
   containStrayErrors(log);
   const { runTest } = await import("../test/run.js");
   const { readTests } = await import("../test/test-file.js");

@@ -1,5 +1,4 @@
 import { InputError } from "@pratique/core";
-import { removeInstallation } from "@pratique/server";
 import { type Command, Option } from "commander";
 import { type AccessFlags, accessOf, addAccessOptions } from "../access-flags.js";
 import { addInstallationOptions, type InstallationFlags } from "../webhook-flags.js";
@@ -22,6 +21,7 @@ async function uninstall(flags: UninstallFlags): Promise<void> {
   const { id, namespace, webhooksOnly, deleteData } = flags;
   const access = accessOf(flags);
   if (!access) throw new InputError("name the cluster, as in --kubeconfig ~/.kube/config");
+  const { removeInstallation } = await import("@pratique/server");
   let deleted = 0;
   await removeInstallation(access, {
     id,

@@ -1,5 +1,5 @@
 import { getOwn, isRecord, jsonEqual, type KubeObject } from "@pratique/core";
-import { diffArrays } from "diff";
+import { diffArrays } from "diff/lib/diff/array.js";
 import type { Mask } from "./secret-mask.js";
 import { type Colors, printable } from "./terminal.js";
 import { toYaml } from "./yaml.js";

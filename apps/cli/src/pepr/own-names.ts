@@ -1,0 +1,16 @@
+// What a Pepr file imports, but for the libraries that Pepr passes on.
+export {
+  a,
+  Capability,
+  K8s,
+  kind,
+  Log,
+  metricsCollector,
+  MutateRequest as PeprMutateRequest,
+  RegisterKind,
+  sdk,
+  ValidateRequest as PeprValidateRequest,
+} from "@pratique/capability";
+export { fetch, type FetchResponse } from "./fetch.js";
+export { type ModuleConfig, type ModuleOptions, PeprModule } from "./module.js";
+export * as PeprUtils from "./base64.js";
