@@ -5,4 +5,5 @@ import { existsSync } from "node:fs";
 
 if (!process.env.npm_config_user_agent?.startsWith("pnpm/") && !existsSync("bundle/index.d.ts")) {
   execFileSync("tsup", ["--silent", "--config", "tooling/bundle/tsup.config.js"], { stdio: "inherit" });
+  execFileSync(process.execPath, ["tooling/bundle/precompile.js", "bundle", "--bundled"], { stdio: "inherit" });
 }

@@ -1,62 +1,32 @@
-import { Console } from "node:console";
+import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { messageOf } from "@pratique/core";
-import { Command, CommanderError } from "commander";
-import { addBuildCommand } from "./commands/build.js";
-import { addCheckCommand } from "./commands/check.js";
-import { addEvalCommand } from "./commands/eval.js";
-import { addInitCommand } from "./commands/init.js";
-import { addLintCommand } from "./commands/lint.js";
-import { addScanCommand } from "./commands/scan.js";
-import { addServeCommand } from "./commands/serve.js";
-import { addUninstallCommand } from "./commands/uninstall.js";
-import { addTestCommand } from "./commands/test.js";
-import { ExitStatus } from "./exit-status.js";
-import { printable } from "./reports/terminal.js";
+import { fileURLToPath } from "node:url";
+import { Script } from "node:vm";
+import type * as Program from "./program.js";
+
+/** They are over in a moment, so that most of their time would go on finding and compiling modules. */
+const OFFLINE_COMMANDS = ["check", "test", "lint", "eval", "--version", "-V"];
+
+/** What tooling/bundle/precompile.js writes: the program as one function. */
+type Precompiled = (module: { exports?: typeof Program }, require: NodeJS.Require, moduleUrl: string) => void;
 
 /** Runs the command line of this process, and ends the process. */
 export async function main(): Promise<never> {
-  // Standard output holds results alone, whatever a policy prints.
-  globalThis.console = new Console(process.stderr);
-  // A reader such as `head` may leave early. That changes no verdict.
-  process.stdout.on("error", (error: NodeJS.ErrnoException) => error.code === "EPIPE" || fail(error));
-  // Node would end with a status of its own if a policy's top-level await never settled.
-  process.once("beforeExit", () => {
-    fail("a policy waits for something that can never happen");
-    process.exit();
-  });
-
-  try {
-    await createProgram().parseAsync();
-  } catch (error) {
-    if (!(error instanceof CommanderError)) fail(error);
-    else if (error.exitCode !== 0) process.exitCode = ExitStatus.couldNotRun;
-  }
-  // A policy may have left a timer or a socket open, so the process is ended, once its output is out.
-  for (const stream of [process.stdout, process.stderr]) await new Promise((resolve) => stream.write("", resolve));
-  process.exit();
+  const isOffline = OFFLINE_COMMANDS.includes(process.argv[2] ?? "");
+  const program = (isOffline ? loadPrecompiled() : undefined) ?? (await import("./program.js"));
+  return program.run();
 }
 
-function createProgram(): Command {
-  const { version } = createRequire(import.meta.url)("../package.json") as { version: string };
-  const program = new Command("pratique")
-    .description("Mutate and validate what enters a Kubernetes cluster, and get the same verdict offline.")
-    .version(version)
-    .exitOverride()
-    .showHelpAfterError("Add --help to see the options.");
-  addInitCommand(program);
-  addCheckCommand(program);
-  addTestCommand(program);
-  addLintCommand(program);
-  addEvalCommand(program);
-  addScanCommand(program);
-  addServeCommand(program);
-  addBuildCommand(program);
-  addUninstallCommand(program);
-  return program;
-}
+function loadPrecompiled(): typeof Program | undefined {
+  const require = createRequire(import.meta.url);
+  const filename = fileURLToPath(new URL("offline.cjs", import.meta.url));
+  if (!process.features.require_module || !existsSync(filename)) return undefined;
 
-function fail(error: unknown): void {
-  process.stderr.write(`error: ${printable(messageOf(error))}\n`);
-  process.exitCode = ExitStatus.couldNotRun;
+  // Only the Node that ran the build has bytecode. Any other compiles the text.
+  const bytecodeFile = `${filename}.${process.version}-${process.platform}-${process.arch}.bytecode`;
+  const cachedData = existsSync(bytecodeFile) ? readFileSync(bytecodeFile) : undefined;
+  const define = new Script(readFileSync(filename, "utf8"), { filename, cachedData }).runInThisContext() as Precompiled;
+  const module: Parameters<Precompiled>[0] = {};
+  define(module, require, import.meta.url);
+  return module.exports;
 }

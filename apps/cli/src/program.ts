@@ -1,0 +1,62 @@
+import { Console } from "node:console";
+import { createRequire } from "node:module";
+import { messageOf } from "@pratique/core";
+import { Command, CommanderError } from "commander";
+import { addBuildCommand } from "./commands/build.js";
+import { addCheckCommand } from "./commands/check.js";
+import { addEvalCommand } from "./commands/eval.js";
+import { addInitCommand } from "./commands/init.js";
+import { addLintCommand } from "./commands/lint.js";
+import { addScanCommand } from "./commands/scan.js";
+import { addServeCommand } from "./commands/serve.js";
+import { addUninstallCommand } from "./commands/uninstall.js";
+import { addTestCommand } from "./commands/test.js";
+import { ExitStatus } from "./exit-status.js";
+import { printable } from "./reports/terminal.js";
+
+/** Runs the command line of this process, and ends the process. */
+export async function run(): Promise<never> {
+  // Standard output holds results alone, whatever a policy prints.
+  globalThis.console = new Console(process.stderr);
+  // A reader such as `head` may leave early. That changes no verdict.
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => error.code === "EPIPE" || fail(error));
+  // Node would end with a status of its own if a policy's top-level await never settled.
+  process.once("beforeExit", () => {
+    fail("a policy waits for something that can never happen");
+    process.exit();
+  });
+
+  try {
+    await createProgram().parseAsync();
+  } catch (error) {
+    if (!(error instanceof CommanderError)) fail(error);
+    else if (error.exitCode !== 0) process.exitCode = ExitStatus.couldNotRun;
+  }
+  // A policy may have left a timer or a socket open, so the process is ended, once its output is out.
+  for (const stream of [process.stdout, process.stderr]) await new Promise((resolve) => stream.write("", resolve));
+  process.exit();
+}
+
+function createProgram(): Command {
+  const { version } = createRequire(import.meta.url)("../package.json") as { version: string };
+  const program = new Command("pratique")
+    .description("Mutate and validate what enters a Kubernetes cluster, and get the same verdict offline.")
+    .version(version)
+    .exitOverride()
+    .showHelpAfterError("Add --help to see the options.");
+  addInitCommand(program);
+  addCheckCommand(program);
+  addTestCommand(program);
+  addLintCommand(program);
+  addEvalCommand(program);
+  addScanCommand(program);
+  addServeCommand(program);
+  addBuildCommand(program);
+  addUninstallCommand(program);
+  return program;
+}
+
+function fail(error: unknown): void {
+  process.stderr.write(`error: ${printable(messageOf(error))}\n`);
+  process.exitCode = ExitStatus.couldNotRun;
+}
