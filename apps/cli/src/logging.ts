@@ -18,10 +18,7 @@ export function addLogOptions(command: Command, defaultLevel: LogFlags["logLevel
 }
 
 /** Writes to standard error, and at once, so that no line is lost when the process ends. */
-export function createLogger(
-  { logLevel, logFormat }: LogFlags,
-  redact?: (line: string) => string,
-): Logger {
+export function createLogger({ logLevel, logFormat }: LogFlags, redact?: (line: string) => string): Logger {
   const load = createRequire(import.meta.url);
   const pino = load("pino") as typeof Pino;
   const { isTTY } = process.stderr;

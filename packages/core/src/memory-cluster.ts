@@ -16,6 +16,8 @@ const isNamespace = ({ group, kind }: GroupVersionKind): boolean => group === ""
 export class MemoryCluster implements ClusterView {
   readonly #catalog = new ResourceCatalog();
   readonly #stores = new Map<string, ObjectStore>();
+  /** Where each object was put, in order. */
+  readonly #history: { store: ObjectStore; name: string; namespace: string | undefined }[] = [];
 
   constructor(objects: Iterable<KubeObject> = []) {
     for (const object of objects) this.put(object);
@@ -25,7 +27,21 @@ export class MemoryCluster implements ClusterView {
   put(object: KubeObject): void {
     const kind = kindOf(object);
     if (isCustomResourceDefinition(object)) this.define(resourcesDefinedBy(object));
-    this.#storeOf(kind).put(freezeJson(isNamespace(kind) ? withNameLabel(object) : object));
+    const store = this.#storeOf(kind);
+    store.put(freezeJson(isNamespace(kind) ? withNameLabel(object) : object));
+    this.#history.push({ store, name: object.metadata?.name ?? "", namespace: object.metadata?.namespace });
+  }
+
+  /** How many objects have been put. */
+  get revision(): number {
+    return this.#history.length;
+  }
+
+  /** The objects of a kind that have been put since a revision, as they are now. One may come more than once. */
+  changedSince(kind: GroupVersionKind, revision: number): KubeObject[] {
+    const wanted = this.#storeOf(kind);
+    const changes = this.#history.slice(revision).filter(({ store }) => store === wanted);
+    return changes.flatMap(({ name, namespace }) => wanted.get(name, namespace) ?? []);
   }
 
   /** Serves more kinds. */

@@ -56,8 +56,7 @@ export async function readBundle(file: string, hash: string): Promise<Bundle> {
     throw new InputError(`cannot read the bundle: ${messageOf(cause)}`, { cause });
   });
   const actual = await hashOf(bytes);
-  if (actual !== hash)
-    throw new InputError(`${file}: its hash is ${actual}, not ${hash}; nothing was run`);
+  if (actual !== hash) throw new InputError(`${file}: its hash is ${actual}, not ${hash}; nothing was run`);
   return { bytes, hash };
 }
 

@@ -13,6 +13,10 @@ export function addTo(total: Map<string, Quantity>, amounts: Amounts): void {
   for (const [name, amount] of amounts) total.set(name, amountIn(total, name).add(amount));
 }
 
+export function subtractFrom(total: Map<string, Quantity>, amounts: Amounts): void {
+  for (const [name, amount] of amounts) total.set(name, amountIn(total, name).subtract(amount));
+}
+
 /** By how much `after` is above `before`, for the names where it is. */
 export function increaseOf(before: Amounts, after: Amounts): Amounts {
   const increase = new Map<string, Quantity>();

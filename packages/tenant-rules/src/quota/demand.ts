@@ -1,4 +1,4 @@
-import { type AdmissionRequest, andThen, type Clock, type MaybePromise, type Quantity } from "@pratique/core";
+import { type AdmissionRequest, andThen, type Clock, type KubeObject, type MaybePromise, MemoryCluster, type Quantity } from "@pratique/core";
 import type { Territory } from "../admission/territory.js";
 import { inTurn } from "../in-turn.js";
 import { addTo, type Amounts, increaseOf } from "./amounts.js";
@@ -44,6 +44,11 @@ export function usedInView(
   { tenant, directory, cluster }: Territory,
   now: number,
 ): MaybePromise<Amounts> {
+  if (cluster instanceof MemoryCluster) {
+    const counts = (namespace: KubeObject): boolean =>
+      directory.tenantNameOf(namespace) === tenant.name && quota.selects(namespace.metadata?.labels);
+    return quota.tallyOf(resource, { cluster, kind, counts }).usedAt(now);
+  }
   const used = new Map<string, Quantity>();
   const counted = andThen(cluster.lookup(directory.namespacesByTenant, tenant.name), (namespaces) =>
     inTurn(namespaces, ({ metadata }) => {

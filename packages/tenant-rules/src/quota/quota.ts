@@ -1,4 +1,4 @@
-import { getOwn, type k8s, type KubeObject, type Quantity } from "@pratique/core";
+import { getOwn, type k8s, type KubeObject, type MemoryCluster, type Quantity } from "@pratique/core";
 import type { SelectorTest } from "@pratique/matcher";
 import { isPodLevelResource, type Side, SIDES } from "../pods.js";
 import type { Report } from "../rules/judgement.js";
@@ -6,6 +6,7 @@ import type { QuotaSpec, ScopeRequirement } from "../schema/quota.js";
 import { addTo, amountIn, type Amounts, NOTHING, parseAmounts } from "./amounts.js";
 import { RunningTotal } from "./running-total.js";
 import { isInScope } from "./scopes.js";
+import { Tally, type TallyOptions } from "./tally.js";
 import { computeResourceOf, type Meter, meterFor } from "./usage.js";
 
 /** One budget of a Tenant. */
@@ -18,6 +19,7 @@ export class Quota {
   readonly #demands: { name: string; side: Side; resource: string }[] = [];
   readonly #measured = new WeakMap<KubeObject, Amounts>();
   readonly #totals = new Map<string, RunningTotal>();
+  readonly #tallies = new WeakMap<MemoryCluster, Map<string, Tally>>();
 
   constructor(
     spec: QuotaSpec,
@@ -71,6 +73,14 @@ export class Quota {
     const used = new Map(total.of(lasting, (object) => this.storedUsageOf(resource, object, now)));
     for (const object of terminating) addTo(used, this.usageOf(resource, object, now));
     return used;
+  }
+
+  /** What all the objects of one resource use, in a cluster that tells what has changed. */
+  tallyOf(resource: string, options: Omit<TallyOptions, "usageOf">): Tally {
+    const tallies = this.#tallies.get(options.cluster) ?? new Map<string, Tally>();
+    const tally = tallies.get(resource) ?? new Tally({ ...options, usageOf: (object, now) => this.usageOf(resource, object, now) });
+    this.#tallies.set(options.cluster, tallies.set(resource, tally));
+    return tally;
   }
 
   /** A new Pod that leaves out its cpu or memory would use them for free. */

@@ -1,9 +1,9 @@
 import type { KubeObject, Quantity } from "@pratique/core";
-import { addTo, amountIn, type Amounts } from "./amounts.js";
+import { addTo, type Amounts, subtractFrom } from "./amounts.js";
 
 /**
- * The usage of a list of objects that is asked for again and again with small changes, as in a batch of manifests or a
- * scan. Only what lies between the unchanged start and end of the list is summed again.
+ * The usage of a list of objects that is asked for again and again with small changes, as in a scan.
+ * Only what lies between the unchanged start and end of the list is summed again.
  */
 export class RunningTotal {
   readonly #total = new Map<string, Quantity>();
@@ -19,9 +19,7 @@ export class RunningTotal {
 
     // Measured first, so that an object which cannot be measured leaves the total as it was.
     const [gone, come] = [before, objects].map((list) => list.slice(head, list.length - tail).map(usageOf));
-    for (const [name, amount] of gone?.flatMap((usage) => [...usage]) ?? []) {
-      this.#total.set(name, amountIn(this.#total, name).subtract(amount));
-    }
+    for (const usage of gone ?? []) subtractFrom(this.#total, usage);
     for (const usage of come ?? []) addTo(this.#total, usage);
     this.#objects = objects;
     return this.#total;
