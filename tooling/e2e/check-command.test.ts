@@ -123,7 +123,7 @@ describe.concurrent("pratique check", () => {
   });
 
   test.each([
-    [["bad.yaml", "--policies", "plugin.mjs"], /^error: bad\.yaml:5: Flow sequence/],
+    [["bad.yaml", "--policies", "plugin.mjs"], /^error: bad\.yaml:4: the \[ that opens here is not closed/],
     [["absent.yaml", "--policies", "plugin.mjs"], /^error: absent\.yaml: no such file or directory\n$/],
     [["empty", "--policies", "plugin.mjs"], /found no Kubernetes object in empty/],
     [["existing.yaml", "--policies", "empty"], /found no policy in empty/],

@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
-import { type Host, InputError, messageOf } from "@pratique/core";
+import type { Host } from "@pratique/core";
 import { Registration, type RegistrationOptions } from "@pratique/registration";
-import { checkKeyPair, joinBundle, type KeyPair } from "@pratique/tls";
+import { checkKeyPair, followBundleFile, type KeyPair, readBundleFile } from "@pratique/tls";
 import { type CertificateFiles, followFiles, issueOwn } from "./serving-certificate.js";
 
 export interface GateOptions {
@@ -33,7 +32,7 @@ export async function openGate(
   isReady: () => boolean,
 ): Promise<Gate> {
   const { tls, register, clientCaFile, leaseSeconds } = options;
-  const clientCa = clientCaFile === undefined ? undefined : readCa(clientCaFile);
+  const clientCa = clientCaFile === undefined ? undefined : readBundleFile(clientCaFile);
   const expiry = host.metrics.gauge({
     name: "certificate_expiry_timestamp_seconds",
     help: "When the serving certificate expires",
@@ -45,7 +44,8 @@ export async function openGate(
     latest = keyPair;
     listener?.(keyPair);
   };
-  const ownCa = tls?.caFile === undefined ? tls && (() => latest?.cert ?? "") : followCa(tls.caFile, host);
+  const onCaError = ({ message }: Error): void => host.log.error({ reason: message }, "kept the last good CA bundle");
+  const ownCa = tls?.caFile === undefined ? tls && (() => latest?.cert ?? "") : followBundleFile(tls.caFile, onCaError);
   const registration = register && new Registration(host, { ...register, leaseSeconds, isReady, onKeyPair, ownCa });
 
   // Until the shared certificate is in, one of its own answers the probes.
@@ -59,27 +59,4 @@ export async function openGate(
   const caFile = registration ? undefined : first.caFile;
   const serveWith: Gate["serveWith"] = (use) => (listener = use)(latest ?? first.keyPair);
   return { keyPair: first.keyPair, serveWith, caFile, clientCa, registration, close };
-}
-
-function readCa(file: string): string {
-  try {
-    return joinBundle([readFileSync(file, "utf8")]);
-  } catch (cause) {
-    throw new InputError(`cannot use ${file}: ${messageOf(cause)}`, { cause });
-  }
-}
-
-/** Reads the file each time, and gives the last good bundle while it is unusable. */
-function followCa(file: string, { log }: Host): () => string {
-  let bundle = readCa(file);
-  let fault: string | undefined;
-  return () => {
-    try {
-      bundle = readCa(file);
-      fault = undefined;
-    } catch (error) {
-      if (fault !== messageOf(error)) log.error({ reason: (fault = messageOf(error)) }, "kept the last good CA bundle");
-    }
-    return bundle;
-  };
 }

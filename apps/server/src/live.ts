@@ -1,16 +1,6 @@
-import { randomUUID } from "node:crypto";
-import { hostname } from "node:os";
 import { type Connection, type Host, InputError, type Plugin } from "@pratique/core";
-import type { Engine } from "@pratique/engine";
 import { HttpKubeClient, inCluster, type InClusterOptions, loadKubeconfig } from "@pratique/kube";
-import {
-  ensureNamespace,
-  leadWhenElected,
-  LiveCluster,
-  provisionFor,
-  retryUntilDone,
-  SharedInformers,
-} from "@pratique/watch-queue";
+import { LiveCluster, provisionFor, SharedInformers } from "@pratique/watch-queue";
 import { isTenant } from "./formats.js";
 import { loadPoliciesFor, type PolicyOptions } from "./sources.js";
 
@@ -52,22 +42,4 @@ export async function connect(access: ClusterAccess, host: Host): Promise<Live> 
     },
     close: () => client.close(),
   };
-}
-
-/** Runs the engine's controllers whenever this replica is elected, until `host.signal` aborts. */
-export async function standForElection(
-  engine: Engine,
-  host: Host,
-  { client }: Connection,
-  leaseSeconds?: number,
-): Promise<void> {
-  await retryUntilDone(
-    `create the namespace ${host.namespace}`,
-    () => ensureNamespace(client, host.namespace, host),
-    host,
-  );
-  const identity = `${hostname()}_${randomUUID()}`;
-  await leadWhenElected({ ...host, client, name: `${host.id}-leader`, identity, leaseSeconds }, (term) =>
-    engine.lead(term),
-  );
 }

@@ -40,6 +40,18 @@ test("a swap starts the new plugins, stops the old ones and leaves the rest runn
   expect(events.sort()).toEqual(["abort b", "abort c", "stopped b", "stopped c"]);
 });
 
+test("a refresh waits its turn, and so brings back no set that has been replaced", async () => {
+  const turns = [];
+  const aroundLoad = (plugins, load) => (turns.push(plugins[0].name), load());
+  const engine = new Engine({ aroundLoad });
+  await engine.load([denying("a")]);
+  const loading = engine.load([denying("b")]);
+  engine.refresh();
+  await loading;
+  await vi.waitUntil(() => turns.length === 3);
+  expect([turns, deniers(engine)]).toEqual([["a", "b", "b"], ["b"]]);
+});
+
 const rule = { apiGroups: [""], apiVersions: ["v1"], resources: ["pods"], operations: ["create"] };
 const matching = (match) => ({ name: "b", validators: [{ name: "b", match, validate: () => [] }] });
 

@@ -19,6 +19,8 @@ import { compileSet } from "./policy-set.js";
 export interface EngineOptions extends Partial<Omit<Host, "signal">> {
   /** Whether mutators that ask for a status annotation get it. By default they do. */
   statusAnnotations?: boolean;
+  /** Wraps each load, in its turn. It must call `load`, and reject if that does. */
+  aroundLoad?: (plugins: readonly Plugin[], load: () => Promise<void>) => Promise<void>;
 }
 
 interface Running {
@@ -34,6 +36,7 @@ const notLoaded = (): Verdict => ({
 export class Engine implements Admitter {
   readonly #host: Host;
   readonly #statusAnnotations: boolean | undefined;
+  readonly #aroundLoad: NonNullable<EngineOptions["aroundLoad"]>;
   readonly #running = new Map<Plugin, Running>();
   #set: Admitter | undefined;
   #plugins: readonly Plugin[] = [];
@@ -41,9 +44,10 @@ export class Engine implements Admitter {
   #leadership: Leadership | undefined;
   #lastLoad: Promise<unknown> = Promise.resolve();
 
-  constructor({ statusAnnotations, ...host }: EngineOptions = {}) {
+  constructor({ statusAnnotations, aroundLoad = (_, load) => load(), ...host }: EngineOptions = {}) {
     this.#host = createHost(host);
     this.#statusAnnotations = statusAnnotations;
+    this.#aroundLoad = aroundLoad;
   }
 
   /** Whether a set is serving, and its plugins have prepared. */
@@ -61,9 +65,12 @@ export class Engine implements Admitter {
    * or to start, this rejects, and the last good one goes on serving.
    */
   load(plugins: readonly Plugin[]): Promise<void> {
-    const load = this.#lastLoad.then(() => this.#swapIn([...plugins]));
-    this.#lastLoad = load.catch(() => undefined);
-    return load;
+    return this.#loadInTurn(() => plugins);
+  }
+
+  /** Reads the policies of the serving plugins again, once earlier loads are done. A failure is logged. */
+  refresh(): void {
+    void this.#loadInTurn(() => this.#plugins);
   }
 
   /** Runs the controllers of whichever set is serving and ready. Resolves when `term` has aborted and they have stopped. */
@@ -93,6 +100,15 @@ export class Engine implements Admitter {
   ignores(request: AdmissionRequest): boolean {
     const ignored = this.#host.ignoredNamespaces;
     return ignored.length > 0 && ignored.includes(namespaceOf(request));
+  }
+
+  #loadInTurn(choose: () => readonly Plugin[]): Promise<void> {
+    const load = this.#lastLoad.then(() => {
+      const plugins = [...choose()];
+      return this.#aroundLoad(plugins, () => this.#swapIn(plugins));
+    });
+    this.#lastLoad = load.catch(() => undefined);
+    return load;
   }
 
   async #swapIn(plugins: Plugin[]): Promise<void> {

@@ -1,4 +1,4 @@
-import { createReadStream, type Stats } from "node:fs";
+import { createReadStream, readFileSync, type Stats, statSync } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { getSystemErrorMap } from "node:util";
@@ -6,6 +6,7 @@ import { InputError, messageOf } from "@pratique/core";
 
 export const STANDARD_INPUT = "-";
 const MAX_FILE_MIB = 128;
+const MAX_FILE_BYTES = MAX_FILE_MIB * 2 ** 20;
 
 export interface FoundFile {
   path: string;
@@ -45,7 +46,7 @@ export async function findFiles(paths: readonly string[], wanted: (name: string)
 }
 
 export async function readText(path: string): Promise<string> {
-  const bytes = await explained(path, readBounded(path === STANDARD_INPUT ? process.stdin : createReadStream(path)));
+  const bytes = await explained(path, readBytes(path));
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
@@ -53,12 +54,19 @@ export async function readText(path: string): Promise<string> {
   }
 }
 
+async function readBytes(path: string): Promise<Buffer> {
+  if (path === STANDARD_INPUT) return readBounded(process.stdin);
+  const stats = statSync(path);
+  // For a folder of manifests, a stream for each file would cost more than the parsing.
+  return stats.isFile() && stats.size <= MAX_FILE_BYTES ? readFileSync(path) : readBounded(createReadStream(path));
+}
+
 async function readBounded(stream: AsyncIterable<Buffer>): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of stream) {
     size += chunk.length;
-    if (size > MAX_FILE_MIB * 2 ** 20) throw new Error(`is larger than ${MAX_FILE_MIB} MiB; split it`);
+    if (size > MAX_FILE_BYTES) throw new Error(`is larger than ${MAX_FILE_MIB} MiB; split it`);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

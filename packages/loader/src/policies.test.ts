@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as capability from "@pratique/capability";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { folderWith } from "./folder.fixture.js";
 import { loadPolicies } from "./index.js";
 
@@ -35,6 +35,25 @@ test("a second load sees changes, also in what a module imports", async () => {
   expect(await namesIn([folder])).toEqual(["one"]);
   writeFileSync(join(folder, "name.ts"), "export const name = 'two';");
   expect(await namesIn([folder])).toEqual(["two"]);
+});
+
+test("a provided name is read only if it is imported, and is reached through no proxy", async () => {
+  const names = { one: { value: "a" }, get two() { throw new Error("read"); } };
+  const folder = folderWith({
+    "a.ts": `import whole, * as one from "one"; import { types } from "node:util";
+      export default ${plugin("[one.value, whole.value, Object.keys(one), types.isProxy(one)].join()")};`,
+  });
+  expect(await namesIn([folder], { provide: async () => names })).toEqual(["a,a,value,false"]);
+});
+
+test("a module can require another long after the compiler's thread has ended, and its frames have true lines", async () => {
+  const folder = folderWith({
+    "a.ts": `export default { name: "a", validators: [], late: () => require("./late.ts").trace };`,
+    "late.ts": "type T = string;\n\nexport const trace: T = new Error().stack;",
+  });
+  vi.useFakeTimers({ toFake: ["setTimeout"] });
+  const { plugins } = await loadPolicies([join(folder, "a.ts")]).finally(() => vi.runAllTimers().useRealTimers());
+  expect(plugins[0].late()).toContain("late.ts:3:");
 });
 
 test("a format gets all its documents at once, and capabilities get the error policy", async () => {

@@ -1,0 +1,25 @@
+import { startMetricsServer, startWebhookServer, type WebhookServer, type WebhookServerOptions } from "@pratique/webhook";
+import type { Gate } from "./gate.js";
+import type { Teardown } from "./teardown.js";
+
+interface ListenOptions extends Pick<WebhookServerOptions, "host" | "port" | "log" | "registry" | "admitter" | "isReady"> {
+  gate: Gate;
+  metricsPort?: number;
+}
+
+/** Opens the webhook's port behind the gate, and that of the metrics if there is one. */
+export async function listen(
+  { host, port, metricsPort, log, registry, admitter, isReady, gate }: ListenOptions,
+  teardown: Teardown,
+): Promise<{ webhook: WebhookServer; metricsPort?: number }> {
+  const { keyPair, clientCa, registration } = gate;
+  const callers = { clientCa, pathTokens: registration && (() => registration.tokens) };
+  const webhook = await startWebhookServer({ ...callers, host, port, log, registry, keyPair, admitter, isReady });
+  gate.serveWith((next) => webhook.setKeyPair(next));
+  teardown.add(() => webhook.close());
+  if (metricsPort === undefined) return { webhook };
+
+  const scraped = await startMetricsServer({ host, port: metricsPort, log, registry: webhook.registry });
+  teardown.add(() => scraped.close());
+  return { webhook, metricsPort: scraped.port };
+}
