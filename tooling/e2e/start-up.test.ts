@@ -38,7 +38,9 @@ test("a check against a CEL policy loads one package beside the precompiled scri
 });
 
 test("V8 takes the bytecode that the build wrote", async () => {
-  const { stderr } = await pratique(celCheck, { env: { NODE_OPTIONS: `--require ${join(scratch.path, "bytecode.cjs")}` } });
+  const { stderr } = await pratique(celCheck, {
+    env: { NODE_OPTIONS: `--require ${join(scratch.path, "bytecode.cjs")}` },
+  });
   expect(stderr).toBe("rejected: false\n");
 });
 
@@ -47,7 +49,8 @@ test("the help loads no policy machinery", async () => {
 });
 
 test("only a module that imports Pepr loads Ramda", async () => {
-  const loadedFor = (file) => loadedBy(`for-${file}`, succeeding(["check", manifest, "--policies", join(scratch.path, file)]));
+  const loadedFor = (file) =>
+    loadedBy(`for-${file}`, succeeding(["check", manifest, "--policies", join(scratch.path, file)]));
   expect(await loadedFor("own.ts")).not.toContain("ramda");
   expect(await loadedFor("pepr.ts")).toContain("ramda");
 });

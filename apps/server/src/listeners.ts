@@ -1,8 +1,16 @@
-import { startMetricsServer, startWebhookServer, type WebhookServer, type WebhookServerOptions } from "@pratique/webhook";
+import {
+  startMetricsServer,
+  startWebhookServer,
+  type WebhookServer,
+  type WebhookServerOptions,
+} from "@pratique/webhook";
 import type { Gate } from "./gate.js";
 import type { Teardown } from "./teardown.js";
 
-interface ListenOptions extends Pick<WebhookServerOptions, "host" | "port" | "log" | "registry" | "admitter" | "isReady"> {
+interface ListenOptions extends Pick<
+  WebhookServerOptions,
+  "host" | "port" | "log" | "registry" | "admitter" | "isReady"
+> {
   gate: Gate;
   metricsPort?: number;
 }

@@ -41,7 +41,7 @@ export class MemoryCluster implements ClusterView {
   changedSince(kind: GroupVersionKind, revision: number): KubeObject[] {
     const wanted = this.#storeOf(kind);
     const changes = this.#history.slice(revision).filter(({ store }) => store === wanted);
-    return changes.flatMap(({ name, namespace }) => wanted.get(name, namespace) ?? []);
+    return changes.map(({ name, namespace }) => wanted.get(name, namespace)).filter((object) => object !== undefined);
   }
 
   /** Serves more kinds. */

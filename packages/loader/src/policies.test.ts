@@ -38,7 +38,12 @@ test("a second load sees changes, also in what a module imports", async () => {
 });
 
 test("a provided name is read only if it is imported, and is reached through no proxy", async () => {
-  const names = { one: { value: "a" }, get two() { throw new Error("read"); } };
+  const names = {
+    one: { value: "a" },
+    get two() {
+      throw new Error("read");
+    },
+  };
   const folder = folderWith({
     "a.ts": `import whole, * as one from "one"; import { types } from "node:util";
       export default ${plugin("[one.value, whole.value, Object.keys(one), types.isProxy(one)].join()")};`,

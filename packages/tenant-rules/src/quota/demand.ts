@@ -1,4 +1,12 @@
-import { type AdmissionRequest, andThen, type Clock, type KubeObject, type MaybePromise, MemoryCluster, type Quantity } from "@pratique/core";
+import {
+  type AdmissionRequest,
+  andThen,
+  type Clock,
+  type KubeObject,
+  type MaybePromise,
+  MemoryCluster,
+  type Quantity,
+} from "@pratique/core";
 import type { Territory } from "../admission/territory.js";
 import { inTurn } from "../in-turn.js";
 import { addTo, type Amounts, increaseOf } from "./amounts.js";

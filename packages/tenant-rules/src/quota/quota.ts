@@ -78,7 +78,8 @@ export class Quota {
   /** What all the objects of one resource use, in a cluster that tells what has changed. */
   tallyOf(resource: string, options: Omit<TallyOptions, "usageOf">): Tally {
     const tallies = this.#tallies.get(options.cluster) ?? new Map<string, Tally>();
-    const tally = tallies.get(resource) ?? new Tally({ ...options, usageOf: (object, now) => this.usageOf(resource, object, now) });
+    const tally =
+      tallies.get(resource) ?? new Tally({ ...options, usageOf: (object, now) => this.usageOf(resource, object, now) });
     this.#tallies.set(options.cluster, tallies.set(resource, tally));
     return tally;
   }

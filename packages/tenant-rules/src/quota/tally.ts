@@ -1,4 +1,10 @@
-import { type GroupVersionKind, type KubeObject, type MemoryCluster, NAMESPACE_KIND, type Quantity } from "@pratique/core";
+import {
+  type GroupVersionKind,
+  type KubeObject,
+  type MemoryCluster,
+  NAMESPACE_KIND,
+  type Quantity,
+} from "@pratique/core";
 import { addTo, type Amounts, NOTHING, subtractFrom } from "./amounts.js";
 
 export interface TallyOptions {
