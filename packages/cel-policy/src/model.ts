@@ -7,6 +7,7 @@ export type PolicyDocument = ValidatingPolicy | MutatingPolicy | KyvernoPolicy |
 /** What evaluating any of a policy's expressions takes. */
 export interface Expressions {
   variables: ReadonlyMap<string, Program>;
+  variableNames: readonly string[];
   /** The names that its expressions mention, such as `namespaceObject`. Nothing else need be looked up. */
   reads: ReadonlySet<string>;
 }

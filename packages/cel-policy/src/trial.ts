@@ -43,7 +43,7 @@ export function compileTrial(source: string, { kubernetesVersion }: CelPolicyOpt
   const variables = { ...ADMISSION_VARIABLES, ...AUTHORIZER_VARIABLES, params: DYN };
   const environment = kubernetesEnvironment({ version: kubernetesVersion }).extend({ variables }, mutationLibrary);
   const program = environment.compile(source);
-  const expressions = { variables: new Map(), reads: namesReadBy(program) };
+  const expressions = { reads: namesReadBy(program) };
   return {
     evaluate(request, context, params) {
       const { kind, resource, object, oldObject } = request;

@@ -187,3 +187,13 @@ test.each([
   const [{ needs }] = compile(documents).plugins;
   expect(needs.map(({ kind, cached, verbs }) => `${kind.kind} ${cached ? "cached" : verbs}`)).toEqual(want);
 });
+
+test("a binding's expressions share one limit on work, which leaves other policies theirs", () => {
+  const doubling = "size([object.data.a + object.data.a]) == 1";
+  const big = configMap("big", { a: "a".repeat(1_000_000) });
+  const policy = (name, count) => validating(name, { validations: Array(count).fill(doubling) });
+  expect(judge([...policy("p", 20), ...policy("q", 20)], undefined, big)).toEqual([]);
+  expect(judge(policy("p", 30), undefined, big)).toEqual([
+    `deny expression '${doubling}' resulted in error: operation cancelled: work limit exceeded`,
+  ]);
+});

@@ -74,7 +74,8 @@ export class Environment {
   /** Throws a `CompileError`. */
   compile(source: string, options: CompileOptions = {}): Program {
     try {
-      return metered((root) => this.#compile(source, root, options), this.parse(source));
+      const root = this.parse(source);
+      return metered(() => this.#compile(source, root, options));
     } catch (error) {
       if (!(error instanceof LimitExceeded)) throw error;
       throw new CompileError("check", [{ message: "expression is too complex to compile" }], source);

@@ -25,6 +25,7 @@ test.each([
   ["pod.spec.size > 1", ["pod.spec.size fails: no such key: spec"]],
   ["int(pod.labels.team) > 1", ['pod.labels.team = "shop"']],
   ["'tier' in pod.labels", ['pod.labels = {"team": "shop"}']],
+  ["pod.replicas < 5 && true && true", ["pod.replicas = 11"]],
   ["false", []],
 ])("%s", (source, lines) => {
   expect(explainResult(environment.compile(source), { pod })).toEqual(lines);

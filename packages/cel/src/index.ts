@@ -14,8 +14,9 @@ export {
 } from "./libraries/authorizer.js";
 export { JSON_PATCH, misnamedInitializers, mutationLibrary, OBJECT } from "./libraries/mutation.js";
 export { formatFaults, type FormatName } from "./libraries/named-formats.js";
-export { compileRegex } from "./libraries/regex.js";
+export { compileRegex } from "./libraries/regex-compiler.js";
 export { func, method, type Costs, type Library, type Overload } from "./library.js";
+export { WorkMeter } from "./meter.js";
 export { COST_LIMIT, type EvaluateOptions, type Evaluation, type Program } from "./program.js";
 export { childrenOf, dottedName, RESERVED_WORDS, walk, type Expr, type Span } from "./syntax/ast.js";
 export { escapeProperty, unescapeProperty } from "./values/escaping.js";

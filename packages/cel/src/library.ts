@@ -71,13 +71,21 @@ export const typesNamed =
   (name: string): Type | undefined =>
     types.find((type) => type.name === name);
 
+/** For a function of one string: a constant one is read once, with the program. The call is charged as ever. */
+export function readingOnce(read: (text: string) => Outcome): OverloadOptions["specialize"] {
+  return ([text]) => {
+    const value = typeof text === "string" ? read(text) : undefined;
+    return value === undefined ? undefined : () => value;
+  };
+}
+
 /** Turns the `InputError` that a parser throws into a CEL error. */
 export function attempt<T>(read: () => T, prefix = ""): T | ErrorValue {
   try {
     return read();
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    spend(500);
+    spend(1500);
     return fail(prefix + error.message);
   }
 }

@@ -1,18 +1,30 @@
+/** A step is a byte allocated, or some ten nanoseconds of work. */
+export const MAX_STEPS = 100_000_000;
+const STEPS_PER_MICROSECOND = 100;
+
 /**
  * The API server's cost leaves some work unpriced: joining two lists costs 1 however long they are, and so does
- * comparing two that nest a billion items. This meter bounds that work, and with it time and memory.
- * A step is about the time of one comparison, or one byte allocated.
+ * comparing two that nest a billion items. A meter bounds that work, and with it time and memory, for all the
+ * evaluations that are given it.
  */
-const MAX_STEPS = 100_000_000;
-const STEPS_PER_MICROSECOND = 50;
+export class WorkMeter {
+  stepsLeft = MAX_STEPS;
+}
 
-let stepsLeft = Infinity;
+let running: WorkMeter | undefined;
 
 /** Ends a whole evaluation. No operator can absorb it. */
 export class LimitExceeded extends Error {}
 
 export function spend(steps: number): void {
-  if ((stepsLeft -= steps) < 0) throw new LimitExceeded("operation cancelled: work limit exceeded");
+  if (running === undefined) return;
+  if (steps <= running.stepsLeft) running.stepsLeft -= steps | 0;
+  else runOut(running);
+}
+
+function runOut(meter: WorkMeter): never {
+  meter.stepsLeft = 0;
+  throw new LimitExceeded("operation cancelled: work limit exceeded");
 }
 
 /** To be called before a list or map of this size is made. */
@@ -25,26 +37,47 @@ export function spendOnText(length: number): void {
   spend(length * 2);
 }
 
-/** For work whose size cannot be known: each call of the result spends the processor time since the call before. */
-export function stopwatch(): () => void {
-  let before = process.cpuUsage().user;
-  return () => {
-    const now = process.cpuUsage().user;
-    spend((now - before) * STEPS_PER_MICROSECOND);
-    before = now;
-  };
+/** So much of a meter may go on worst cases, which spares ordinary evaluations the clock. */
+export const MAX_UNTIMED_STEPS = MAX_STEPS / 10;
+
+let timedUntil = 0;
+
+function processorTime(): number {
+  const { user, system } = process.cpuUsage();
+  return user + system;
 }
 
-/** Runs synchronous work under the meter. Nested work shares the outer allowance. */
-export function metered<A, R>(work: (argument: A) => R, argument: A): R {
-  if (stepsLeft !== Infinity) return work(argument);
-  stepsLeft = MAX_STEPS;
+/** For work that is nearly always far quicker than its worst case. It is charged that, or else the time it takes. */
+export function timed<T>(worstCase: number, work: () => T): T {
+  if (running === undefined || running.stepsLeft - worstCase >= MAX_STEPS - MAX_UNTIMED_STEPS) {
+    spend(worstCase);
+    return work();
+  }
+  timedUntil = processorTime();
+  const result = work();
+  spendTime();
+  return result;
+}
+
+/** Lets `timed` work be stopped on its way, if its worst case is above `MAX_UNTIMED_STEPS`. */
+export function spendTime(): void {
+  const since = timedUntil;
+  timedUntil = processorTime();
+  // Reading the clock takes time too.
+  spend((timedUntil - since + 1) * STEPS_PER_MICROSECOND);
+}
+
+/** Runs synchronous work under a meter: by default the one that is running, or else a new one. */
+export function metered<T>(work: () => T, meter = running ?? new WorkMeter()): T {
+  const outer = running;
+  if (meter === outer) return work();
+  running = meter;
   try {
-    return work(argument);
+    return work();
   } catch (error) {
     if (!(error instanceof RangeError && error.message.includes("call stack"))) throw error;
     throw new LimitExceeded("operation cancelled: nesting limit exceeded");
   } finally {
-    stepsLeft = Infinity;
+    running = outer;
   }
 }

@@ -1,19 +1,23 @@
 import type { Declarations } from "./check/checker.js";
 import { estimateCost, type MaxSizeAt } from "./estimate/estimator.js";
 import type { Range } from "./estimate/range.js";
-import { Frame, type Observer, type Run, type Variables } from "./evaluate/frame.js";
-import { planProgram } from "./evaluate/planner.js";
-import { LimitExceeded, metered } from "./meter.js";
+import { Frame, type Observer, type Variables } from "./evaluate/frame.js";
+import { planProgram, type ProgramPlan } from "./evaluate/planner.js";
+import { LimitExceeded, metered, spend, type WorkMeter } from "./meter.js";
 import type { Expr } from "./syntax/ast.js";
 import { DYN, type Type } from "./values/types.js";
-import { ErrorValue, type Outcome, type Value } from "./values/value.js";
+import { ErrorValue, type Value } from "./values/value.js";
 
 /** What the API server allows one evaluation to cost. */
 export const COST_LIMIT = 1_000_000;
 
+const STEPS_TO_START = 20;
+
 export interface EvaluateOptions {
   /** By default `COST_LIMIT`. */
   costLimit?: number;
+  /** Lets several evaluations share one limit on work. By default each has its own. */
+  meter?: WorkMeter;
   /** Slows the evaluation, but changes neither its result nor its cost. */
   observe?: Observer;
 }
@@ -27,8 +31,8 @@ export type Evaluation =
 export class Program {
   readonly resultType: Type;
   readonly #declarations: Declarations;
-  readonly #run: Run;
-  #observedRun: Run | undefined;
+  readonly #plan: ProgramPlan;
+  #observedPlan: ProgramPlan | undefined;
 
   constructor(
     readonly source: string,
@@ -38,23 +42,22 @@ export class Program {
   ) {
     this.resultType = root.type ?? DYN;
     this.#declarations = declarations;
-    this.#run = this.#plan(false);
-  }
-
-  #plan(observed: boolean): Run {
-    const run = planProgram(this.root, this.#declarations, observed);
-    return (frame): Outcome => {
-      const outcome = run(frame);
-      frame.charge(0);
-      return outcome;
-    };
+    this.#plan = planProgram(root, declarations, false);
   }
 
   /** CEL's errors are returned. Whatever the host's own code throws passes through. */
   evaluate(variables: Variables = {}, options?: EvaluateOptions): Evaluation {
-    const frame = new Frame(variables, options?.costLimit ?? COST_LIMIT, options?.observe);
+    const observe = options?.observe;
+    const { root, places, steps } = observe
+      ? (this.#observedPlan ??= planProgram(this.root, this.#declarations, true))
+      : this.#plan;
+    const frame = new Frame(variables, places, options?.costLimit ?? COST_LIMIT, observe);
     try {
-      const value = metered(frame.observe ? (this.#observedRun ??= this.#plan(true)) : this.#run, frame);
+      const value = metered(() => {
+        spend(STEPS_TO_START + steps);
+        return root.run(frame);
+      }, options?.meter);
+      frame.charge(0);
       const { cost } = frame;
       return value instanceof ErrorValue ? { error: value.message, cancelled: false, cost } : { value, cost };
     } catch (error) {

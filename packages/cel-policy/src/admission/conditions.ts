@@ -15,7 +15,7 @@ export function testConditions(
   // Conditions see the resource that the client asked for, and no namespace.
   const resource = lookups.request.requestResource ?? lookups.request.resource;
   const inputs = inputsOf(policy, { ...subject, resource }, params, lookups, null);
-  const scope = new Scope(inputs, policy, CONDITIONS_BUDGET);
+  const scope = new Scope(inputs, policy, CONDITIONS_BUDGET, lookups.meter);
 
   let holds = true;
   const failures: string[] = [];
@@ -23,8 +23,7 @@ export function testConditions(
   for (const program of policy.conditions) {
     const { value, error } = scope.evaluate(program);
     if (scope.isExhausted) return OUT_OF_BUDGET;
-    if (value !== true)
-      lookups.trace?.note(`condition not met: ${new Scope(inputs, policy, CONDITIONS_BUDGET).explain(program)}`);
+    if (value !== true) lookups.trace?.note(`condition not met: ${scope.explain(program)}`);
     if (value === false) holds = false;
     else if (error !== undefined) failures.push(failureOf(program, error));
   }

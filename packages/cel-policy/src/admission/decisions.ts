@@ -1,4 +1,4 @@
-import { COST_LIMIT, type Evaluation, type Variables } from "@pratique/cel";
+import { COST_LIMIT, type Evaluation, type Variables, type WorkMeter } from "@pratique/cel";
 import type { KubeObject } from "@pratique/core";
 import { BUDGET, failureOf, OUT_OF_BUDGET, Scope } from "../expressions/scope.js";
 import type { Validation, Validations } from "../model.js";
@@ -30,29 +30,37 @@ export function decide(policy: Validations, subject: Subject, params: KubeObject
   if (applies !== true) return applies === false ? [] : [failure(applies)];
 
   const inputs = inputsOf(policy, subject, params, lookups);
-  const scope = new Scope(inputs, policy, BUDGET);
+  const scope = new Scope(inputs, policy, BUDGET, lookups.meter);
   const results = policy.validations.map(({ program }) => scope.evaluate(program));
   if (scope.isExhausted) return [failure(OUT_OF_BUDGET)];
 
-  const decisions = explain(policy, results, inputs, scope.remaining);
+  const decisions = explain(policy, results, inputs, scope.remaining, lookups.meter);
   if (lookups.trace) {
     const failed = policy.validations.filter((_, i) => results[i]?.value !== true);
     for (const { program } of failed) lookups.trace.note(`failed: ${scope.explain(program)}`);
   }
   if (policy.annotations.length === 0) return decisions;
-  const annotations = annotate(policy, inputs);
+  const annotations = annotate(policy, inputs, lookups.meter);
   return annotations ? [...decisions, ...annotations] : [failure(OUT_OF_BUDGET)];
 }
 
-function explain(policy: Validations, results: Evaluation[], inputs: Variables, budget: number): Decision[] {
+function explain(
+  policy: Validations,
+  results: Evaluation[],
+  inputs: Variables,
+  budget: number,
+  meter: WorkMeter,
+): Decision[] {
   // The API server evaluates every message. Those of validations that hold matter only if they could use up the budget.
-  let mostCost = policy.variables.size * COST_LIMIT;
+  let mostCost = policy.variableNames.length * COST_LIMIT;
   for (const { messageProgram } of policy.validations) if (messageProgram) mostCost += COST_LIMIT;
+
+  if (mostCost <= budget && results.every(({ value }) => value === true)) return [];
 
   let scope: Scope | undefined;
   const messages = policy.validations.map(({ messageProgram }, i) => {
     if (!messageProgram || (results[i]?.value !== false && mostCost <= budget)) return undefined;
-    return (scope ??= new Scope(withoutAuthorizer(inputs), policy, budget)).evaluate(messageProgram).value;
+    return (scope ??= new Scope(withoutAuthorizer(inputs), policy, budget, meter)).evaluate(messageProgram).value;
   });
 
   const decisions: Decision[] = [];
@@ -67,12 +75,13 @@ function explain(policy: Validations, results: Evaluation[], inputs: Variables, 
 
 function usable(message: unknown): string {
   const text = typeof message === "string" ? message.trim() : "";
-  return text.includes("\n") || Buffer.byteLength(text) > MAX_MESSAGE_BYTES ? "" : text;
+  const isTooLong = text.length * 3 > MAX_MESSAGE_BYTES && Buffer.byteLength(text) > MAX_MESSAGE_BYTES;
+  return isTooLong || text.includes("\n") ? "" : text;
 }
 
 /** Undefined if the budget runs out. */
-function annotate(policy: Validations, inputs: Variables): Decision[] | undefined {
-  const scope = new Scope(withoutAuthorizer(inputs), policy, BUDGET);
+function annotate(policy: Validations, inputs: Variables, meter: WorkMeter): Decision[] | undefined {
+  const scope = new Scope(withoutAuthorizer(inputs), policy, BUDGET, meter);
   const decisions = policy.annotations.flatMap(({ key, program }): Decision[] => {
     const { value, error } = scope.evaluate(program);
     if (error !== undefined) return [{ type: "fault", message: failureOf(program, error) }];

@@ -23,7 +23,7 @@ export const asValue = (object: object | null | undefined): Value => (object ?? 
 
 /** The variables of a policy's expressions, but for `variables` itself. What none of them reads is left out. */
 export function inputsOf(
-  { reads }: Expressions,
+  { reads }: Pick<Expressions, "reads">,
   subject: Subject,
   params: KubeObject | null,
   lookups: Lookups,

@@ -1,3 +1,4 @@
+import { WorkMeter } from "@pratique/cel";
 import {
   type AccessAttributes,
   type AccessDecision,
@@ -26,6 +27,8 @@ const awaited = new WeakMap<AdmissionRequest, Map<string, () => unknown>>();
 export class Lookups {
   readonly cluster: ClusterView;
   readonly trace: Context["trace"];
+  /** For all that one binding evaluates for the request, with every param and after every wait. */
+  readonly meter = new WorkMeter();
 
   constructor(
     readonly request: AdmissionRequest,

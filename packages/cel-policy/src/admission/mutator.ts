@@ -98,7 +98,7 @@ class Pass {
     if (!roundTrip) throw new PatchError(limitation, "unsupported");
 
     const inputs = inputsOf(policy, this.#subject(), params, lookups);
-    const scope = new Scope(inputs, policy, BUDGET);
+    const scope = new Scope(inputs, policy, BUDGET, lookups.meter);
     const { value, error } = scope.evaluate(program);
     if (scope.isExhausted) throw new PatchError(OUT_OF_BUDGET);
     if (error !== undefined) throw new PatchError(failureOf(program, error));

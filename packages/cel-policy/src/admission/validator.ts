@@ -57,14 +57,15 @@ export function createValidator(policy: Validations, options: ValidatorOptions):
 
 /** Equal findings of one binding are merged. */
 function findingsOf(decisions: Decision[], policy: Validations, actions: ValidatorOptions["actions"]): Finding[] {
-  const findings = new Map<string, Finding>();
+  const findings: Finding[] = [];
   for (const { type, message, code = FAILURE_CODE } of decisions) {
     if (policy.ignoresFailures && (type === "failure" || type === "fault")) continue;
     for (const action of type === "annotation" ? AUDIT : type === "fault" ? DENY : actions) {
-      findings.set(action + message, action === "deny" ? { action, message, code } : { action, message });
+      findings.push(action === "deny" ? { action, message, code } : { action, message });
     }
   }
-  return [...findings.values()];
+  if (findings.length < 2) return findings;
+  return [...new Map(findings.map((finding) => [finding.action + finding.message, finding])).values()];
 }
 
 const AUDIT = ["audit"] as const;

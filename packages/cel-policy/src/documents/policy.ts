@@ -38,7 +38,16 @@ export function readPolicy(name: string, spec: PolicySpec, compiler: PolicyCompi
   spec.variables?.forEach((variable, i) => readVariable(variable, `spec.variables[${i}]`, compiler, reading));
   const { variables, reads } = compiler;
   const ignoresFailures = spec.failurePolicy === "Ignore";
-  return { name, constraints: constraints ?? {}, conditions, paramKind, ignoresFailures, variables, reads };
+  return {
+    name,
+    constraints: constraints ?? {},
+    conditions,
+    paramKind,
+    ignoresFailures,
+    variables,
+    variableNames: [...variables.keys()],
+    reads,
+  };
 }
 
 function readParamKind(given: NonNullable<PolicySpec["paramKind"]>, reading: Reading): GroupVersionKind {

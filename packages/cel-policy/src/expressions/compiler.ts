@@ -19,7 +19,6 @@ import {
 } from "@pratique/cel";
 import { type Violation, violations } from "@pratique/schema";
 import type { Reading } from "../documents/reading.js";
-import type { Expressions } from "../model.js";
 import { ADMISSION_VARIABLES, VARIABLES_TYPE_NAME } from "./declarations.js";
 
 interface Use {
@@ -54,7 +53,7 @@ export interface CompilerOptions {
 }
 
 /** Compiles the expressions of one policy, in order, and reports those that fail. */
-export class PolicyCompiler implements Expressions {
+export class PolicyCompiler {
   readonly variables = new Map<string, Program>();
   readonly reads = new Set<string>();
   readonly #variableTypes = new Map<string, Type>();

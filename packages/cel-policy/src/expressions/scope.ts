@@ -8,6 +8,7 @@ import {
   type Outcome,
   type Program,
   type Variables,
+  type WorkMeter,
 } from "@pratique/cel";
 import { isRecord } from "@pratique/core";
 import type { Expressions } from "../model.js";
@@ -30,9 +31,17 @@ export class Scope {
     private readonly policy: Expressions,
     /** Once this is negative, no result of the scope counts. */
     public remaining: number,
+    private readonly meter: WorkMeter,
   ) {
-    const names = policy.reads.has("variables") && [...policy.variables.keys()];
-    this.#values = names ? { ...inputs, variables: new LazyObject(VARIABLES, names, this.#compute) } : inputs;
+    this.#values = policy.reads.has("variables") ? this.#withVariables(inputs) : inputs;
+  }
+
+  /** Field by field, since a spread followed by a new key takes V8 longer than most expressions do. */
+  #withVariables(inputs: Variables): Variables {
+    const { object, oldObject, params, request, namespaceObject, authorizer } = inputs;
+    const variables = new LazyObject(VARIABLES, this.policy.variableNames, (name) => this.#compute(name));
+    const values = { object, oldObject, params, request, namespaceObject, variables };
+    return authorizer ? { ...inputs, variables } : values;
   }
 
   get isExhausted(): boolean {
@@ -41,8 +50,8 @@ export class Scope {
 
   evaluate(program: Program): Evaluation {
     if (this.isExhausted) return { error: OUT_OF_BUDGET, cancelled: true, cost: 0 };
-    const evaluation = program.evaluate(this.#values);
-    // Work that has no price was cut short. It counts in full, or a policy could do it any number of times.
+    const evaluation = program.evaluate(this.#values, { meter: this.meter });
+    // An evaluation that was cut short counts in full.
     this.remaining -= evaluation.cancelled ? Math.max(evaluation.cost, COST_LIMIT) : evaluation.cost;
     return evaluation;
   }
@@ -61,10 +70,10 @@ export class Scope {
     return [program.source.trim().replace(/\s+/g, " "), ...values].join("\n  ");
   }
 
-  readonly #compute = (name: string): Outcome => {
+  #compute(name: string): Outcome {
     const { value, error } = this.evaluate(this.policy.variables.get(name) as Program);
     return error === undefined ? value : new ErrorValue(`composited variable "${name}" fails to evaluate: ${error}`);
-  };
+  }
 }
 
 export function failureOf({ source }: Program, error: string): string {

@@ -1,9 +1,11 @@
-import type { Overload } from "../library.js";
-import { operandsOf, type Call, type Expr } from "../syntax/ast.js";
+import type { Costs, Overload } from "../library.js";
+import { operandsOf, type Call } from "../syntax/ast.js";
 import { hasType, typeOf } from "../values/inspect.js";
+import type { Type } from "../values/types.js";
 import { ErrorValue, fail, isList, type Outcome, type Value } from "../values/value.js";
-import { constantPlan, runOnce, type Plan, type Planner, type Run } from "./frame.js";
-import { planConditional, planEquality, planFallback, planLogic, planMembership, planNot } from "./operators.js";
+import type { Frame } from "./frame.js";
+import { Conditional, Equality, Fallback, Logic, Not, planMembership } from "./operators.js";
+import { Constant, type Plan, type Planner, runOnce, waived } from "./plan.js";
 import { planSelection } from "./selection.js";
 
 type Invoke = (...operands: Value[]) => Outcome;
@@ -22,93 +24,113 @@ const CONVERSIONS = new Set([
   "uint",
 ]);
 
-function termsOf(expr: Expr, operator: string): Expr[] {
-  return expr.kind === "call" && expr.name === operator ? expr.args.flatMap((arg) => termsOf(arg, operator)) : [expr];
-}
-
 export function planCall(call: Call, planner: Planner): Plan {
   const { name, overloads = [] } = call;
   if (name === "_[_]" || name === "_[?_]") return planSelection(call, planner);
-  if (name === "_&&_" || name === "_||_") {
-    return {
-      run: planLogic(
-        name === "_||_",
-        termsOf(call, name).map((term) => planner.plan(term).run),
-      ),
-    };
-  }
   const operands = operandsOf(call).map((operand) => planner.plan(operand));
   const [first, second, third] = operands as [Plan, Plan, Plan];
   switch (name) {
+    case "_&&_":
+    case "_||_":
+      return new Logic(name === "_||_", first, second);
     case "!_":
-      return { run: planNot(first.run) };
+      return new Not(first);
     case "_?_:_":
-      return planConditional(first.run, second, third);
+      return new Conditional(first, waived(second), waived(third));
     case "_==_":
     case "_!=_":
-      return { run: planEquality(name === "_!=_", first.run, second.run) };
+      return new Equality(name === "_!=_", first, second);
     case "or":
     case "orValue":
-      return { run: planFallback(name === "orValue", first.run, second.run) };
+      return new Fallback(name === "orValue", first, second);
     case "@in": {
-      const membership =
-        overloads.length === 1 && isList(second.constant) && planMembership(first.run, second.constant);
+      const membership = overloads.length === 1 && isList(second.constant) && planMembership(first, second.constant);
       if (membership) return membership;
     }
   }
-  const run = planFunction(overloads as [Overload], operands, planner);
-  if (!CONVERSIONS.has(name) || first.constant === undefined) return { run };
-  const value = runOnce(run);
-  return value instanceof ErrorValue ? planner.refuse(value.message) : constantPlan(value);
+  const plan = planFunction(overloads as [Overload], operands, planner);
+  if (!CONVERSIONS.has(name) || first.constant === undefined) return plan;
+  const value = runOnce(plan);
+  return value instanceof ErrorValue ? planner.refuse(value.message) : new Constant(value);
 }
 
-function planFunction(overloads: readonly [Overload, ...Overload[]], operands: Plan[], planner: Planner): Run {
+function planFunction(overloads: readonly [Overload, ...Overload[]], operands: Plan[], planner: Planner): Plan {
   const [overload] = overloads;
   const ambiguous = overloads.length > 1;
   const cost = ambiguous ? overload.dynamicCost : overload.cost;
   const special = overload.specialize?.(operands.map(({ constant }) => constant));
   if (special instanceof ErrorValue) return planner.refuse(special.message);
   const invoke = (special ?? (overload.unguarded ? overload.run : dispatcher(overloads))) as Invoke;
-  const runs = operands.map(({ run }) => run);
-  const [first, second] = runs as [Run, Run];
+  const [first, second] = operands as [Plan, Plan];
 
   // The API server evaluates both operands of most binary calls, but stops at the first error in any other.
-  if (runs.length === 2 && !special && (overload.unguarded || !ambiguous)) {
-    return (frame) => {
-      const a = first(frame);
-      const b = second(frame);
-      const result = a instanceof ErrorValue ? a : b instanceof ErrorValue ? b : invoke(a, b);
-      frame.charge(cost ? cost([a, b], result) : 1);
-      return result;
-    };
+  if (operands.length === 2 && !special && (overload.unguarded || !ambiguous)) {
+    return new BinaryCall(invoke, cost, first, second);
   }
-  if (runs.length === 1) {
-    return (frame) => {
-      const a = first(frame);
-      const result = a instanceof ErrorValue ? a : invoke(a);
-      frame.charge(cost ? cost([a], result) : 1);
-      return result;
-    };
+  return operands.length === 1 ? new UnaryCall(invoke, cost, first) : new GeneralCall(invoke, cost, operands);
+}
+
+class UnaryCall implements Plan {
+  constructor(
+    private readonly invoke: Invoke,
+    private readonly cost: Costs["cost"],
+    private readonly operand: Plan,
+  ) {}
+
+  run(frame: Frame): Outcome {
+    const a = this.operand.run(frame);
+    const result = a instanceof ErrorValue ? a : this.invoke(a);
+    frame.charge(this.cost ? this.cost([a], result) : 1);
+    return result;
   }
-  return (frame) => {
+}
+
+class BinaryCall implements Plan {
+  constructor(
+    private readonly invoke: Invoke,
+    private readonly cost: Costs["cost"],
+    private readonly left: Plan,
+    private readonly right: Plan,
+  ) {}
+
+  run(frame: Frame): Outcome {
+    const a = this.left.run(frame);
+    const b = this.right.run(frame);
+    const result = a instanceof ErrorValue ? a : b instanceof ErrorValue ? b : this.invoke(a, b);
+    frame.charge(this.cost ? this.cost([a, b], result) : 1);
+    return result;
+  }
+}
+
+class GeneralCall implements Plan {
+  constructor(
+    private readonly invoke: Invoke,
+    private readonly cost: Costs["cost"],
+    private readonly operands: readonly Plan[],
+  ) {}
+
+  run(frame: Frame): Outcome {
     const values: Outcome[] = [];
     let last: Outcome = null;
-    for (const run of runs) {
+    for (const operand of this.operands) {
       if (last instanceof ErrorValue) return last;
-      values.push((last = run(frame)));
+      values.push((last = operand.run(frame)));
     }
-    const result = last instanceof ErrorValue ? last : invoke(...(values as Value[]));
-    frame.charge(cost ? cost(values, result) : 1);
+    const result = last instanceof ErrorValue ? last : this.invoke(...(values as Value[]));
+    frame.charge(this.cost ? this.cost(values, result) : 1);
     return result;
-  };
+  }
+}
+
+function fit(operands: readonly Value[], parameters: readonly Type[]): boolean {
+  for (let i = 0; i < parameters.length; i++) if (!hasType(operands[i] ?? null, parameters[i] as Type)) return false;
+  return true;
 }
 
 /** Calls the first overload that the operands fit. Even a single one is guarded, since data may belie its declared type. */
 function dispatcher(overloads: readonly [Overload, ...Overload[]]): Invoke {
   return (...operands) => {
-    for (const { parameters, run } of overloads) {
-      if (parameters.every((type, i) => hasType(operands[i] ?? null, type))) return (run as Invoke)(...operands);
-    }
+    for (const { parameters, run } of overloads) if (fit(operands, parameters)) return (run as Invoke)(...operands);
     return fail(
       `no such overload: ${overloads[0].name}(${operands.map((operand) => typeOf(operand).name).join(", ")})`,
     );

@@ -6,7 +6,10 @@ import { MapBuilder, UNHASHABLE } from "../values/maps.js";
 import { Optional } from "../values/optional.js";
 import { Bytes } from "../values/text.js";
 import { ErrorValue, fail, type Outcome, type Value } from "../values/value.js";
-import { constantPlan, runOnce, type Frame, type Plan, type Planner, type Run } from "./frame.js";
+import type { Frame } from "./frame.js";
+import { Constant, type Plan, type Planner, runOnce } from "./plan.js";
+
+type Build = Plan["run"];
 
 interface Entry {
   key: Plan;
@@ -15,29 +18,32 @@ interface Entry {
 }
 
 /** A literal of constants is made once, and is free. */
-function foldOrCharge(build: Run, parts: Plan[], cost: number, planner: Planner): Plan {
-  const folded = parts.every(({ constant }) => constant !== undefined) ? runOnce(build) : undefined;
+function foldOrCharge(build: Build, parts: Plan[], cost: number, planner: Planner): Plan {
+  const folded = parts.every(({ constant }) => constant !== undefined) ? runOnce({ run: build }) : undefined;
   if (folded instanceof ErrorValue) return planner.refuse(folded.message);
-  return folded === undefined ? charged(build, cost) : constantPlan(folded);
+  return folded === undefined ? new Construction(build, cost) : new Constant(folded);
 }
 
-function charged(build: Run, cost: number): Plan {
-  return {
-    run: (frame) => {
-      const value = build(frame);
-      frame.charge(cost);
-      return value;
-    },
-  };
+class Construction implements Plan {
+  constructor(
+    private readonly build: Build,
+    private readonly cost: number,
+  ) {}
+
+  run(frame: Frame): Outcome {
+    const value = this.build(frame);
+    frame.charge(this.cost);
+    return value;
+  }
 }
 
 export function planList({ items }: ListLiteral, planner: Planner): Plan {
-  const parts = items.map(({ value, optional }) => ({ ...planner.plan(value), optional }));
-  const build: Run = (frame) => {
+  const parts = items.map(({ value, optional }) => ({ value: planner.plan(value), optional }));
+  const build: Build = (frame) => {
     spendOnItems(parts.length);
     const list: Value[] = [];
-    for (const { run, optional } of parts) {
-      const item = run(frame);
+    for (const { value, optional } of parts) {
+      const item = value.run(frame);
       if (item instanceof ErrorValue) return item;
       if (!optional) list.push(item);
       else if (!(item instanceof Optional))
@@ -46,7 +52,12 @@ export function planList({ items }: ListLiteral, planner: Planner): Plan {
     }
     return list;
   };
-  return foldOrCharge(build, parts, 10, planner);
+  return foldOrCharge(
+    build,
+    parts.map(({ value }) => value),
+    10,
+    planner,
+  );
 }
 
 function planEntry(key: Plan, { value, optional }: Item, planner: Planner): Entry {
@@ -82,7 +93,7 @@ export function planMap(map: MapLiteral, planner: Planner): Plan {
 
 export function planInitializer({ name, fields, type }: Initializer, planner: Planner): Plan {
   const construct = type?.traits.construct ?? planner.refuse(`unknown type: ${name}`);
-  const entries = fields.map((field) => planEntry(constantPlan(field.name), field, planner));
+  const entries = fields.map((field) => planEntry(new Constant(field.name), field, planner));
   const finish = (builder: MapBuilder): Outcome => construct(builder.toFields() ?? {});
-  return charged((frame) => gather(frame, entries, finish), 40);
+  return new Construction((frame) => gather(frame, entries, finish), 40);
 }

@@ -4,48 +4,75 @@ import { identityOf, UNHASHABLE } from "../values/maps.js";
 import { magnitudeOf } from "../values/numbers.js";
 import { Optional } from "../values/optional.js";
 import { Bytes } from "../values/text.js";
-import { CelObject, ErrorValue, NO_SUCH_OVERLOAD, type List, type Outcome } from "../values/value.js";
-import { constantPlan, type Plan, type Run } from "./frame.js";
+import { CelObject, ErrorValue, NO_SUCH_OVERLOAD, type List, type Outcome, type Value } from "../values/value.js";
+import type { Frame } from "./frame.js";
+import { Constant, type Plan } from "./plan.js";
 
 export const asError = (notBool: Outcome): ErrorValue => (notBool instanceof ErrorValue ? notBool : NO_SUCH_OVERLOAD);
 
-/** `decisive` is the value that settles it, whatever errors the other terms give: true for `||`, false for `&&`. */
-export function planLogic(decisive: boolean, terms: readonly Run[]): Run {
-  return (frame) => {
-    let result: Outcome = !decisive;
-    for (let i = 0; i < terms.length; i++) {
-      const value = (terms[i] as Run)(frame);
-      if (value === decisive) return decisive;
-      if (value !== !decisive && result === !decisive) result = asError(value);
-    }
-    return result;
-  };
+export class Logic implements Plan {
+  constructor(
+    /** The value that settles it, whatever error the other side gives: true for `||`, false for `&&`. */
+    private readonly decisive: boolean,
+    private readonly left: Plan,
+    private readonly right: Plan,
+  ) {}
+
+  run(frame: Frame): Outcome {
+    const { decisive } = this;
+    const a = this.left.run(frame);
+    if (a === decisive) return a;
+    const b = this.right.run(frame);
+    if (b === decisive) return b;
+    return typeof a !== "boolean" ? asError(a) : typeof b !== "boolean" ? asError(b) : b;
+  }
 }
 
-export function planNot(operand: Run): Run {
-  return (frame) => {
-    const value = operand(frame);
+export class Not implements Plan {
+  constructor(private readonly operand: Plan) {}
+
+  run(frame: Frame): Outcome {
+    const value = this.operand.run(frame);
     frame.cost++;
     return typeof value === "boolean" ? !value : asError(value);
-  };
+  }
 }
 
-export function planConditional(condition: Run, ifTrue: Plan, ifFalse: Plan): Plan {
-  const yes = ifTrue.resolve ?? ifTrue.run;
-  const no = ifFalse.resolve ?? ifFalse.run;
-  const run: Run = (frame) => {
-    const choice = condition(frame);
-    return choice === true ? yes(frame) : choice === false ? no(frame) : asError(choice);
-  };
-  return { run, resolve: run };
+export class Conditional implements Plan {
+  constructor(
+    private readonly condition: Plan,
+    private readonly ifTrue: Plan,
+    private readonly ifFalse: Plan,
+  ) {}
+
+  run(frame: Frame): Outcome {
+    const choice = this.condition.run(frame);
+    return typeof choice === "boolean" ? (choice ? this.ifTrue : this.ifFalse).run(frame) : asError(choice);
+  }
 }
 
-export function planEquality(negated: boolean, left: Run, right: Run): Run {
-  return (frame) => {
-    const a = left(frame);
-    const b = right(frame);
+export class Equality implements Plan {
+  /** Most comparisons are with a literal, which is then one object fewer to visit. */
+  private readonly literal: Value | undefined;
+
+  constructor(
+    private readonly negated: boolean,
+    private readonly left: Plan,
+    private readonly right: Plan,
+  ) {
+    this.literal = right instanceof Constant ? right.constant : undefined;
+  }
+
+  run(frame: Frame): Outcome {
+    const { negated, literal } = this;
+    const a = this.left.run(frame);
+    const b = literal === undefined ? this.right.run(frame) : literal;
     if (typeof a === "string" && typeof b === "string" && (a.length <= 10 || b.length <= 10)) {
-      if (a !== "" && b !== "") frame.cost++;
+      if (a.length > 0 && b.length > 0) frame.cost++;
+      return (a === b) !== negated;
+    }
+    if ((typeof a === "boolean" && typeof b === "boolean") || (typeof a === "number" && typeof b === "number")) {
+      frame.charge(1);
       return (a === b) !== negated;
     }
     const flatRate = !negated && a instanceof CelObject && a.type.traits.estimateEquality !== undefined;
@@ -53,31 +80,45 @@ export function planEquality(negated: boolean, left: Run, right: Run): Run {
     if (a instanceof ErrorValue) return a;
     if (b instanceof ErrorValue) return b;
     return negated ? equals(a, b) !== true : equals(a, b);
-  };
+  }
+}
+
+class Membership implements Plan {
+  constructor(
+    private readonly operand: Plan,
+    private readonly members: ReadonlySet<unknown>,
+  ) {}
+
+  run(frame: Frame): Outcome {
+    const value = this.operand.run(frame);
+    if (typeof value === "string") return this.members.has(value);
+    if (value instanceof ErrorValue) return value;
+    return value instanceof Bytes ? UNHASHABLE : this.members.has(identityOf(value));
+  }
 }
 
 /** `in` a constant list of scalars is free, and an empty one never evaluates its operand. Undefined for other lists. */
-export function planMembership(operand: Run, list: List): Plan | undefined {
-  if (list.length === 0) return constantPlan(false);
+export function planMembership(operand: Plan, list: List): Plan | undefined {
+  if (list.length === 0) return new Constant(false);
   if (!list.every((item) => typeof item === "string" || typeof item === "boolean" || magnitudeOf(item) !== undefined)) {
     return undefined;
   }
   const members = new Set(list.map(identityOf));
   members.delete(NaN);
-  return {
-    run: (frame) => {
-      const value = operand(frame);
-      if (typeof value === "string") return members.has(value);
-      return value instanceof ErrorValue ? value : value instanceof Bytes ? UNHASHABLE : members.has(identityOf(value));
-    },
-  };
+  return new Membership(operand, members);
 }
 
 /** `or` and `orValue` are free, and evaluate their argument only if they need it. */
-export function planFallback(unwrap: boolean, first: Run, fallback: Run): Run {
-  return (frame) => {
-    const value = first(frame);
+export class Fallback implements Plan {
+  constructor(
+    private readonly unwrap: boolean,
+    private readonly first: Plan,
+    private readonly fallback: Plan,
+  ) {}
+
+  run(frame: Frame): Outcome {
+    const value = this.first.run(frame);
     if (!(value instanceof Optional)) return value;
-    return value.value === undefined ? fallback(frame) : unwrap ? value.value : value;
-  };
+    return value.value === undefined ? this.fallback.run(frame) : this.unwrap ? value.value : value;
+  }
 }

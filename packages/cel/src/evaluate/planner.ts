@@ -2,28 +2,65 @@ import type { Declarations } from "../check/checker.js";
 import { CompileError } from "../compile-error.js";
 import type { Binding, Expr } from "../syntax/ast.js";
 import { isOptionalType } from "../values/types.js";
-import { fail, type Outcome } from "../values/value.js";
+import type { Outcome, Value } from "../values/value.js";
 import { planCall } from "./calls.js";
 import { planInitializer, planList, planMap } from "./constructors.js";
-import { constantPlan, type Plan, type Planner, type Run } from "./frame.js";
+import type { Frame } from "./frame.js";
 import { planLoop } from "./loops.js";
-import { planSelection, readVariable } from "./selection.js";
+import { BoundName, GLOBAL, Let, Name, OptionalName } from "./names.js";
+import { Logic } from "./operators.js";
+import { Constant, type Plan, type Planner, waived } from "./plan.js";
+import { planSelection } from "./selection.js";
+
+const STEPS_PER_CALL = 4;
 
 interface Local {
   name: string;
   place: number;
-  /** A binding's value, which is computed when it is first read. */
-  compute?: Run;
+  /** A binding's value. */
+  compute?: Plan;
 }
 
-/** Turns a checked tree into closures. When `observed`, they report to the frame's observer. */
-export function planProgram(root: Expr, declarations: Declarations, observed: boolean): Run {
-  return new ProgramPlanner(declarations, observed).plan(root).run;
+export interface ProgramPlan {
+  root: Plan;
+  /** How many locals a frame must hold. */
+  places: number;
+  /** What the nodes outside the bodies of loops take from the meter. */
+  steps: number;
+}
+
+/** Turns a checked tree into one that can be run. When `observed`, its nodes report to the frame's observer. */
+export function planProgram(expr: Expr, declarations: Declarations, observed: boolean): ProgramPlan {
+  const planner = new ProgramPlanner(declarations, observed);
+  const [root, steps] = planner.weighing(() => planner.plan(expr));
+  return { root, places: planner.places, steps };
+}
+
+class Observed implements Plan {
+  constructor(
+    private readonly expr: Expr,
+    private readonly plan: Plan,
+  ) {}
+
+  get constant(): Value | undefined {
+    return this.plan.constant;
+  }
+
+  run(frame: Frame): Outcome {
+    const outcome = this.plan.run(frame);
+    frame.observe?.(this.expr, outcome);
+    return outcome;
+  }
+
+  waived(): Plan {
+    return new Observed(this.expr, waived(this.plan));
+  }
 }
 
 class ProgramPlanner implements Planner {
+  places = 0;
   readonly #scope: Local[] = [];
-  #places = 0;
+  #steps = 0;
 
   constructor(
     private readonly declarations: Declarations,
@@ -31,24 +68,27 @@ class ProgramPlanner implements Planner {
   ) {}
 
   plan(expr: Expr): Plan {
+    const before = this.#steps;
     const plan = this.#planNode(expr);
-    if (!this.observed) return plan;
-    const observing =
-      (run: Run): Run =>
-      (frame) => {
-        const outcome = run(frame);
-        frame.observe?.(expr, outcome);
-        return outcome;
-      };
-    return { ...plan, run: observing(plan.run), resolve: plan.resolve && observing(plan.resolve) };
+    if (plan.constant !== undefined) this.#steps = before + 1;
+    else this.#steps += expr.kind === "call" && !(plan instanceof Logic) ? STEPS_PER_CALL : 1;
+    return this.observed ? new Observed(expr, plan) : plan;
   }
 
-  withLocals<T>(names: readonly string[], inside: (place: number) => T, compute?: Run): T {
-    const first = this.#places;
-    for (const name of names) this.#scope.push({ name, place: this.#places++, compute });
+  withLocals<T>(names: readonly string[], inside: (place: number) => T, compute?: Plan): T {
+    const first = this.places;
+    for (const name of names) this.#scope.push({ name, place: this.places++, compute });
     const result = inside(first);
     this.#scope.length -= names.length;
     return result;
+  }
+
+  weighing<T>(inside: () => T): [T, number] {
+    const before = this.#steps;
+    const result = inside();
+    const steps = this.#steps - before;
+    this.#steps = before;
+    return [result, steps];
   }
 
   refuse(message: string): never {
@@ -58,7 +98,7 @@ class ProgramPlanner implements Planner {
   #planNode(expr: Expr): Plan {
     switch (expr.kind) {
       case "literal":
-        return constantPlan(expr.value);
+        return new Constant(expr.value);
       case "identifier":
         return this.#planName(expr.name, expr);
       case "select":
@@ -72,7 +112,7 @@ class ProgramPlanner implements Planner {
       case "initializer":
         return planInitializer(expr, this);
       case "loop":
-        return { run: planLoop(expr, this) };
+        return planLoop(expr, this);
       case "binding":
         return this.#planBinding(expr);
     }
@@ -82,47 +122,15 @@ class ProgramPlanner implements Planner {
     if (type?.kind === "type") {
       const named = this.declarations.findType(name);
       return named && !named.traits.construct
-        ? constantPlan(named)
+        ? new Constant(named)
         : this.refuse(`reference to undefined type: ${name}`);
     }
-    const read = this.#reader(name);
-    const resolve: Run = type && isOptionalType(type) ? (frame) => readVariable(read(frame)) : read;
-    return {
-      resolve,
-      run: (frame) => {
-        frame.cost++;
-        return resolve(frame);
-      },
-    };
-  }
-
-  #reader(name: string): Run {
-    const local = this.#scope.findLast((candidate) => candidate.name === name);
-    if (!local) {
-      const missing = fail(`no such attribute(s): ${name}`);
-      return (frame) => {
-        const value = frame.variables[name];
-        return value === undefined ? missing : value;
-      };
-    }
-    const { place, compute } = local;
-    if (!compute) return (frame) => frame.locals[place] as Outcome;
-    return (frame) => {
-      const value = frame.locals[place];
-      return value === undefined ? (frame.locals[place] = compute(frame)) : value;
-    };
+    const { place = GLOBAL, compute } = this.#scope.findLast((candidate) => candidate.name === name) ?? {};
+    const plan = compute ? new BoundName(place, compute) : new Name(name, place);
+    return type && isOptionalType(type) ? new OptionalName(plan) : plan;
   }
 
   #planBinding({ name, value, body }: Binding): Plan {
-    const inside = (place: number): Plan => {
-      const { run } = this.plan(body);
-      return {
-        run: (frame) => {
-          frame.locals[place] = undefined;
-          return run(frame);
-        },
-      };
-    };
-    return this.withLocals([name], inside, this.plan(value).run);
+    return this.withLocals([name], (place) => new Let(place, this.plan(body)), this.plan(value));
   }
 }

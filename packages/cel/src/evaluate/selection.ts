@@ -4,26 +4,20 @@ import { Keyed } from "../values/maps.js";
 import { magnitudeOf } from "../values/numbers.js";
 import { Optional } from "../values/optional.js";
 import { withoutSchema } from "../values/schema-value.js";
-import {
-  CelObject,
-  ErrorValue,
-  fail,
-  isFields,
-  isList,
-  type Fields,
-  type Outcome,
-  type Value,
-} from "../values/value.js";
-import { constantPlan, type Frame, type Plan, type Planner, type Run } from "./frame.js";
+import { CelObject, ErrorValue, fail, isFields, isList, type Outcome, type Value } from "../values/value.js";
+import type { Frame } from "./frame.js";
+import { GLOBAL, Name, readName } from "./names.js";
+import { Constant, type Plan, type Planner, waived } from "./plan.js";
 
 /** One link in a chain such as `a.b[0].?c`. */
-interface Step {
-  key: Value;
-  /** Set if the key is not constant. */
-  computeKey: Run | undefined;
+interface Link {
+  /** Set if the key is a constant name that objects do not inherit, so that plain JSON can simply be asked for it. */
+  field: string | undefined;
   optional: boolean;
   /** The last link inside `has()`. */
   test: boolean;
+  next: Link | undefined;
+  key: Plan;
 }
 
 const isKey = (key: Value): boolean =>
@@ -42,63 +36,73 @@ function partOf(holder: Value, key: Value): Outcome | undefined {
     : fail(`unsupported index value ${describe(key)} in list`);
 }
 
-function follow(frame: Frame, start: Outcome, steps: readonly Step[], from: number, optional: boolean): Outcome {
-  let value = start;
-  for (let i = from; i < steps.length; i++) {
-    if (value instanceof ErrorValue) return value;
-    const step = steps[i] as Step;
-    optional ||= step.optional;
-    const key = step.computeKey ? step.computeKey(frame) : step.key;
-    let part: Outcome | undefined;
-    if (key instanceof ErrorValue) part = key;
-    else
-      part =
-        step.computeKey && !isKey(key)
-          ? fail(invalidKey(key instanceof CelObject ? goTypeOf(key) : goJsonTypeOf(key)))
-          : partOf(value, key);
-    if (!optional || (part !== undefined && !(part instanceof ErrorValue))) frame.cost++;
-    if (step.test && !optional) return part instanceof ErrorValue ? part : part !== undefined;
-    if (part === undefined) {
-      if (optional) return Optional.NONE;
-      return fail(`${isList(value) ? "index out of bounds" : "no such key"}: ${describe(key)}`);
-    }
-    value = part;
-  }
-  return optional && !(value instanceof ErrorValue) ? new Optional(value) : value;
+function partAt(holder: Value, key: Outcome): Outcome | undefined {
+  if (key instanceof ErrorValue) return key;
+  if (!isKey(key)) return fail(invalidKey(key instanceof CelObject ? goTypeOf(key) : goJsonTypeOf(key)));
+  return partOf(holder, key);
 }
 
-function followFromRoot(frame: Frame, root: Outcome, steps: readonly Step[]): Outcome {
-  if (!(root instanceof Optional)) return follow(frame, root, steps, 0, false);
-  if (root.value === undefined) return root;
-  return follow(frame, withoutSchema(root.value), steps, 0, true);
+/** A whole chain of selections and indexes. It costs one unit to start, and one for each link that is tried. */
+class Selection implements Plan {
+  /** Most chains start at a name, which is then one object fewer to visit. */
+  private readonly name: string | undefined;
+  private readonly place: number;
+
+  constructor(
+    private readonly start: Plan,
+    private readonly first: Link,
+    private readonly startCost: number,
+    /** Whether `has(a.?b.c)` gives a bool. As a conditional's branch, it gives the optional itself on the API server. */
+    private readonly givesBool: boolean,
+  ) {
+    this.name = start instanceof Name ? start.name : undefined;
+    this.place = start instanceof Name ? start.place : GLOBAL;
+  }
+
+  run(frame: Frame): Outcome {
+    let value = this.name === undefined ? this.start.run(frame) : readName(frame, this.name, this.place);
+    frame.cost += this.startCost;
+    let optional = false;
+    for (let link: Link | undefined = this.first; link; link = link.next) {
+      optional ||= link.optional;
+      let key: Outcome | undefined = link.field;
+      let part: Outcome | undefined;
+      if (key !== undefined && isFields(value)) {
+        part = value[key];
+      } else {
+        if (value instanceof ErrorValue) return value;
+        if (link === this.first && value instanceof Optional) {
+          if (value.value === undefined) return this.absent();
+          value = withoutSchema(value.value);
+          optional = true;
+        }
+        part =
+          key !== undefined && value instanceof Keyed ? value.get(key) : partAt(value, (key ??= link.key.run(frame)));
+        if (part instanceof ErrorValue) {
+          if (!optional) frame.cost++;
+          return part;
+        }
+      }
+      if (optional && part === undefined) return this.absent();
+      frame.cost++;
+      if (link.test && !optional) return part !== undefined;
+      if (part === undefined) return missing(value, key);
+      value = part;
+    }
+    return optional ? this.givesBool || new Optional(value as Value) : value;
+  }
+
+  private absent(): Outcome {
+    return this.givesBool ? false : Optional.NONE;
+  }
+
+  waived(): Plan {
+    return new Selection(this.start, this.first, 0, false);
+  }
 }
 
-/** The commonest chain, plain fields of plain JSON, in one tight loop. Anything else is left to `follow`. */
-function selector(root: Run, steps: readonly Step[], startCost: number): Run {
-  const fields: string[] = [];
-  for (const { key, computeKey, optional } of steps) {
-    // A name that objects inherit needs the slower test for own keys.
-    if (computeKey || optional || typeof key !== "string" || key in Object.prototype) break;
-    fields.push(key);
-  }
-  const count = steps.length;
-  const testAt = steps.at(-1)?.test ? count - 1 : -1;
-  return (frame) => {
-    let value = root(frame);
-    let i = 0;
-    for (; i < fields.length; i++) {
-      if (typeof value !== "object" || value === null || Array.isArray(value)) break;
-      if (value instanceof CelObject || value instanceof ErrorValue) break;
-      const field: Value | undefined = (value as Fields)[fields[i] as string];
-      if (i === testAt) value = field !== undefined;
-      else if (field === undefined) break;
-      else value = field;
-    }
-    frame.cost += startCost + i;
-    if (i === count) return value;
-    return i === 0 ? followFromRoot(frame, value, steps) : follow(frame, value, steps, i, false);
-  };
-}
+const missing = (holder: Value, key: Outcome): ErrorValue =>
+  fail(`${isList(holder) ? "index out of bounds" : "no such key"}: ${describe(key)}`);
 
 function linkOf(expr: Expr): { operand: Expr; key: Expr | string; optional: boolean; test: boolean } | undefined {
   if (expr.kind === "select" && expr.resolvedName === undefined) {
@@ -109,41 +113,19 @@ function linkOf(expr: Expr): { operand: Expr; key: Expr | string; optional: bool
   return { operand, key, optional: expr.name === "_[?_]", test: false };
 }
 
-/** A whole chain of selections and indexes. It costs one unit to start, and one for each link that is tried. */
 export function planSelection(expr: Expr, planner: Planner): Plan {
-  const steps: Step[] = [];
+  let first: Link | undefined;
   let start = expr;
-  for (let link = linkOf(start); link && !(link.test && steps.length > 0); link = linkOf(start)) {
-    const {
-      constant,
-      run,
-      resolve = run,
-    } = typeof link.key === "string" ? constantPlan(link.key) : planner.plan(link.key);
+  for (let link = linkOf(start); link && !(link.test && first); link = linkOf(start)) {
+    const key = typeof link.key === "string" ? new Constant(link.key) : waived(planner.plan(link.key));
+    const { constant } = key;
     if (constant !== undefined && !isKey(constant)) planner.refuse(invalidKey(goTypeOf(constant)));
-    steps.unshift({
-      key: constant ?? null,
-      computeKey: constant === undefined ? resolve : undefined,
-      optional: link.optional,
-      test: link.test,
-    });
+    const field = typeof constant === "string" && !(constant in Object.prototype) ? constant : undefined;
+    first = { field, optional: link.optional, test: link.test, next: first, key };
     start = link.operand;
   }
-  const { run, resolve = run } = planner.plan(start);
   const startsAtConditional = start.kind === "call" && start.name === "_?_:_";
-  const isTest = steps.at(-1)?.test === true;
-  const charged = selector(resolve, steps, (startsAtConditional ? 0 : 1) - (isTest ? 1 : 0));
-  // As a conditional's branch, `has(a.?b.c)` gives the optional itself on the API server, so `resolve` does too.
-  return { run: isTest ? presence(charged) : charged, resolve: selector(resolve, steps, 0) };
-}
-
-function presence(test: Run): Run {
-  return (frame) => {
-    const found = test(frame);
-    return typeof found !== "boolean" && found instanceof Optional ? found.value !== undefined : found;
-  };
-}
-
-/** The API server strips a schema's types from an optional's value whenever it reads one from a variable. */
-export function readVariable(value: Outcome): Outcome {
-  return value instanceof Optional && value.value !== undefined ? new Optional(withoutSchema(value.value)) : value;
+  const isTest = linkOf(expr)?.test === true;
+  const startCost = (startsAtConditional ? 0 : 1) - (isTest ? 1 : 0);
+  return new Selection(waived(planner.plan(start)), first as Link, startCost, isTest);
 }

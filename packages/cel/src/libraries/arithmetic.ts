@@ -84,8 +84,10 @@ export const add: Binary = (left, right) => {
   }
   if (isList(left) && isList(right)) {
     if (left instanceof SpecialList) return left.plus(right);
+    if (left.length === 0) return right;
+    if (right.length === 0) return left;
     spendOnItems(left.length + right.length);
-    return left.length === 0 ? right : [...left, ...right];
+    return [...left, ...right];
   }
   if (left instanceof Bytes && right instanceof Bytes) {
     spendOnText(left.size() + right.size());

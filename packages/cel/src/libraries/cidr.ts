@@ -1,10 +1,11 @@
 import { Cidr } from "@pratique/core";
 import { Range } from "../estimate/range.js";
-import { attempt, func, method, typesNamed, type Costs, type Library, type Overload } from "../library.js";
+import { attempt, func, method, readingOnce, typesNamed, type Costs, type Library, type Overload } from "../library.js";
+import { spend } from "../meter.js";
 import { BOOL, INT, STRING, Type } from "../values/types.js";
 import { CelObject, ErrorValue, fail, NO_SUCH_OVERLOAD, type Outcome, type Value } from "../values/value.js";
 import { FLAT_EQUALITY, PER_CHARACTER, scanCost, scanning } from "./costs.js";
-import { IP, IpValue, mappedIsRefused, toIp } from "./ip.js";
+import { ADDRESS_STEPS, IP, IpValue, mappedIsRefused, toIp } from "./ip.js";
 
 const CIDR = new Type("opaque", "net.CIDR", [], FLAT_EQUALITY);
 
@@ -26,6 +27,7 @@ class CidrValue extends CelObject {
   }
 
   override toJson(): string {
+    spend(ADDRESS_STEPS);
     return this.range.toString();
   }
 }
@@ -33,10 +35,16 @@ class CidrValue extends CelObject {
 const PARSE_ERROR = "network address parse error during conversion from string: ";
 
 function toCidr(text: string): CidrValue | ErrorValue {
+  spend(ADDRESS_STEPS);
   // The API server does say it twice.
   const range = attempt(() => Cidr.parse(text), PARSE_ERROR + PARSE_ERROR);
   if (range instanceof ErrorValue) return range;
   return range.address.isMapped ? fail(PARSE_ERROR + mappedIsRefused(text)) : new CidrValue(range);
+}
+
+function isCidr(text: string): boolean {
+  spend(ADDRESS_STEPS);
+  return Cidr.tryParse(text)?.address.isMapped === false;
 }
 
 function containsIp({ range }: CidrValue, other: IpValue | string): Outcome {
@@ -70,8 +78,8 @@ function containment(
 export const cidrLibrary: Library = {
   findType: typesNamed(CIDR),
   overloads: [
-    func("cidr", [STRING], CIDR, toCidr, scanning()),
-    func("isCIDR", [STRING], BOOL, (text: string) => Cidr.tryParse(text)?.address.isMapped === false, scanning()),
+    func("cidr", [STRING], CIDR, toCidr, { ...scanning(), specialize: readingOnce(toCidr) }),
+    func("isCIDR", [STRING], BOOL, isCidr, scanning()),
     func("string", [CIDR], STRING, (cidr: CidrValue) => cidr.toJson()),
     method("ip", [CIDR], IP, ({ range }: CidrValue) => new IpValue(range.address)),
     method("prefixLength", [CIDR], INT, ({ range }: CidrValue) => range.prefixLength),

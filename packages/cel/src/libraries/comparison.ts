@@ -58,7 +58,7 @@ const A = typeParameter("A");
 
 export const comparisonLibrary: Library = {
   overloads: [
-    // The planner has its own closures for these two, which also charge for them.
+    // The planner has its own nodes for these two, which also charge for them.
     func("_==_", [A, A], BOOL, equals, { estimate: estimateEquals }),
     func("_!=_", [A, A], BOOL, (left: Value, right: Value) => equals(left, right) !== true, {
       estimate: estimateBySize,

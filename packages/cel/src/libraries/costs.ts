@@ -8,8 +8,11 @@ export const PER_CHARACTER = 0.1;
 /** A pattern is taken to have one state for every four characters. */
 export const PER_PATTERN_CHARACTER = 0.25;
 
-export const scanCost = (value: Outcome | undefined, passes = 1): number =>
-  Math.ceil(sizeOf(value) * passes * PER_CHARACTER);
+export function scanCost(value: Outcome | undefined, passes = 1): number {
+  // However its characters are counted, a short string rounds up to one.
+  if (typeof value === "string" && value.length * passes <= 10) return value === "" ? 0 : 1;
+  return Math.ceil(sizeOf(value) * passes * PER_CHARACTER);
+}
 
 /** For a call that reads its first operand so many times. `resultSize` is given that operand's size. */
 export function scanning(passes = 1, resultSize?: (size: Range) => Range): Costs {

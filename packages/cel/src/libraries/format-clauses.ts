@@ -51,7 +51,7 @@ function enclose(open: string, parts: Text[], close: string): Text {
 
 /** Within a list or map, a value is written much as CEL would spell it. */
 function member(value: Outcome): Text {
-  spend(16);
+  spend(40);
   const { kind, name } = typeOf(value);
   if (!PRINTABLE.includes(kind)) return fail(`no formatting function for ${name}`);
   if (kind === "double")
@@ -80,7 +80,7 @@ function entries(map: MapValue): Text {
 
 /** Exactly so many decimals, with ties to even. `toFixed` rounds ties up, and gives up at 1e21. */
 function fixed(value: number, decimals: number): string {
-  spend(200 + decimals * 100);
+  spend(200 + decimals * 100 + Math.abs(Math.log2(Math.abs(value) || 1)) * 16);
   let [mantissa, halvings] = [Math.abs(value), 0n];
   for (; !Number.isInteger(mantissa); halvings++) mantissa *= 2;
   const scaled = BigInt(mantissa) * 10n ** BigInt(decimals);
@@ -111,6 +111,7 @@ function grouped(value: number, precision: number): string {
 
 /** The API server takes this clause's precision for a width. */
 function scientific(value: Value, width: number): Text | undefined {
+  spend(500);
   spendOnText(width);
   return localized(withExponent)(value, 6)?.padStart(width);
 }

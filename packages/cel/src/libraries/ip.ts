@@ -1,11 +1,15 @@
 import { Cidr, IpAddress } from "@pratique/core";
-import { attempt, func, method, typesNamed, type Library } from "../library.js";
+import { attempt, func, method, readingOnce, typesNamed, type Library } from "../library.js";
+import { spend } from "../meter.js";
 import { quote } from "../values/text.js";
 import { BOOL, INT, STRING, Type } from "../values/types.js";
 import { CelObject, ErrorValue, fail, NO_SUCH_OVERLOAD, type Outcome, type Value } from "../values/value.js";
 import { FLAT_EQUALITY, scanning } from "./costs.js";
 
 export const IP = new Type("opaque", "net.IP", [], FLAT_EQUALITY);
+
+/** What reading or writing an address takes from the meter. */
+export const ADDRESS_STEPS = 400;
 
 export class IpValue extends CelObject {
   constructor(readonly address: IpAddress) {
@@ -25,6 +29,7 @@ export class IpValue extends CelObject {
   }
 
   override toJson(): string {
+    spend(ADDRESS_STEPS);
     return this.address.toString();
   }
 }
@@ -32,6 +37,7 @@ export class IpValue extends CelObject {
 export const mappedIsRefused = (text: string): string => `IPv4-mapped IPv6 address ${quote(text)} is not allowed`;
 
 export function toIp(text: string): IpValue | ErrorValue {
+  spend(ADDRESS_STEPS);
   const address =
     IpAddress.tryParse(text) ??
     attempt(() => IpAddress.parse(text), `IP Address ${quote(text)} parse error during conversion from string: `);
@@ -64,7 +70,7 @@ function isLinkLocalMulticast({ address: { family, value } }: IpValue): boolean 
 export const ipLibrary: Library = {
   findType: typesNamed(IP),
   overloads: [
-    func("ip", [STRING], IP, toIp, scanning()),
+    func("ip", [STRING], IP, toIp, { ...scanning(), specialize: readingOnce(toIp) }),
     func(
       "isIP",
       [STRING],

@@ -14,7 +14,7 @@ import { PER_CHARACTER } from "./costs.js";
 
 /** Text goes by its bytes, and is rounded down. */
 function traversalCost(value: Outcome | undefined = null): number {
-  spend(typeof value === "string" ? 2 + (value.length >> 4) : 2);
+  spend(typeof value === "string" ? 8 + (value.length >> 4) : typeof value === "object" ? 24 : 8);
   if (typeof value === "string") return Math.floor(Buffer.byteLength(value) * PER_CHARACTER);
   if (value instanceof Bytes) return Math.floor(value.size() * PER_CHARACTER);
   if (isList(value)) return value.reduce<number>((cost, item) => cost + traversalCost(item), 0);

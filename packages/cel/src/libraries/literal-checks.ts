@@ -4,7 +4,7 @@ import type { Int } from "../values/numbers.js";
 import { DYN, INT, shortName, type Type } from "../values/types.js";
 import { ErrorValue, type Value } from "../values/value.js";
 import { timestampAt, toDuration, toTimestamp } from "./conversions.js";
-import { compileRegex } from "./regex.js";
+import { compileRegex } from "./regex-compiler.js";
 
 const typeOfItem = ({ value: { type = DYN }, optional }: Item): Type => (optional ? type.parameter(0) : type);
 

@@ -62,19 +62,16 @@ export const JSON_PATCH: Type = new Type("object", "JSONPatch", [], {
   construct: constructPatch,
 });
 
+function escapeKey(key: string): string {
+  spend(key.length * 12);
+  return key.replaceAll("~", "~0").replaceAll("/", "~1");
+}
+
 /** The initialisers `Object{}`, `Object.a.b{}` and `JSONPatch{}`, and `jsonpatch.escapeKey`. */
 export const mutationLibrary: Library = {
   findType: (name) =>
     name === JSON_PATCH.name ? JSON_PATCH : /^Object($|\.)/.test(name) ? partOfObject(name) : undefined,
-  overloads: [
-    func(
-      "jsonpatch.escapeKey",
-      [STRING],
-      STRING,
-      (key: string) => key.replaceAll("~", "~0").replaceAll("/", "~1"),
-      REWRITING,
-    ),
-  ],
+  overloads: [func("jsonpatch.escapeKey", [STRING], STRING, escapeKey, REWRITING)],
 };
 
 /**
@@ -85,10 +82,7 @@ export function misnamedInitializers(result: Value): string[] {
   const roots = isList(result)
     ? result.map((patch) => (patch instanceof Struct ? patch.fields.value : undefined))
     : [result];
-  return metered(
-    () => roots.flatMap((root) => (root instanceof Struct ? misnamedWithin(root, root.type.name) : [])),
-    undefined,
-  );
+  return metered(() => roots.flatMap((root) => (root instanceof Struct ? misnamedWithin(root, root.type.name) : [])));
 }
 
 function misnamedWithin(value: Value | undefined, path: string): string[] {

@@ -1,5 +1,5 @@
 import { Quantity } from "@pratique/core";
-import { attempt, func, method, type Library, type Overload } from "../library.js";
+import { attempt, func, method, readingOnce, type Library, type Overload } from "../library.js";
 import { spend } from "../meter.js";
 import { double, narrow, type Int } from "../values/numbers.js";
 import { BOOL, DOUBLE, INT, libraryType, STRING, type Type } from "../values/types.js";
@@ -9,18 +9,23 @@ import { orderingMethods } from "./ordering-methods.js";
 
 const QUANTITY = libraryType("kubernetes.Quantity", FLAT_EQUALITY);
 
+/** Arithmetic on thousands of digits costs 1 like any other, so it is metered. */
+const spendOnDigits = (isVast: boolean): void => spend(isVast ? 100_000 : 100);
+
+const mayBeVast = (text: string): boolean => text.length > 100 || /e[+-]?\d{3}/i.test(text);
+
 class QuantityValue extends CelObject {
   constructor(
     private readonly quantity: Quantity,
+    readonly isVast: boolean,
     /** The API server cannot take a sum or difference as the right side of `==`. */
     private readonly isComputed = false,
   ) {
     super();
   }
 
-  /** Arithmetic on thousands of digits costs 1 like any other, so it is metered. */
   get amount(): Quantity {
-    if (!(Math.abs(this.quantity.toNumber()) < 1e100)) spend(100_000);
+    spendOnDigits(this.isVast);
     return this.quantity;
   }
 
@@ -39,13 +44,26 @@ class QuantityValue extends CelObject {
   }
 }
 
+function toQuantity(text: string): Outcome {
+  const isVast = mayBeVast(text);
+  spendOnDigits(isVast);
+  return attempt(() => new QuantityValue(Quantity.parse(text), isVast));
+}
+
+function isQuantity(text: string): boolean {
+  spendOnDigits(mayBeVast(text));
+  return Quantity.tryParse(text) !== undefined;
+}
+
 function arithmetic(name: string, operation: "add" | "subtract"): Overload[] {
-  const run = ({ amount }: QuantityValue, other: QuantityValue | Int): Outcome => {
+  const run = (value: QuantityValue, other: QuantityValue | Int): Outcome => {
+    const { amount } = value;
+    const isVast = value.isVast || (other instanceof QuantityValue && other.isVast);
     const operand = other instanceof QuantityValue ? other.amount : Quantity.fromInteger(other, "DecimalExponent");
     // The API server subtracts by adding the negation, and in 64 bits the least integer is its own.
     const wrapped = other === -(2n ** 63n) ? attempt(() => amount.add(operand)) : undefined;
-    if (wrapped instanceof Quantity && wrapped.toInt64() !== undefined) return new QuantityValue(wrapped, true);
-    return attempt(() => new QuantityValue(amount[operation](operand), true));
+    if (wrapped instanceof Quantity && wrapped.toInt64() !== undefined) return new QuantityValue(wrapped, isVast, true);
+    return attempt(() => new QuantityValue(amount[operation](operand), isVast, true));
   };
   return [QUANTITY, INT].map((type) => method(name, [QUANTITY, type], QUANTITY, run));
 }
@@ -57,14 +75,8 @@ function asInteger({ amount }: QuantityValue): Outcome {
 
 export const quantityLibrary: Library = {
   overloads: [
-    func(
-      "quantity",
-      [STRING],
-      QUANTITY,
-      (text: string) => attempt(() => new QuantityValue(Quantity.parse(text))),
-      scanning(),
-    ),
-    func("isQuantity", [STRING], BOOL, (text: string) => Quantity.tryParse(text) !== undefined, scanning()),
+    func("quantity", [STRING], QUANTITY, toQuantity, { ...scanning(), specialize: readingOnce(toQuantity) }),
+    func("isQuantity", [STRING], BOOL, isQuantity, scanning()),
     func("sign", [QUANTITY], INT, ({ amount }: QuantityValue) => amount.sign),
     method("isInteger", [QUANTITY], BOOL, ({ amount }: QuantityValue) => amount.toInt64() !== undefined),
     method("asInteger", [QUANTITY], INT, asInteger),

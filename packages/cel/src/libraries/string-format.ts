@@ -1,6 +1,6 @@
 import { Range } from "../estimate/range.js";
 import { func, method, type Library } from "../library.js";
-import { spend } from "../meter.js";
+import { spend, spendOnText } from "../meter.js";
 import { childrenOf, type Expr } from "../syntax/ast.js";
 import { typeOf } from "../values/inspect.js";
 import { shortEscape } from "../values/text.js";
@@ -20,7 +20,7 @@ interface Slot {
 function* piecesOf(template: string, argumentCount: number): Generator<string | Slot | ErrorValue> {
   let index = 0;
   for (const [text, digits, verb] of template.matchAll(/%%|[^%]+|%(?:\.(\d*))?([^]?)/g)) {
-    spend(20);
+    spend(50);
     if (verb === undefined) yield text === "%%" ? "%" : text;
     else yield index < argumentCount ? slotOf(digits, verb, index++) : fail(`index ${index} out of range`);
   }
@@ -88,8 +88,14 @@ function findFault(call: Expr, template: string, args: Expr[]): [Expr, string] |
     : undefined;
 }
 
-const quoteForCel = (text: string): string =>
-  `"${text.replace(/["\\]|[^ -\uffff]/g, (char) => shortEscape(char) ?? char)}"`;
+function quoteForCel(text: string): string {
+  spendOnText(text.length);
+  const escaped = text.replace(/["\\]|[^ -\uffff]/g, (char) => {
+    spend(20);
+    return shortEscape(char) ?? char;
+  });
+  return `"${escaped}"`;
+}
 
 /** `format` and `strings.quote`. A literal template is checked against literal arguments when it is compiled. */
 export const stringFormatLibrary: Library = {

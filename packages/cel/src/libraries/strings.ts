@@ -53,7 +53,7 @@ function lastIndexOf(text: string, part: string, from?: Int): Outcome {
 function split(text: string, separator: string, limit: Int = -1): string[] {
   if (limit === 0) return [];
   spendOnSearch(text, separator);
-  spend(text.length * 4);
+  spend(text.length * (separator === "" ? 16 : 4));
   const pieces = separator === "" ? Array.from(text) : text.split(separator);
   spendOnItems(pieces.length);
   if (limit > 0 && pieces.length > limit) pieces.push(pieces.splice(Number(limit) - 1).join(separator));
@@ -77,6 +77,14 @@ function replace(text: string, old: string, replacement: string, limit: Int = -1
   return join(limit < 0 || pieces.length <= limit ? [...pieces, ""] : pieces, replacement);
 }
 
+function changingCase(letters: RegExp, change: (text: string) => string): (text: string) => string {
+  return (text) => {
+    const isAscii = !/[\x80-\uffff]/.test(text);
+    spend(text.length * (isAscii ? 1 : 12));
+    return isAscii ? change(text) : text.replace(letters, change);
+  };
+}
+
 /** Unicode's white space, which unlike JavaScript's has U+0085 and lacks U+FEFF. */
 const isSpace = (char: string): boolean => /[^\S\ufeff]|\x85/.test(char);
 
@@ -84,6 +92,7 @@ export function trim(text: string): string {
   let [start, end] = [0, text.length];
   while (start < end && isSpace(text.charAt(start))) start++;
   while (start < end && isSpace(text.charAt(end - 1))) end--;
+  spend((text.length - end + start) * 8);
   return text.slice(start, end);
 }
 
@@ -141,14 +150,14 @@ export const stringsLibrary: Library = {
       "lowerAscii",
       [STRING],
       STRING,
-      (text: string) => text.replace(/[A-Z]+/g, (run) => run.toLowerCase()),
+      changingCase(/[A-Z]+/g, (text) => text.toLowerCase()),
       REWRITING,
     ),
     method(
       "upperAscii",
       [STRING],
       STRING,
-      (text: string) => text.replace(/[a-z]+/g, (run) => run.toUpperCase()),
+      changingCase(/[a-z]+/g, (text) => text.toUpperCase()),
       REWRITING,
     ),
     method("replace", [STRING, STRING, STRING], STRING, replace, REPLACING),

@@ -1,5 +1,6 @@
 import { IpAddress } from "@pratique/core";
 import { attempt } from "../library.js";
+import { spend } from "../meter.js";
 import { quote } from "../values/text.js";
 import { ErrorValue, fail } from "../values/value.js";
 
@@ -22,7 +23,10 @@ const badEscapeIn = (text: string): string | undefined => /%(?![\da-f]{2})[^]{0,
 const decodeToBytes = (text: string): string =>
   Buffer.from(text)
     .toString("latin1")
-    .replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
+    .replace(/%([\da-f]{2})/gi, (_, hex: string) => {
+      spend(20);
+      return String.fromCharCode(parseInt(hex, 16));
+    });
 
 /** Undefined if an escape is malformed. */
 export function percentDecode(text: string): string | undefined {
@@ -33,6 +37,7 @@ export function percentDecode(text: string): string | undefined {
 /** A path is kept as it was written, unless it has a character that should have been escaped. */
 function escapePath(path: string): string {
   if (/^[\w.~$&+,/:;=@!'()*[\]%-]*$/.test(path)) return path;
+  spend(Buffer.byteLength(path) * 30);
   return decodeToBytes(path).replace(
     /[^\w.~$&+,/:;=@-]/g,
     (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`,
@@ -67,6 +72,7 @@ function hostFault(host: string): string | undefined {
 
 /** `asRequest` demands a scheme or an absolute path, and knows no fragment. */
 function split(text: string, asRequest: boolean): UrlParts | string {
+  spend(250 + text.length);
   if (/[^ -~\x80-\uffff]/.test(text)) return "net/url: invalid control character in URL";
   if (text === "") return "empty url";
   if (text.startsWith(":")) return "missing protocol scheme";

@@ -47,10 +47,7 @@ function toUrl(text: string): Outcome {
     : new Url(parts);
 }
 
-function isUrl(text: string): boolean {
-  spend(text.length * 2);
-  return requestUriFault(text) === undefined;
-}
+const isUrl = (text: string): boolean => requestUriFault(text) === undefined;
 
 function hostAndPort({ parts: { host } }: Url): { name: string; port: string } {
   spend(host.length);

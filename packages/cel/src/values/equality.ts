@@ -23,7 +23,7 @@ export function equals(left: Outcome, right: Outcome): boolean | ErrorValue {
   }
   if (typeof left === "boolean" || left === null || right === null) return left === right;
   if (typeof left === "number" && typeof right === "number") return left === right;
-  spend(8);
+  spend(16);
   if (typeof left !== "object") return left === right || compareNumbers(left, right) === 0;
   if (left instanceof ErrorValue) return left;
   if (right instanceof ErrorValue) return right;
@@ -31,14 +31,14 @@ export function equals(left: Outcome, right: Outcome): boolean | ErrorValue {
   if (!isList(left)) return isMap(right) && mapsEqual(left, right);
   if (left instanceof SpecialList) return isList(right) ? left.equals(right) : NO_SUCH_OVERLOAD;
   if (!isList(right) || left.length !== right.length) return false;
-  spend(left.length);
+  spend(left.length * 4);
   return left.every((item, i) => equals(item, right[i] ?? null) !== false);
 }
 
 function mapsEqual(left: MapValue, right: MapValue): boolean {
   const keys = keysOf(left);
   if (keys.length !== (right instanceof Keyed ? right.size() : keysOf(right).length)) return false;
-  spend(keys.length * 4);
+  spend(keys.length * 12);
   return keys.every((key) => {
     const theirs = lookUp(right, key);
     return theirs !== undefined && equals(lookUp(left, key) ?? null, theirs) !== false;
@@ -46,9 +46,9 @@ function mapsEqual(left: MapValue, right: MapValue): boolean {
 }
 
 export function includes(list: List, wanted: Value): boolean {
-  spend(list.length);
-  if (typeof wanted === "string" && wanted.length <= 64) return list.includes(wanted);
-  return list.some((item) => equals(wanted, item) === true);
+  const isShortText = typeof wanted === "string" && wanted.length <= 64;
+  spend(list.length * (isShortText ? 1 : 3));
+  return isShortText ? list.includes(wanted) : list.some((item) => equals(wanted, item) === true);
 }
 
 /** A map with a key that is no string. */

@@ -1,3 +1,4 @@
+import { spend } from "../meter.js";
 import { RESERVED_WORDS } from "../syntax/ast.js";
 
 const ESCAPED = new Map([
@@ -18,6 +19,7 @@ export function escapeProperty(property: string): string | undefined {
 /** The property that a field name stands for, or undefined if it holds an unknown escape. */
 export function unescapeProperty(field: string): string | undefined {
   if (!field.includes("__")) return field;
+  spend(field.length * 8);
   const parts = field.split(/__([^_]+)__/);
   const [before, word = "", after] = parts;
   if (parts.length === 3 && before === "" && after === "" && RESERVED_WORDS.has(word)) return word;

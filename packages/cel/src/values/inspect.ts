@@ -18,6 +18,7 @@ export function typeOf(value: Outcome): Type {
 
 /** Whether a value is of a type. As on the API server, the first item speaks for a whole list. */
 export function hasType(value: Outcome, type: Type): boolean {
+  if (typeof value === "string" && type === STRING) return true;
   if (type.kind === "dyn" || type.kind === "parameter") return true;
   if (!isList(value)) return typeOf(value).name === type.name;
   return type.kind === "list" && (value.length === 0 || hasType(value[0] ?? null, type.parameter(0)));

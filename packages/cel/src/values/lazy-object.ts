@@ -1,10 +1,11 @@
+import { spend } from "../meter.js";
 import { Keyed } from "./maps.js";
 import type { Type } from "./types.js";
 import type { List, Outcome, Value } from "./value.js";
 
 /** An object whose fields are computed when they are first read, and then kept: a policy's `variables`. */
 export class LazyObject extends Keyed {
-  readonly #computed = new Map<string, Outcome>();
+  readonly #computed: (Outcome | undefined)[];
 
   constructor(
     private readonly objectType: Type,
@@ -12,6 +13,7 @@ export class LazyObject extends Keyed {
     private readonly compute: (name: string) => Outcome,
   ) {
     super();
+    this.#computed = new Array<Outcome | undefined>(names.length);
   }
 
   override get type(): Type {
@@ -19,10 +21,11 @@ export class LazyObject extends Keyed {
   }
 
   get(name: Value): Outcome | undefined {
-    if (typeof name !== "string") return undefined;
-    let value = this.#computed.get(name);
-    if (value === undefined && this.names.includes(name)) this.#computed.set(name, (value = this.compute(name)));
-    return value;
+    const index = typeof name === "string" ? this.names.indexOf(name) : -1;
+    spend(this.names.length >> 2);
+    if (index === -1) return undefined;
+    const value = this.#computed[index];
+    return value === undefined ? (this.#computed[index] = this.compute(name as string)) : value;
   }
 
   keys(): List {

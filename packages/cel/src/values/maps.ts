@@ -35,7 +35,7 @@ export function lookUp(map: MapValue, key: Value): Outcome | undefined {
 export function keysOf(map: MapValue): List {
   const keys = map instanceof Keyed ? map.keys() : Object.keys(map);
   // Listing the keys of a large object sorts them.
-  spend(keys.length * (keys.length > 100 ? 16 : 1));
+  spend(keys.length * (keys.length > 10_000 ? 64 : keys.length > 100 ? 16 : 1));
   return keys;
 }
 
@@ -61,7 +61,9 @@ export class MapBuilder {
   }
 
   set(key: Value, value: Value): void {
-    spendOnItems(8);
+    spendOnItems(16);
+    // V8 hashes a long string by its length alone, so it may be compared with every other key.
+    if (typeof key === "string" && key.length > 16_000) spend(this.entries.size * (key.length >> 7));
     this.entries.set(identityOf(key), [key, value]);
   }
 

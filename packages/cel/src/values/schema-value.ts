@@ -1,4 +1,4 @@
-import { cloneJson, getOwn, isRecord, jsonEqual, stringifyJson, type Json, type JsonObject } from "@pratique/core";
+import { cloneJson, getOwn, isRecord, stringifyJson, type Json, type JsonObject } from "@pratique/core";
 import { spend, spendOnItems } from "../meter.js";
 import { equals, SpecialList } from "./equality.js";
 import { escapeProperty, unescapeProperty } from "./escaping.js";
@@ -113,14 +113,16 @@ class SchemaMap extends Keyed {
     const property = this.#hasProperties ? unescapeProperty(key) : key;
     if (property === undefined) return undefined;
     const json = getOwn(this.json, property);
+    if (json === undefined || (json === null && this.#hasProperties)) return undefined;
     const schema = this.#schemaOf(property);
-    if (json === undefined || schema === undefined || (json === null && this.#hasProperties)) return undefined;
+    if (schema === undefined) return undefined;
     const value = schemaValue(json, schema);
     if (typeof value === "object") (this.#read ??= new Map()).set(key, value);
     return value;
   }
 
   keys(): List {
+    spend(this.size() * 30);
     const known = Object.keys(this.json).filter((property) => this.#schemaOf(property));
     return this.#hasProperties ? known.map((property) => escapeProperty(property) ?? property) : known;
   }
@@ -144,11 +146,18 @@ class SchemaMap extends Keyed {
         if (same !== true) return same;
       } else {
         if (!(other instanceof SchemaMap)) return NO_SUCH_OVERLOAD;
-        if (Object.hasOwn(other.json, property) && !jsonEqual(json, other.json[property])) return false;
+        const theirs = getOwn(other.json, property);
+        if (theirs !== undefined && equals(json, theirs) !== true) return false;
       }
     }
     return true;
   }
+}
+
+function textOf(json: unknown): string {
+  const text = stringifyJson(json);
+  spend(50 + text.length * 4);
+  return text;
 }
 
 class SchemaList extends SpecialList {
@@ -171,10 +180,10 @@ class SchemaList extends SpecialList {
   #identity(item: Value): unknown {
     spend(16);
     const json = withoutSchema(item);
-    if (this.#listType === "set") return json === item ? identityOf(item) : stringifyJson(json);
+    if (this.#listType === "set") return json === item ? identityOf(item) : textOf(json);
     const keys = this.schema["x-kubernetes-list-map-keys"] ?? [];
     // The API server looks the escaped names up in the unescaped object, so such keys play no part.
-    return isFields(json) ? stringifyJson(keys.map((key) => getOwn(json, escapeProperty(key) ?? key))) : item;
+    return isFields(json) ? textOf(keys.map((key) => getOwn(json, escapeProperty(key) ?? key))) : item;
   }
 
   equals(other: List): boolean | ErrorValue {

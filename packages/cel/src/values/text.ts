@@ -6,7 +6,7 @@ const SURROGATE = /[\ud800-\udfff]/;
 
 /** Whether UTF-16 offsets into it differ from CEL's, which count code points. */
 export function hasSurrogates(text: string): boolean {
-  spend(text.length >> 4);
+  spend(4 + (text.length >> 3));
   return SURROGATE.test(text);
 }
 
@@ -49,7 +49,7 @@ let unprintable: RegExp | undefined;
 export function quote(text: string): string {
   spend(text.length * 4);
   const escaped = text.replace((unprintable ??= new RegExp(String.raw`["\\]|(?! )[\p{C}\p{Z}]`, "gu")), (char) => {
-    spend(20);
+    spend(35);
     const code = char.codePointAt(0) ?? 0;
     const [mark, width] = code < 0x80 ? ["x", 2] : code <= 0xffff ? ["u", 4] : ["U", 8];
     return shortEscape(char) ?? `\\${mark}${code.toString(16).padStart(width, "0")}`;

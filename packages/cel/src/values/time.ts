@@ -1,3 +1,4 @@
+import { spend } from "../meter.js";
 import { fitsInt64 } from "./numbers.js";
 import { DURATION, TIMESTAMP, type Type } from "./types.js";
 import { CelObject, fail, type ErrorValue, type Value } from "./value.js";
@@ -53,6 +54,7 @@ export class Timestamp extends CelObject {
   }
 
   override toJson(): string {
+    spend(300);
     const clock = new Date((this.seconds + this.offsetMinutes * 60) * 1000).toISOString().slice(0, -5);
     const fraction = `.${String(this.fraction).padStart(9, "0")}`.replace(/\.?0*$/, "");
     const minutes = Math.abs(this.offsetMinutes);
@@ -85,6 +87,7 @@ export function parseDuration(text: string): Duration | undefined {
   const term = /(?=\.?\d)(\d*)(?:\.(\d*))?([^\d.]*)/y;
   let nanos = 0n;
   while (term.lastIndex < body.length) {
+    spend(80);
     const [, padded = "", fraction = "", name = ""] = term.exec(body) ?? [];
     const unit = NANOS_PER_UNIT.get(name);
     const whole = padded.replace(/^0+/, "");
@@ -100,6 +103,7 @@ const RFC_3339 = /^(\d{4})-(\d\d)-(\d\d)T(\d\d?):([0-5]\d):([0-5]\d)(?:[.,](\d+)
 
 /** RFC 3339 with Go's allowances: a one-digit hour, a comma before the fraction, and offsets up to 24:60. */
 export function parseTimestamp(text: string): Timestamp | undefined {
+  spend(300);
   const parts = RFC_3339.exec(text);
   if (!parts) return undefined;
   const part = (index: number): number => Number(parts[index] ?? 0);

@@ -11,7 +11,7 @@ import { CelObject, ErrorValue, isList, type Outcome, type Value } from "./value
  */
 export function toJson(value: Value): Json {
   try {
-    return metered(convert, value);
+    return metered(() => convert(value));
   } catch (error) {
     throw error instanceof LimitExceeded ? new InputError("the value is too large to convert to JSON") : error;
   }

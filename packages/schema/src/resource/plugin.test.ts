@@ -115,6 +115,12 @@ test("the rules of one object share a budget", async () => {
   expect((await admit(crd, old, { old })).denials).toEqual([expect.stringContaining("running out of cost budget")]);
 });
 
+test("the rules of one object share a limit on work that costs nothing", async () => {
+  const free = { type: "boolean", ...rules(`self${" && '' == ''".repeat(2000)}`) };
+  const { denials } = await admit(widgets(listOf(free, { maxItems: 10_000 })), widget(Array(10_000).fill(true)));
+  expect(denials).toEqual([expect.stringContaining("work limit exceeded")]);
+}, 30_000);
+
 test("big integers and a key named __proto__ pass through whole", async () => {
   const crd = widgets({ type: "object", additionalProperties: { type: "integer", ...rules("self % 2 == 1") } });
   const spec = { ...JSON.parse('{"__proto__": 1}'), big: 2n ** 62n + 1n };

@@ -1,4 +1,12 @@
-import { escapeProperty, type Evaluation, explainResult, Optional, schemaValue, type Variables } from "@pratique/cel";
+import {
+  escapeProperty,
+  type Evaluation,
+  explainResult,
+  Optional,
+  schemaValue,
+  type Variables,
+  WorkMeter,
+} from "@pratique/cel";
 import { isRecord, type Json, type k8s, type Trace } from "@pratique/core";
 import { cachedBy } from "../cached-by.js";
 import type { Correlation } from "../resource/correlation.js";
@@ -14,6 +22,7 @@ const OUT_OF_BUDGET = `failed due to running out of cost budget, ${NO_FURTHER}`;
 
 /** What the rules of one object may still cost. */
 export class RuleBudget {
+  readonly meter = new WorkMeter();
   #left = OBJECT_BUDGET;
 
   get isSpent(): boolean {
@@ -118,7 +127,7 @@ function runAt(
     if (fault !== undefined && source.rule.trim() !== "") refuse(`rule compile error: ${fault}`);
     if (!program || (usesOldSelf && oldSelf === undefined && !source.optionalOldSelf)) continue;
     const inputs = source.optionalOldSelf ? { self, oldSelf: new Optional(oldSelf as Optional["value"]) } : variables;
-    const evaluation = program.evaluate(inputs);
+    const evaluation = program.evaluate(inputs, { meter: budget.meter });
     if (trace && evaluation.value !== true) {
       trace.note(
         [`failed at ${path || "the root"}: ${source.rule.trim()}`, ...explainResult(program, inputs)].join("\n  "),
@@ -157,7 +166,7 @@ function describeFailure(
   const { source, messageProgram } = rule;
   let message = source.message?.trim() ?? `failed rule: ${source.rule.trim()}`;
   if (messageProgram) {
-    const { value, cancelled, cost } = messageProgram.evaluate(variables);
+    const { value, cancelled, cost } = messageProgram.evaluate(variables, { meter: budget.meter });
     if (!budget.charge(cost)) return invalid(path, type, `messageExpression evaluation ${OUT_OF_BUDGET}`);
     if (cancelled) {
       budget.exhaust();
