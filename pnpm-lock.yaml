@@ -399,15 +399,30 @@ importers:
       '@microsoft/api-extractor':
         specifier: 7.61.0
         version: 7.61.0(@types/node@24.19.5)
+      '@pratique/cel':
+        specifier: workspace:^
+        version: link:../packages/cel
+      '@pratique/cel-policy':
+        specifier: workspace:^
+        version: link:../packages/cel-policy
       '@pratique/core':
         specifier: workspace:^
         version: link:../packages/core
+      '@pratique/engine':
+        specifier: workspace:^
+        version: link:../packages/engine
       '@pratique/kube':
         specifier: workspace:^
         version: link:../packages/kube
+      '@pratique/loader':
+        specifier: workspace:^
+        version: link:../packages/loader
       '@pratique/schema':
         specifier: workspace:^
         version: link:../packages/schema
+      '@pratique/tenant-rules':
+        specifier: workspace:^
+        version: link:../packages/tenant-rules
       '@pratique/tls':
         specifier: workspace:^
         version: link:../packages/tls
