@@ -113,3 +113,15 @@ test("a DELETE is not mutated", () => {
   const { mutate } = admitterOf(mutating("p", { mutations: [exclaim] }));
   expect(mutate(deleteRequest(configMap("a")))).toEqual({ findings: [] });
 });
+
+const doubled = (list, times) => `[${list}]${".map(a, a + a)".repeat(times)}[0]`;
+
+test.each([
+  ["a vast value", patch(`op: 'add', path: '/spec/free/list', value: ${doubled("['a']", 18)}`)],
+  ["a vast configuration", `Object{spec: Object.spec{free: Object.spec.free{list: ${doubled("['a']", 18)}}}}`],
+  ["vast numbers of insertions", doubled(patch("op: 'add', path: '/spec/free/list/0', value: 'a'"), 15)],
+])("%s costs little, but is refused", (_name, expression) => {
+  expect(mutate(free, { mutations: [expression] }).findings).toMatchObject([
+    { action: "deny", message: "the patch is too large: work limit exceeded" },
+  ]);
+});

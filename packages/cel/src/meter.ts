@@ -9,6 +9,13 @@ const STEPS_PER_MICROSECOND = 100;
  */
 export class WorkMeter {
   stepsLeft = MAX_STEPS;
+
+  /** False if there are not that many left, and then there are none. */
+  take(steps: number): boolean {
+    const isEnough = steps <= this.stepsLeft;
+    this.stepsLeft = isEnough ? this.stepsLeft - (steps | 0) : 0;
+    return isEnough;
+  }
 }
 
 let running: WorkMeter | undefined;
@@ -17,14 +24,7 @@ let running: WorkMeter | undefined;
 export class LimitExceeded extends Error {}
 
 export function spend(steps: number): void {
-  if (running === undefined) return;
-  if (steps <= running.stepsLeft) running.stepsLeft -= steps | 0;
-  else runOut(running);
-}
-
-function runOut(meter: WorkMeter): never {
-  meter.stepsLeft = 0;
-  throw new LimitExceeded("operation cancelled: work limit exceeded");
+  if (running?.take(steps) === false) throw new LimitExceeded("operation cancelled: work limit exceeded");
 }
 
 /** To be called before a list or map of this size is made. */

@@ -105,6 +105,6 @@ class Pass {
 
     const object = roundTrip.there(this.object);
     this.#target ??= targetFor(object, this.#view, this.attachment.definitions, lookups);
-    return roundTrip.back(patchObject(object, { type, value, inputs }, this.#target));
+    return roundTrip.back(patchObject(object, { type, value, inputs, meter: lookups.meter }, this.#target));
   }
 }

@@ -1,5 +1,7 @@
+import type { WorkMeter } from "@pratique/cel";
 import { cloneJson, getOwn, type Json, jsonEqual, type JsonObject, setOwn, stringifyJson } from "@pratique/core";
 import { PatchError } from "./patch-error.js";
+import { spend } from "./work.js";
 
 export interface Operation {
   op?: string;
@@ -21,7 +23,7 @@ function fail(...reasons: string[]): never {
  * Applies a patch to a copy of a document, as the API server does and RFC 6902 does not: `replace` adds a missing key,
  * a negative index counts from the end, and a failed `test` gives the document itself back.
  */
-export function applyJsonPatch(document: JsonObject, operations: readonly Operation[]): Json {
+export function applyJsonPatch(document: JsonObject, operations: readonly Operation[], meter: WorkMeter): Json {
   if (operations.length === 0) return document;
   let root: Json = cloneJson(document);
   let copiedBytes = 0;
@@ -29,7 +31,7 @@ export function applyJsonPatch(document: JsonObject, operations: readonly Operat
   for (const { op = "", path = "", from, value: given } of operations) {
     const value = given ?? null;
     const at = (pointer: string, role: string): Slot =>
-      Slot.find(root, pointer) ?? fail(`${op} operation does not apply: ${role}`, MISSING);
+      Slot.find(root, pointer, meter) ?? fail(`${op} operation does not apply: ${role}`, MISSING);
     const source = (): Slot =>
       from
         ? at(from, `doc is missing from path: ${from}`)
@@ -60,12 +62,14 @@ export function applyJsonPatch(document: JsonObject, operations: readonly Operat
     } else if (op === "copy") {
       const copied = source().get(`error in copy for from: '${from ?? ""}'`);
       const slot = destination();
-      copiedBytes += Buffer.byteLength(stringifyJson(copied));
+      const size = Buffer.byteLength(stringifyJson(copied));
+      copiedBytes += size;
       if (copiedBytes > MAX_COPIED_BYTES) {
         fail(
           `Unable to complete the copy, the accumulated size increase of copy is ${copiedBytes}, exceeding the limit ${MAX_COPIED_BYTES}`,
         );
       }
+      spend(meter, size * 20);
       slot.add(cloneJson(copied), "error while adding value during copy");
     } else {
       fail(`Unexpected kind: ${op}`);
@@ -81,7 +85,8 @@ class Slot {
     readonly key: string,
   ) {}
 
-  static find(root: Json, pointer: string): Slot | undefined {
+  static find(root: Json, pointer: string, meter: WorkMeter): Slot | undefined {
+    spend(meter, pointer.length * 10);
     const [, ...keys] = pointer
       .split("/")
       .map((key) => key.replace(/~[01]/g, (escape) => (escape === "~0" ? "~" : "/")));
@@ -91,6 +96,8 @@ class Slot {
       if (typeof parent !== "object" || parent === null) return undefined;
       slot = new Slot(parent, key);
     }
+    // Adding or removing an item moves those after it.
+    if (slot && slot.key !== "-" && Array.isArray(slot.parent)) spend(meter, slot.parent.length >> 2);
     return slot;
   }
 

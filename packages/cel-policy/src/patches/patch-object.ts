@@ -1,4 +1,4 @@
-import type { Value, Variables } from "@pratique/cel";
+import type { Value, Variables, WorkMeter } from "@pratique/cel";
 import { isRecord, type JsonObject, type KubeObject } from "@pratique/core";
 import type { PatchType } from "../model.js";
 import { checkConfiguration } from "./configuration-checks.js";
@@ -13,19 +13,29 @@ export interface Patch {
   type: PatchType;
   value: Value;
   inputs: Variables;
+  meter: WorkMeter;
 }
 
 /** An object with a patch applied. It is not changed itself. Throws a `PatchError`. */
-export function patchObject(object: KubeObject, { type, value, inputs }: Patch, target: PatchTarget): KubeObject {
+export function patchObject(
+  object: KubeObject,
+  { type, value, inputs, meter }: Patch,
+  target: PatchTarget,
+): KubeObject {
   const patched =
     type === "JSONPatch"
-      ? withOperations(object, readOperations(value, Object.values(inputs)), target)
-      : withConfiguration(object, readConfiguration(value, Object.values(inputs)), target);
+      ? withOperations(object, readOperations(value, Object.values(inputs), meter), target, meter)
+      : withConfiguration(object, readConfiguration(value, Object.values(inputs), meter), target);
   return patched === object ? object : target.withDefaults(patched);
 }
 
-function withOperations(object: KubeObject, operations: Operation[], target: PatchTarget): KubeObject {
-  const patched = applyJsonPatch(object as JsonObject, operations);
+function withOperations(
+  object: KubeObject,
+  operations: Operation[],
+  target: PatchTarget,
+  meter: WorkMeter,
+): KubeObject {
+  const patched = applyJsonPatch(object as JsonObject, operations, meter);
   if (patched === object) return object;
   const undecodable = (reason: string): PatchError => new PatchError(`Internal error occurred: ${reason}`, "fatal");
   if (!isRecord(patched)) throw undecodable("the patched object is not an object");

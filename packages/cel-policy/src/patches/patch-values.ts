@@ -1,7 +1,8 @@
-import { CelObject, misnamedInitializers, Optional, toJson, typeOf, type Value } from "@pratique/cel";
+import { CelObject, misnamedInitializers, Optional, toJson, typeOf, type Value, type WorkMeter } from "@pratique/cel";
 import { InputError, type Json, type JsonObject, mapJsonLeaves } from "@pratique/core";
 import type { Operation } from "./json-patch.js";
 import { PatchError } from "./patch-error.js";
+import { spendOnValue } from "./work.js";
 
 /*
  * The API server turns a mutation's value into JSON in ways that refuse much of what CEL can say. They are refused here
@@ -13,16 +14,16 @@ const IN_PATCHED_INITIALIZERS = [...JSON_TYPES, "uint", "bytes"];
 const IN_PATCHES = [...IN_PATCHED_INITIALIZERS, "null_type", "google.protobuf.Duration", "google.protobuf.Timestamp"];
 
 /** The value of an apply configuration. `inputs` are the values that its expression could read. */
-export function readConfiguration(value: Value, inputs: unknown[]): JsonObject {
-  const configuration = jsonOf(value);
+export function readConfiguration(value: Value, inputs: unknown[], meter: WorkMeter): JsonObject {
+  const configuration = jsonOf(value, meter);
   const [fault] = new Inspection(inputs, JSON_TYPES).inInitializer(value, "");
   if (fault) throw new PatchError(`error applying patch: failed to convert patch object to typed object: ${fault}`);
   return configuration as JsonObject;
 }
 
 /** The same for a list of `JSONPatch`. */
-export function readOperations(list: Value, inputs: unknown[]): Operation[] {
-  const operations = jsonOf(list) as Operation[];
+export function readOperations(list: Value, inputs: unknown[], meter: WorkMeter): Operation[] {
+  const operations = jsonOf(list, meter) as Operation[];
   const inspection = new Inspection(inputs, IN_PATCHED_INITIALIZERS);
   return (list as Value[]).map((patch, i) => {
     if (typeOf(patch).name !== "JSONPatch") {
@@ -41,13 +42,14 @@ export function readOperations(list: Value, inputs: unknown[]): Operation[] {
   });
 }
 
-function jsonOf(value: Value): unknown {
+function jsonOf(value: Value, meter: WorkMeter): unknown {
   let json: Json;
   try {
-    json = toJson(value);
+    json = toJson(value, meter);
   } catch (error) {
     throw error instanceof InputError ? new PatchError(`the patch cannot be written as JSON: ${error.message}`) : error;
   }
+  spendOnValue(meter, json);
   const misnamed = misnamedInitializers(value);
   if (misnamed.length > 0) throw new PatchError(`type mismatch: ${misnamed.join("\n")}`);
   return json;

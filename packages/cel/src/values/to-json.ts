@@ -1,5 +1,5 @@
 import { InputError, setOwn, type Json, type JsonObject } from "@pratique/core";
-import { LimitExceeded, metered, spend, spendOnText } from "../meter.js";
+import { LimitExceeded, metered, spend, spendOnText, type WorkMeter } from "../meter.js";
 import { describe, typeOf } from "./inspect.js";
 import { Keyed, keysOf, lookUp } from "./maps.js";
 import { Optional } from "./optional.js";
@@ -9,9 +9,9 @@ import { CelObject, ErrorValue, isList, type Outcome, type Value } from "./value
  * A fresh JSON copy of a value. Bytes become base64; times, durations and quantities their text; an optional its value.
  * Throws an `InputError` for what JSON cannot hold.
  */
-export function toJson(value: Value): Json {
+export function toJson(value: Value, meter?: WorkMeter): Json {
   try {
-    return metered(() => convert(value));
+    return metered(() => convert(value), meter);
   } catch (error) {
     throw error instanceof LimitExceeded ? new InputError("the value is too large to convert to JSON") : error;
   }
