@@ -33,8 +33,13 @@ test.each([
   { name: "nested 257 deep", body: nested(257), want: tooDeep },
   { name: "nested 100,000 deep", body: nested(1e5), want: tooDeep },
   {
-    name: "of millions of empty objects",
-    body: review({ object: { items: "HERE" } }).replace('"HERE"', `[${"{},".repeat(1_100_000)}{}]`),
+    name: "of too many empty objects",
+    body: review({ object: { items: "HERE" } }).replace('"HERE"', `[${"{},".repeat(600_000)}{}]`),
+    want: denial(413, "the AdmissionReview holds more values than a cluster can store"),
+  },
+  {
+    name: "of half a million big integers",
+    body: review({ object: { items: "HERE" } }).replace('"HERE"', `[${"9223372036854775807,".repeat(500_000)}0]`),
     want: denial(413, "the AdmissionReview holds more values than a cluster can store"),
   },
   { name: "that is empty", body: "", want: { status: 400, body: expect.stringContaining("not valid JSON") } },
@@ -147,6 +152,13 @@ function withResolvers() {
   let resolve;
   return { promise: new Promise((given) => (resolve = given)), resolve };
 }
+
+test("an update of the densest object that etcd stores passes", async () => {
+  const { post } = await serve();
+  const dense = { items: "HERE" };
+  const body = review({ object: dense, oldObject: dense }).replaceAll('"HERE"', `[${"0,".repeat(0.75 * MiB)}0]`);
+  expect((await post("/validate?timeout=30s", body)).response.allowed).toBe(true);
+});
 
 test("marks within strings are no values", async () => {
   const { post } = await serve();

@@ -17,28 +17,39 @@ const ENVELOPE_DEPTH = 2;
 export const HEAD_LENGTH = 1024;
 
 /**
- * JSON has two marks in three bytes at most, so this covers the 3 MiB that the API server takes, and an update of the
- * 1.5 MiB that etcd stores. Only escapes make a review larger. 32 MiB of `{},` would fill 700 MB of heap.
+ * For one object. JSON has two marks in three bytes at most, so this covers all that fits in the 1.5 MiB that etcd
+ * stores. Without it, 32 MiB of `{},` would fill 700 MB of heap.
  */
-const MAX_MARKS = 2_200_000;
+const MAX_MARKS = 1_100_000;
 
 /** About as much heap as a value takes. */
 const CHARACTERS_PER_MARK = 64;
 
+/** A long integer is dear too. At this rate `0,` is as dense as `{},`. */
+const DIGITS_PER_MARK = 3;
+
 /**
- * What a review will cost in heap and time, by its length and its marks: the `{`, `[`, `,` and `:` outside its strings.
- * Throws a `Refusal` if that is too much.
+ * What a review will cost in heap and time, by its length and its marks: the `{`, `[`, `,`, `:` and digits outside its
+ * strings. Throws a `Refusal` if that is too much.
  */
 export function weighReview(text: string): number {
-  let marks = 0;
+  let [marks, limit, depth] = [0, MAX_MARKS, 0];
   for (let i = 0; i < text.length; i++) {
-    const char = text[i];
+    const char = text.charAt(i);
     if (char === '"') i = endOfJsonString(text, i);
-    else if ((char === "," || char === ":" || char === "{" || char === "[") && ++marks > MAX_MARKS) {
+    else if (char === "}" || char === "]") depth--;
+    else if (char === "," || char === ":") marks++;
+    else if (char >= "0" && char <= "9") marks += 1 / DIGITS_PER_MARK;
+    else if (char === "{" || char === "[") {
+      // Each member of the request has the limit to itself, and there are two objects at most.
+      if (depth++ === ENVELOPE_DEPTH) limit = Math.min(marks + MAX_MARKS, 2 * MAX_MARKS);
+      marks++;
+    }
+    if (marks > limit) {
       throw new Refusal("too_large", "the AdmissionReview holds more values than a cluster can store", uidInHead(text));
     }
   }
-  return marks + Math.ceil(text.length / CHARACTERS_PER_MARK);
+  return Math.ceil(marks + text.length / CHARACTERS_PER_MARK);
 }
 
 /** The request in a review's text. Throws a `Refusal`. */
