@@ -3,11 +3,10 @@ import { type AdmissionRequest, jsonEqual, type KubeObject } from "@pratique/cor
 /** Whether the request does nothing but take finalizers off an object that is being deleted. */
 export function onlyRemovesFinalizers({ object, oldObject }: AdmissionRequest): boolean {
   if (!object || !oldObject?.metadata?.deletionTimestamp) return false;
-  const [before = [], after = []] = [oldObject.metadata.finalizers, object.metadata?.finalizers];
+  const [before, after] = [oldObject.metadata.finalizers ?? [], object.metadata?.finalizers ?? []];
+  const held = new Set(before);
   return (
-    after.length < before.length &&
-    after.every((name) => before.includes(name)) &&
-    jsonEqual(rest(object), rest(oldObject))
+    after.length < before.length && after.every((name) => held.has(name)) && jsonEqual(rest(object), rest(oldObject))
   );
 }
 

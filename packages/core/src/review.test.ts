@@ -23,6 +23,7 @@ test.each([
   [review({ object: null }), "request.object: is required for CREATE"],
   [review({ object: pod({ labels: { tier: 1 } }) }), "request.object.metadata.labels[tier]: must be a string"],
   [review({ oldObject: { metadata: [] } }), "request.oldObject.metadata: must be an object"],
+  [review({ object: pod({ finalizers: "a" }) }), "request.object.metadata.finalizers: must be a list of strings"],
   [review({ userInfo: { groups: "admins" } }), "request.userInfo.groups: must be a list of strings"],
 ])("names the field of a malformed review: %#", (given, message) => {
   expect(() => readAdmissionReview(given)).toThrow(message);

@@ -1,6 +1,7 @@
 import { type AdmissionRequest, OPERATIONS } from "./admission.js";
 import { FieldError } from "./errors.js";
 import { isRecord } from "./json.js";
+import type { KubeObject } from "./objects.js";
 
 /** The request in an AdmissionReview. Throws a `FieldError` for whatever policies could not rely on. */
 export function readAdmissionReview(review: unknown): AdmissionRequest {
@@ -22,11 +23,11 @@ export function readAdmissionReview(review: unknown): AdmissionRequest {
   checkText(request.subResource, "request.subResource");
   checkUser(record((request.userInfo ??= {}), "request.userInfo"));
 
-  if (request.object != null) checkObject(request.object, "request.object");
+  if (request.object != null) checkReviewed(request.object, "request.object");
   else if (request.operation === "CREATE" || request.operation === "UPDATE") {
     throw new FieldError("request.object", `is required for ${request.operation}`);
   }
-  if (request.oldObject != null) checkObject(request.oldObject, "request.oldObject");
+  if (request.oldObject != null) checkReviewed(request.oldObject, "request.oldObject");
   return request as unknown as AdmissionRequest;
 }
 
@@ -40,6 +41,12 @@ export function checkObject(object: unknown, path: string): void {
   checkText(namespace, `${at}.namespace`);
   checkTextMap(labels, `${at}.labels`);
   checkTextMap(annotations, `${at}.annotations`);
+}
+
+function checkReviewed(object: unknown, path: string): void {
+  checkObject(object, path);
+  const finalizers: unknown = (object as KubeObject).metadata?.finalizers;
+  if (finalizers != null) checkTextList(finalizers, `${path}.metadata.finalizers`);
 }
 
 function record(value: unknown, field: string): Record<string, unknown> {
@@ -67,7 +74,11 @@ function checkCoordinates(value: unknown, field: string, last: "kind" | "resourc
 
 function checkUser({ username, groups }: Record<string, unknown>): void {
   checkText(username, "request.userInfo.username");
-  if (groups != null && !(Array.isArray(groups) && groups.every((group) => typeof group === "string"))) {
-    throw new FieldError("request.userInfo.groups", "must be a list of strings");
+  if (groups != null) checkTextList(groups, "request.userInfo.groups");
+}
+
+function checkTextList(value: unknown, field: string): void {
+  if (!Array.isArray(value) || !value.every((item) => typeof item === "string")) {
+    throw new FieldError(field, "must be a list of strings");
   }
 }

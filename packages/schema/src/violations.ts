@@ -9,6 +9,12 @@ export interface Violation {
   blocksRules?: boolean;
 }
 
+/** Of one sort, for one object. Each takes a hundred times the heap of the `{}` that can cause it. */
+export const MAX_VIOLATIONS = 10_000;
+
+/** Ends a list that has reached `MAX_VIOLATIONS`. */
+export const CUT_SHORT: Violation = { path: "", message: `no more than ${MAX_VIOLATIONS} such problems are listed` };
+
 export const childPath = (path: string, name: string): string => (path === "" ? name : `${path}.${name}`);
 
 export const describeViolation = ({ path, message }: Violation): string => (path ? `${path}: ${message}` : message);

@@ -1,8 +1,8 @@
 import { cloneJson, isRecord, setOwn } from "@pratique/core";
 import { RESOURCE_FIELDS, type Schema, schemaUnder } from "../structural/schema.js";
-import { childPath } from "../violations.js";
+import { childPath, MAX_VIOLATIONS } from "../violations.js";
 
-/** Removes the fields that the schema does not know, in place, and returns their paths. A resource's own are left alone. */
+/** Removes the fields that the schema does not know, in place, and returns the first paths. A resource's own are left alone. */
 export function prune(value: unknown, schema: Schema): string[] {
   const removed: string[] = [];
 
@@ -18,7 +18,7 @@ export function prune(value: unknown, schema: Schema): string[] {
         if (schema?.properties.has(key) || schema?.keywords.additionalProperties !== undefined) {
           visit(child, schemaUnder(schema, key), childPath(path, key), false);
         } else if (!isOpen) {
-          removed.push(childPath(path, key));
+          if (removed.length < MAX_VIOLATIONS) removed.push(childPath(path, key));
           delete value[key];
         }
       }

@@ -1,7 +1,7 @@
 import { isRecord } from "@pratique/core";
 import { formatTest } from "../structural/formats.js";
 import { type Schema, schemaUnder } from "../structural/schema.js";
-import { childPath, invalid, type Violation } from "../violations.js";
+import { childPath, CUT_SHORT, invalid, MAX_VIOLATIONS, type Violation } from "../violations.js";
 import type { Correlation } from "./correlation.js";
 import { checkType, checkValue } from "./value-checks.js";
 
@@ -24,12 +24,13 @@ export function validateValue(value: unknown, schema: Schema, path: string, opti
   const { correlation, isDefault = false } = options;
   const outcome = { violations: [], progress: 0, isDefault };
   visit(value, schema, path, outcome, correlation);
-  return outcome.violations;
+  return outcome.violations.length < MAX_VIOLATIONS ? outcome.violations : [...outcome.violations, CUT_SHORT];
 }
 
 function visit(value: unknown, schema: Schema, path: string, outcome: Outcome, correlation?: Correlation): void {
   const { violations } = outcome;
   const countBefore = violations.length;
+  if (countBefore >= MAX_VIOLATIONS) return;
   const { keywords, items } = schema;
 
   const mistyped = checkType(

@@ -152,3 +152,15 @@ test("a deprecated version points to the best newer one", async () => {
 test("a CRD that the API server would refuse does not load", () => {
   expect(() => customResourcePlugin(widgets({}), "crd.yaml:1")).toThrow(`crd.yaml:1: ${SPEC}.type: Required value`);
 });
+
+test("problems past the ten thousandth are left out, but all is pruned and none that counts is missed", async () => {
+  const crd = widgets(objectOf({ parts: listOf({ ...sized, required: ["name"] }), name: text({ maxLength: 3 }) }));
+  const parts = Array.from({ length: 10_050 }, () => ({ stray: 1 }));
+  const { object, denials, warnings } = await admit(crd, widget({ parts }));
+  expect(object.spec.parts.at(-1)).toEqual({ size: 1 });
+  for (const said of [denials, warnings])
+    expect(said.slice(10_000)).toEqual(["no more than 10000 such problems are listed"]);
+
+  const updated = await admit(crd, widget({ parts, name: "long" }), { old: widget({ parts }) });
+  expect(updated.denials).toEqual([expect.stringContaining("spec.name: Too long")]);
+});

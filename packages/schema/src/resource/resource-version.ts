@@ -1,7 +1,7 @@
 import { cloneJson, getOwn, isRecord, type k8s, type KubeObject, type Trace } from "@pratique/core";
 import { hasRules, runRules } from "../rules/run.js";
 import type { Schema } from "../structural/schema.js";
-import { invalid, under, type Violation, withoutRepeats } from "../violations.js";
+import { CUT_SHORT, invalid, MAX_VIOLATIONS, under, type Violation, withoutRepeats } from "../violations.js";
 import { Correlation } from "./correlation.js";
 import { findDuplicates } from "./list-uniqueness.js";
 import { checkEmbeddedResource, checkMetadata, decodeMetadata, judgeNewFinalizers, subdomainName } from "./metadata.js";
@@ -44,7 +44,7 @@ export class ResourceVersion {
       path,
       message: `unknown field ${JSON.stringify(path)}`,
     }));
-    return { violations: faults, warnings };
+    return { violations: faults, warnings: pruned.length < MAX_VIOLATIONS ? warnings : [...warnings, CUT_SHORT] };
   }
 
   /** The object as it will be read back: without what this write may not change, and with defaults in its place. */

@@ -5,7 +5,8 @@ export function onlyRemovesFinalizers({ object, oldObject }: AdmissionRequest): 
   if (!object || !oldObject?.metadata?.deletionTimestamp) return false;
   const before = oldObject.metadata.finalizers ?? [];
   const after = object.metadata?.finalizers ?? [];
-  const removesSome = after.length < before.length && after.every((finalizer) => before.includes(finalizer));
+  const held = new Set(before);
+  const removesSome = after.length < before.length && after.every((finalizer) => held.has(finalizer));
   return removesSome && jsonEqual(withoutBookkeeping(object), withoutBookkeeping(oldObject));
 }
 

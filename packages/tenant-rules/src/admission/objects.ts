@@ -17,6 +17,7 @@ import { validateWorkload } from "../rules/workloads.js";
 import { rulesFor } from "./audience.js";
 import type { Bookkeeper } from "./bookkeeper.js";
 import { onlyRemovesFinalizers } from "./finalizer-removal.js";
+import { checkOutline } from "./outline.js";
 import { previewPods } from "./pod-preview.js";
 import type { Territory } from "./territory.js";
 
@@ -33,6 +34,7 @@ export function mutateObject(
   territory: Territory,
 ): MaybePromise<Finding[]> {
   if (isEvent(request) || onlyRemovesFinalizers(request)) return [];
+  checkOutline(object, request.kind);
   const report = new Report(territory.tenant.name);
   return andThen(rulesFor(request.userInfo, territory, report), (rules) => {
     if (!rules) return report.findings;
@@ -50,6 +52,8 @@ export function validateObject(
 ): MaybePromise<Finding[]> {
   const { object, subResource } = request;
   if (!object || onlyRemovesFinalizers(request)) return [];
+  checkOutline(object, request.kind);
+  checkOutline(request.oldObject, request.kind);
   const report = new Report(territory.tenant.name);
   const hasRules = subResource !== "status" && !isEvent(request);
   const ruled = andThen(hasRules ? rulesFor(request.userInfo, territory, report) : undefined, (rules) => {
