@@ -125,6 +125,9 @@ function describeConditions(options: Bench["options"]): string {
   return `Node ${process.versions.node} on ${machine}, from a load average of ${loadavg()[0]?.toFixed(1) ?? "?"}, with \`${counts.join(" ")}\`.`;
 }
 
+// An orderly exit stops the control planes too.
+process.once("SIGTERM", () => process.exit(143));
+
 main().catch((error: unknown) => {
   console.error(error instanceof InputError ? messageOf(error) : error);
   process.exitCode = 1;
