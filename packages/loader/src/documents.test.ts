@@ -89,6 +89,7 @@ test.each([
   [`${HEAD}a: [\nx]\nb: *c`, /^f:5: no anchor/],
   [`${HEAD}a: x\u001b`, /^f:3: holds a control character/],
   [`${HEAD}a:\n${" ".repeat(9000)}b: [${"\n".repeat(9000)}]`, /^f:4: the lines that go on from here need indentation/],
+  [`\`\`\`yaml\n${HEAD}`, /^f:1: holds a Markdown fence/],
   [`${HEAD}spec: *missing`, /^f:3: no anchor &missing/],
   [`${HEAD}spec: &loop [*loop]`, /^f:3: &loop contains itself/],
   [`${HEAD}spec: .inf`, /^f:3: .inf is no JSON number/],

@@ -25,6 +25,8 @@ export function explainYamlError({ reason, mark }: YAMLException): ParseError {
   const lineAbove = lines.findLastIndex((line, i) => i < lines.length - 1 && line.trim() !== "") + 1;
   const hint = hintFor(before + after, lines[lineAbove - 1] ?? "");
 
+  if (after.startsWith("```"))
+    return new ParseError("holds a Markdown fence (```); remove it", lineFinder(text)(position));
   // A line with no colon runs on into the next key, and only there does the library notice.
   if (reason.includes("multiline key")) return new ParseError(`a key needs ": " after it${hint}`, lineAbove);
   const wording = WORDINGS.find(([pattern]) => pattern.test(reason))?.[1];
