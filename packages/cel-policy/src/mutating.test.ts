@@ -125,3 +125,10 @@ test.each([
     { action: "deny", message: "the patch is too large: work limit exceeded" },
   ]);
 });
+
+test("a mutation that is too much work warns even if failures are ignored", () => {
+  const vast = patch(`op: 'add', path: '/spec/free/list', value: ${doubled("['a']", 18)}`);
+  expect(mutate(free, { mutations: [vast], failurePolicy: "Ignore" }).findings).toMatchObject([
+    { action: "warn", message: expect.stringContaining("work limit exceeded") },
+  ]);
+});

@@ -196,4 +196,6 @@ test("a binding's expressions share one limit on work, which leaves other polici
   expect(judge(policy("p", 30), undefined, big)).toEqual([
     `deny expression '${doubling}' resulted in error: operation cancelled: work limit exceeded`,
   ]);
+  const lenient = validating("p", { validations: Array(30).fill(doubling), failurePolicy: "Ignore" });
+  expect(judge(lenient, undefined, big)).toEqual(["warn the policy was not evaluated in full: work limit exceeded"]);
 });

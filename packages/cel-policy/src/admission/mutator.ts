@@ -82,7 +82,8 @@ class Pass {
   fail({ message, severity }: PatchError): void {
     if (severity === "fatal") this.findings.push({ action: "deny", message, code: 500 });
     else if (!this.policy.ignoresFailures) this.findings.push({ action: "deny", message, code: 403 });
-    else if (severity === "unsupported") this.findings.push({ action: "warn", message });
+    else if (severity === "unsupported" || this.lookups.meter.stepsLeft === 0)
+      this.findings.push({ action: "warn", message });
   }
 
   #subject(): Subject {

@@ -9,6 +9,7 @@ import { viewFor } from "./versions.js";
 
 /** The code of a denial for a failure: that of the reason `Invalid`. */
 const FAILURE_CODE = 422;
+const OUT_OF_WORK = "the policy was not evaluated in full: work limit exceeded";
 
 export interface ValidatorOptions extends Attachment {
   actions: readonly Finding["action"][];
@@ -39,10 +40,13 @@ export function createValidator(policy: Validations, options: ValidatorOptions):
     if (decisions.length === 0) return [];
 
     const findings = findingsOf(decisions, policy, actions);
+    if (!policy.ignoresFailures) return findings;
     // A failure that the API server would not have had is not passed over in silence.
-    const isHidden =
-      limitation && policy.ignoresFailures && decisions.some(({ message }) => message.includes(limitation));
-    return isHidden ? [...findings, { action: "warn", message: limitation }] : findings;
+    if (lookups.meter.stepsLeft === 0) findings.push({ action: "warn", message: OUT_OF_WORK });
+    if (limitation && decisions.some(({ message }) => message.includes(limitation))) {
+      findings.push({ action: "warn", message: limitation });
+    }
+    return findings;
   }
 
   return {
