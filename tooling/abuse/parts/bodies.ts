@@ -1,0 +1,38 @@
+import { post, readAnswer } from "../answers.js";
+import { BODIES } from "../inputs/bodies.js";
+import { UID } from "../inputs/reviews.js";
+import { chosen, type Part } from "../part.js";
+import { Siege, SIEGE_COLUMNS } from "../siege.js";
+import type { Subject } from "../subject.js";
+
+const PHASES = ["mutate", "validate"] as const;
+
+/** What a body among many may get in place of its own answer. The API server tries again after the first. */
+const CROWDED_OUT = ["HTTP 429", "refused 408"];
+
+export const bodies: Part = {
+  description: "bodies at and past the limits, alone and 200 at once",
+  async run(trial) {
+    const siege = new Siege(trial);
+    for (const { name, text, outcomes, floods } of chosen(BODIES, trial)) {
+      const body = Buffer.from(text());
+      const send = async (subject: Subject, phase: 0 | 1, alsoRight: string[]): Promise<string> => {
+        const reply = await post(subject, `/${PHASES[phase]}?timeout=${siege.timeoutSeconds}s`, body);
+        const { outcome, message } = readAnswer(reply, UID);
+        if (outcome !== outcomes[phase] && !alsoRight.includes(outcome)) {
+          trial.fault(name, `/${PHASES[phase]} gave "${outcome}", not "${outcomes[phase]}": ${message.slice(0, 300)}`);
+        }
+        return outcome;
+      };
+      for (const phase of [0, 1] as const) {
+        await siege.during(`${name}: ${PHASES[phase]}`, async (subject) => [await send(subject, phase, [])]);
+      }
+      if (!floods) continue;
+      const count = trial.isShort ? 20 : 200;
+      await siege.during(`${name}: ${count} at once`, (subject) =>
+        Promise.all(Array.from({ length: count }, (_, i) => send(subject, i % 2 === 0 ? 0 : 1, CROWDED_OUT))),
+      );
+    }
+    return { title: "Large and deep bodies", columns: SIEGE_COLUMNS, rows: siege.rows };
+  },
+};

@@ -1,0 +1,152 @@
+import { mkdtempSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { messageOf } from "@pratique/core";
+import { POD_POLICIES } from "../bench/inputs/pod-policies.js";
+import { population } from "../bench/inputs/tenants.js";
+import { type Answer, readAnswer, tally } from "./answers.js";
+import { labelling, validating, widgetDefinition, writeList } from "./inputs/documents.js";
+import { POD, reviewOf, UID } from "./inputs/reviews.js";
+import type { Trial } from "./part.js";
+import { Subject } from "./subject.js";
+
+/** How long the manifests' probes wait. */
+const PROBE_TIMEOUT_SECONDS = 5;
+
+export const SIEGE_COLUMNS = [
+  "Input",
+  "Answers",
+  "Slowest, s",
+  "CPU, s",
+  "Ordinary calls",
+  "Their slowest, s",
+  "Peak RSS, MiB",
+];
+
+const part = {
+  type: "object",
+  required: ["name"],
+  properties: { name: { type: "string" }, size: { type: "integer", default: 1 } },
+};
+const WIDGET = widgetDefinition({
+  type: "object",
+  properties: {
+    free: { "x-kubernetes-preserve-unknown-fields": true },
+    parts: { type: "array", items: part },
+    tags: { type: "array", items: { type: "string" }, "x-kubernetes-list-type": "set" },
+  },
+  "x-kubernetes-validations": [{ rule: "!has(self.parts) || size(self.parts) > 0" }],
+});
+
+const forbidden = { ...POD, metadata: { ...POD.metadata, labels: { ...POD.metadata?.labels, forbidden: "yes" } } };
+const ORDINARY: { phase: string; review: string; isRight: (answer: Answer) => boolean }[] = [
+  { phase: "validate", review: reviewOf({}), isRight: ({ outcome }) => outcome === "allowed" },
+  {
+    phase: "validate",
+    review: reviewOf({ object: forbidden }),
+    isRight: ({ message }) => message.endsWith("is forbidden"),
+  },
+  {
+    phase: "mutate",
+    review: reviewOf({}),
+    isRight: ({ patch = [] }) =>
+      patch.filter(({ path }) => /labels\/(mutated|applied|patched)$/.test(path)).length === 3,
+  },
+];
+
+/** A server with TypeScript, CEL, CRD and Tenant policies, which must serve ordinary calls whatever else it is sent. */
+export class Siege {
+  readonly rows: string[][] = [];
+  /** Holds policy files, and is followed. */
+  readonly policyFolder: string;
+  readonly #args: string[];
+  #subject?: Subject;
+
+  constructor(
+    private readonly trial: Trial,
+    morePolicies: object[] = [],
+  ) {
+    const { policies, cluster } = population(1, 1, 1);
+    const resources = ["pods", "widgets"];
+    const changes = { expression: "oldObject == null || object.spec == oldObject.spec" };
+    this.policyFolder = mkdtempSync(join(trial.folder, "policies-"));
+    writeList(join(this.policyFolder, "documents.json"), [
+      ...[WIDGET, ...policies, ...POD_POLICIES, ...morePolicies],
+      ...[...validating("immutable", resources, [changes]), ...labelling("labels", resources, "yes")],
+    ]);
+    this.#args = [
+      ...["--policies", this.policyFolder, "--policies", fileURLToPath(new URL("inputs/actions.ts", import.meta.url))],
+      ...["--cluster", writeList(join(trial.folder, "cluster.json"), cluster)],
+    ];
+  }
+
+  /** The API server's default, or its most where time is not judged. */
+  get timeoutSeconds(): number {
+    return this.trial.isTimed ? 10 : 30;
+  }
+
+  /** Runs `abuse`, which gives the outcome of each thing that it sent, among ordinary calls. */
+  async during(
+    input: string,
+    abuse: (subject: Subject) => Promise<string[]>,
+    withinSeconds = this.timeoutSeconds,
+  ): Promise<void> {
+    const { trial } = this;
+    const subject = (this.#subject ??= await Subject.start(trial, this.#args));
+    await subject.memory();
+    const start = performance.now();
+    let seconds: number | undefined;
+    const abused = abuse(subject).finally(() => (seconds = (performance.now() - start) / 1000));
+    const served = this.#callUntil(subject, () => seconds !== undefined);
+    await Promise.allSettled([abused, served]);
+    try {
+      const [outcomes, latencies] = await Promise.all([abused, served]);
+      const slowest = Math.max(...latencies);
+      trial.judge(input, "the time to the last answer, in seconds,", seconds ?? NaN, withinSeconds);
+      trial.judge(input, "the slowest ordinary call, in seconds,", slowest, PROBE_TIMEOUT_SECONDS);
+      const { peak, cpuSeconds } = await subject.memory();
+      this.#record([
+        input,
+        tally(outcomes),
+        seconds?.toFixed(1) ?? "",
+        cpuSeconds.toFixed(1),
+        `${latencies.length}`,
+        slowest.toFixed(2),
+        peak.toFixed(0),
+      ]);
+    } catch (error) {
+      // Its connections break a moment before its end is known.
+      await sleep(500);
+      trial.fault(input, subject.death ?? messageOf(error));
+      await subject.kill();
+      this.#subject = undefined;
+    }
+  }
+
+  #record(row: string[]): void {
+    this.rows.push(row);
+    if (!this.trial.isShort) console.error(`  ${row.join(" | ")}`);
+  }
+
+  /** Gives the latencies in seconds. The last round starts after the abuse has ended. */
+  async #callUntil(subject: Subject, hasEnded: () => boolean): Promise<number[]> {
+    const latencies: number[] = [];
+    const connection = await subject.connect();
+    try {
+      for (let isLast = false; !isLast;) {
+        await sleep(20);
+        isLast = hasEnded();
+        for (const { phase, review, isRight } of ORDINARY) {
+          const start = performance.now();
+          const reply = await connection.request("POST", `/${phase}?timeout=${this.timeoutSeconds}s`, review);
+          latencies.push((performance.now() - start) / 1000);
+          if (!isRight(readAnswer(reply, UID))) throw new Error(`an ordinary call got ${reply.status} ${reply.body}`);
+        }
+      }
+      return latencies;
+    } finally {
+      connection.close();
+    }
+  }
+}
