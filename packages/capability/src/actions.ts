@@ -8,11 +8,11 @@ import {
   type MaybePromise,
   messageOf,
   type Mutator,
+  onlyRemovesFinalizers,
   type Validator,
 } from "@pratique/core";
 import type { Binding } from "./binding.js";
 import { heedingDryRun } from "./dry-run.js";
-import { onlyRemovesFinalizers } from "./finalizer-removal.js";
 import { MutateRequest, ValidateRequest, type ValidateResponse } from "./requests.js";
 
 /** What it returns is ignored, except that a promise is awaited. */

@@ -52,6 +52,8 @@ export interface PolicyFinding extends Finding {
 
 export type PatchOperation = { op: "add" | "replace"; path: string; value: unknown } | { op: "remove"; path: string };
 
+export type Phase = "mutate" | "validate";
+
 /** The outcome of one phase. A denied request has no patch. */
 export interface Verdict {
   findings: PolicyFinding[];

@@ -32,3 +32,7 @@ export interface ClusterView {
 
 export const NAMESPACE_KIND: GroupVersionKind = { group: "", version: "v1", kind: "Namespace" };
 export const NAMESPACE_NAME_LABEL = "kubernetes.io/metadata.name";
+
+export function isNamespaceKind({ group, kind }: GroupVersionKind): boolean {
+  return kind === "Namespace" && group === "";
+}

@@ -1,37 +1,136 @@
-export * from "./admission.js";
-export * from "./authorization.js";
-export * from "./big-integers.js";
-export * from "./built-in-kinds.generated.js";
-export * from "./built-in-resources.generated.js";
-export * from "./clock.js";
-export * from "./cluster-view.js";
-export * from "./declarations.js";
-export * from "./documents.js";
-export * from "./errors.js";
-export * from "./host.js";
-export * from "./informers.js";
-export * from "./ip.js";
-export * from "./json.js";
-export * from "./json-text.js";
-export * from "./kube-client.js";
-export * from "./kube-error.js";
-export * from "./logger.js";
-export * from "./match.js";
-export * from "./maybe-promise.js";
-export * from "./memory-cluster.js";
-export * from "./metrics.js";
-export * from "./object-store.js";
-export * from "./objects.js";
-export * from "./plugin.js";
-export * from "./quantity.js";
-export * from "./resource-catalog.js";
-export * from "./review.js";
-export * from "./workloads.js";
-export * from "./waiting.js";
-export * from "./inquiry.js";
-export * from "./names.js";
-export * from "./secret-data.js";
-export * from "./plugin-check.js";
-export * from "./spelling.js";
-export * from "./named-calls.js";
-export * from "./policy-times.js";
+export {
+  type AdmissionRequest,
+  type Admitter,
+  type Call,
+  type Finding,
+  isAllowed,
+  type Operation,
+  OPERATIONS,
+  type PatchOperation,
+  type Phase,
+  type PolicyFinding,
+  type UserInfo,
+  type Verdict,
+} from "./admission.js";
+export {
+  type AccessAttributes,
+  type AccessDecision,
+  type NonResourceAttributes,
+  type ResourceAttributes,
+  SUBJECT_ACCESS_REVIEW_KIND,
+} from "./authorization.js";
+export { BigIntegerMask } from "./big-integers.js";
+export { builtInKinds, type BuiltInKinds, type k8s } from "./built-in-kinds.generated.js";
+export { builtInResources } from "./built-in-resources.generated.js";
+export { type Clock, systemClock } from "./clock.js";
+export {
+  type ApiResource,
+  type ClusterIndex,
+  type ClusterView,
+  isNamespaceKind,
+  NAMESPACE_KIND,
+  NAMESPACE_NAME_LABEL,
+} from "./cluster-view.js";
+export { collectDeclared, declarePlugins } from "./declarations.js";
+export type { CompileContext, DocumentFormat, Problem, SourceDocument } from "./documents.js";
+export { FieldError, framesOf, InputError, messageOf, within } from "./errors.js";
+export { onlyRemovesFinalizers } from "./finalizer-removal.js";
+export { type Connection, createHost, DEFAULT_NAMESPACE, type Host } from "./host.js";
+export type { Change, Informer, Informers } from "./informers.js";
+export { attributeFindings, failureMessage, Inquiry, PolicyContext, type Surroundings } from "./inquiry.js";
+export { Cidr, IpAddress } from "./ip.js";
+export {
+  cloneJson,
+  freezeJson,
+  getOwn,
+  isRecord,
+  type Json,
+  jsonEqual,
+  type JsonObject,
+  mapJsonLeaves,
+  setOwn,
+} from "./json.js";
+export { endOfJsonString, isBigIntegerError, MAX_DEPTH, NestingError, parseJson, stringifyJson } from "./json-text.js";
+export {
+  addressOf,
+  type DeleteOptions,
+  type KubeClient,
+  type ObjectAddress,
+  type ObjectList,
+  type ObjectPage,
+  type PageOptions,
+  type Patch,
+  type RawOptions,
+  type ReadOptions,
+  type RequestOptions,
+  type Selection,
+  type WatchEvent,
+  type WatchOptions,
+  type WriteOptions,
+} from "./kube-client.js";
+export { isKubeError, KubeError, type KubeFailure, type KubeStatus } from "./kube-error.js";
+export { meetsRequirement } from "./label-requirement.js";
+export { type Logger, silentLogger } from "./logger.js";
+export type {
+  KindRule,
+  LabelSelector,
+  LabelSelectorRequirement,
+  Match,
+  MatchResources,
+  ObjectFilters,
+  ResourceRule,
+} from "./match.js";
+export { andThen, isPromise, type MaybePromise } from "./maybe-promise.js";
+export { MemoryCluster } from "./memory-cluster.js";
+export {
+  type Counter,
+  type Distribution,
+  type Gauge,
+  type Histogram,
+  type MetricDefinition,
+  type Metrics,
+  noMetrics,
+} from "./metrics.js";
+export { named, nameOfFrame } from "./named-calls.js";
+export { isDnsLabel, isDnsSubdomain, labelKeyProblem, labelValueProblem } from "./names.js";
+export { ObjectStore } from "./object-store.js";
+export {
+  apiVersionOf,
+  type GroupVersionKind,
+  type GroupVersionResource,
+  kindKey,
+  kindOf,
+  type KubeObject,
+  type Labels,
+  type ObjectMeta,
+  type OwnerReference,
+  toGroupVersionKind,
+} from "./objects.js";
+export {
+  type ClusterNeed,
+  type Context,
+  type Controller,
+  type Draft,
+  ERROR_POLICIES,
+  type ErrorPolicy,
+  inRunningOrder,
+  KEY_STRATEGIES,
+  type KeyStrategy,
+  type Mutator,
+  type Plugin,
+  type PluginSettings,
+  type PluginSource,
+  type Policy,
+  type Reservation,
+  type Trace,
+  type Validator,
+} from "./plugin.js";
+export { checkPlugin } from "./plugin-check.js";
+export { PolicyTimes } from "./policy-times.js";
+export { Quantity, type QuantityNotation } from "./quantity.js";
+export { guessPlural, isCustomResourceDefinition, ResourceCatalog, resourcesDefinedBy } from "./resource-catalog.js";
+export { checkObject, readAdmissionReview } from "./review.js";
+export { isForSecret, secretText, withDecodedData } from "./secret-data.js";
+export { didYouMean } from "./spelling.js";
+export { type Backoff, backoffDelay, onAbort, sleep, unlessAborted } from "./waiting.js";
+export { podTemplateOf, type Workload, workloadOf, WORKLOADS } from "./workloads.js";

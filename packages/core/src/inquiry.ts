@@ -21,7 +21,7 @@ const FAILURES = {
   labelNames: ["policy", "cause"],
 };
 
-export class DeadlineError extends Error {
+class DeadlineError extends Error {
   override readonly name = "DeadlineError";
 }
 

@@ -1,12 +1,16 @@
 import type { AccessAttributes, AccessDecision } from "./authorization.js";
-import { type ApiResource, type ClusterIndex, type ClusterView, NAMESPACE_NAME_LABEL } from "./cluster-view.js";
+import {
+  type ApiResource,
+  type ClusterIndex,
+  type ClusterView,
+  isNamespaceKind,
+  NAMESPACE_NAME_LABEL,
+} from "./cluster-view.js";
 import { freezeJson } from "./json.js";
 import { ObjectStore } from "./object-store.js";
 import { type GroupVersionKind, type GroupVersionResource, type KubeObject, kindOf } from "./objects.js";
 import { authorizeByRbac } from "./rbac.js";
 import { isCustomResourceDefinition, ResourceCatalog, resourcesDefinedBy } from "./resource-catalog.js";
-
-const isNamespace = ({ group, kind }: GroupVersionKind): boolean => group === "" && kind === "Namespace";
 
 /**
  * A cluster made of the objects that it is given. It serves the built-in kinds and those of the CRDs among them.
@@ -28,7 +32,7 @@ export class MemoryCluster implements ClusterView {
     const kind = kindOf(object);
     if (isCustomResourceDefinition(object)) this.define(resourcesDefinedBy(object));
     const store = this.#storeOf(kind);
-    store.put(freezeJson(isNamespace(kind) ? withNameLabel(object) : object));
+    store.put(freezeJson(isNamespaceKind(kind) ? withNameLabel(object) : object));
     this.#history.push({ store, name: object.metadata?.name ?? "", namespace: object.metadata?.namespace });
   }
 
@@ -56,7 +60,7 @@ export class MemoryCluster implements ClusterView {
 
   get(kind: GroupVersionKind, name: string, namespace?: string): KubeObject | undefined {
     const object = this.stored(kind, name, namespace);
-    if (object || !isNamespace(kind)) return object;
+    if (object || !isNamespaceKind(kind)) return object;
     return withNameLabel({ apiVersion: "v1", kind: "Namespace", metadata: { name } });
   }
 

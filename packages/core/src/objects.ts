@@ -59,3 +59,8 @@ export function kindOf(object: KubeObject): GroupVersionKind {
 export function apiVersionOf({ group, version }: { group: string; version: string }): string {
   return group === "" ? version : `${group}/${version}`;
 }
+
+/** Names one version of a kind, in a map or a log: `apps/v1/Deployment`, `v1/Pod`. */
+export function kindKey(kind: GroupVersionKind): string {
+  return `${apiVersionOf(kind)}/${kind.kind}`;
+}

@@ -1,4 +1,4 @@
-import type { AdmissionRequest, Finding, Verdict } from "./admission.js";
+import type { AdmissionRequest, Finding, Phase, Verdict } from "./admission.js";
 import type { ClusterIndex, ClusterView } from "./cluster-view.js";
 import type { Host } from "./host.js";
 import type { Logger } from "./logger.js";
@@ -25,8 +25,8 @@ export interface Plugin {
   controllers?: readonly Controller[];
   /** Called for every admission call, whatever it matches. They change nothing, but one that throws denies. */
   hooks?: {
-    before?(phase: "mutate" | "validate", request: AdmissionRequest): void;
-    after?(phase: "mutate" | "validate", request: AdmissionRequest, verdict: Verdict): void;
+    before?(phase: Phase, request: AdmissionRequest): void;
+    after?(phase: Phase, request: AdmissionRequest, verdict: Verdict): void;
   };
 }
 

@@ -1,4 +1,5 @@
 import { performance } from "node:perf_hooks";
+import type { Phase } from "./admission.js";
 import { type Histogram, type Metrics, noMetrics } from "./metrics.js";
 import type { Policy } from "./plugin.js";
 
@@ -16,7 +17,7 @@ export class PolicyTimes {
   readonly #series = new Map<Policy, ReturnType<Histogram["series"]>>();
 
   constructor(
-    private readonly phase: "mutate" | "validate",
+    private readonly phase: Phase,
     metrics: Metrics = noMetrics,
   ) {
     this.#durations = metrics === noMetrics ? undefined : metrics.histogram(DURATIONS);

@@ -1,6 +1,7 @@
 import type { UserInfo } from "./admission.js";
 import type { AccessAttributes, AccessDecision, ResourceAttributes } from "./authorization.js";
 import { getOwn } from "./json.js";
+import { meetsRequirement } from "./label-requirement.js";
 import type { LabelSelector } from "./match.js";
 import type { GroupVersionKind, KubeObject, Labels } from "./objects.js";
 
@@ -94,12 +95,7 @@ function rulesOf(role: Role, objects: Objects): Rule[] {
 function selects({ matchLabels, matchExpressions }: LabelSelector, labels: Labels | undefined): boolean {
   return (
     Object.entries(matchLabels ?? {}).every(([key, value]) => getOwn(labels, key) === value) &&
-    (matchExpressions ?? []).every(({ key, operator, values }) => {
-      const value = getOwn(labels, key);
-      if (operator === "Exists" || operator === "DoesNotExist")
-        return (value !== undefined) === (operator === "Exists");
-      return (value !== undefined && (values ?? []).includes(value)) === (operator === "In");
-    })
+    (matchExpressions ?? []).every((requirement) => meetsRequirement(labels, requirement))
   );
 }
 

@@ -1,9 +1,7 @@
 import { builtInResources } from "./built-in-resources.generated.js";
 import type { ApiResource } from "./cluster-view.js";
 import { isRecord } from "./json.js";
-import type { GroupVersionKind, GroupVersionResource, KubeObject } from "./objects.js";
-
-const kindKey = ({ group, version, kind }: GroupVersionKind): string => `${group}/${version}/${kind}`;
+import { type GroupVersionKind, type GroupVersionResource, kindKey, type KubeObject } from "./objects.js";
 
 /** Events are the one resource that two groups serve from the same storage. */
 const storageKey = ({ group, resource }: GroupVersionResource): string =>

@@ -6,6 +6,7 @@ import {
   inRunningOrder,
   jsonEqual,
   type KubeObject,
+  type Phase,
   type Plugin,
   type Policy,
 } from "@pratique/core";
@@ -14,7 +15,7 @@ import { explainMismatch } from "@pratique/matcher";
 /** What one policy did with one request. A mutator that is reinvoked has two steps. */
 export interface Step {
   policy: string;
-  phase: "mutate" | "validate";
+  phase: Phase;
   matched: boolean;
   /** Why it did not run. */
   reason?: string;
@@ -35,7 +36,7 @@ interface Run {
 export class PhaseRecorder {
   readonly #runs: Run[] = [];
 
-  constructor(private readonly phase: Step["phase"]) {}
+  constructor(private readonly phase: Phase) {}
 
   readonly trace: NonNullable<Call["trace"]> = (policy, draft) => {
     const run: Run = { policy, before: cloneJson(draft), notes: [] };

@@ -4,11 +4,10 @@ import {
   andThen,
   type MaybePromise,
   messageOf,
+  type Phase,
   type Plugin,
   type Verdict,
 } from "@pratique/core";
-
-type Phase = "mutate" | "validate";
 
 /** Calls the plugins' hooks around each phase. One that throws denies the request. */
 export function hooked(admitter: Admitter, plugins: readonly Plugin[]): Admitter {

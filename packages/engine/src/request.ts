@@ -1,4 +1,10 @@
-import type { AdmissionRequest, ApiResource, KubeObject, UserInfo } from "@pratique/core";
+import {
+  type AdmissionRequest,
+  type ApiResource,
+  isNamespaceKind,
+  type KubeObject,
+  type UserInfo,
+} from "@pratique/core";
 
 export interface RequestParts {
   uid: string;
@@ -20,7 +26,7 @@ export function requestFor({ uid, resource, object, oldObject, user, dryRun = fa
   const coordinates = { group, version, resource: resource.resource };
   const metadata = (object ?? oldObject)?.metadata;
   const name = metadata?.name;
-  const namespace = group === "" && resource.kind === "Namespace" ? name : metadata?.namespace;
+  const namespace = isNamespaceKind(kind) ? name : metadata?.namespace;
   const operation = !object ? "DELETE" : oldObject ? "UPDATE" : "CREATE";
   return {
     uid,

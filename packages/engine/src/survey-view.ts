@@ -3,21 +3,19 @@ import {
   type AccessDecision,
   andThen,
   type ApiResource,
-  apiVersionOf,
   type ClusterIndex,
   type ClusterView,
   type GroupVersionKind,
   type GroupVersionResource,
+  isNamespaceKind,
+  kindKey,
   type KubeObject,
   type MaybePromise,
-  NAMESPACE_KIND,
   ObjectStore,
 } from "@pratique/core";
 
 /** How many single objects are remembered, so that a policy which reads one for each request cannot fill the memory. */
 const MAX_REMEMBERED = 1000;
-
-const keyOf = (kind: GroupVersionKind): string => `${apiVersionOf(kind)}/${kind.kind}`;
 
 /**
  * A cluster as it was when each kind was first listed, without the one object that is being judged. That object would
@@ -31,10 +29,9 @@ export class SurveyView implements ClusterView {
   constructor(private readonly cluster: ClusterView) {}
 
   get(kind: GroupVersionKind, name: string, namespace?: string): MaybePromise<KubeObject | undefined> {
-    const found =
-      keyOf(kind) === keyOf(NAMESPACE_KIND)
-        ? andThen(this.#storeOf(kind), (store) => store.get(name))
-        : this.#single(kind, name, namespace);
+    const found = isNamespaceKind(kind)
+      ? andThen(this.#storeOf(kind), (store) => store.get(name))
+      : this.#single(kind, name, namespace);
     return andThen(found, (object) => (object && this.#isPresent(object) ? object : undefined));
   }
 
@@ -62,7 +59,7 @@ export class SurveyView implements ClusterView {
     !this.absent || metadata?.uid !== this.absent.metadata?.uid;
 
   #storeOf(kind: GroupVersionKind): MaybePromise<ObjectStore> {
-    return remembered(this.#kinds, keyOf(kind), () =>
+    return remembered(this.#kinds, kindKey(kind), () =>
       andThen(this.cluster.list(kind), (objects) => {
         const store = new ObjectStore();
         for (const object of objects) store.put(object);
@@ -73,7 +70,7 @@ export class SurveyView implements ClusterView {
 
   #single(kind: GroupVersionKind, name: string, namespace?: string): MaybePromise<KubeObject | undefined> {
     if (this.#singles.size >= MAX_REMEMBERED) this.#singles.clear();
-    return remembered(this.#singles, `${keyOf(kind)}/${namespace ?? ""}/${name}`, () =>
+    return remembered(this.#singles, `${kindKey(kind)}/${namespace ?? ""}/${name}`, () =>
       this.cluster.get(kind, name, namespace),
     );
   }

@@ -3,13 +3,14 @@ import {
   type LabelSelectorRequirement,
   type Match,
   type MatchResources,
+  meetsRequirement,
   messageOf,
   type ObjectFilters,
 } from "@pratique/core";
 import { compileFilterMismatch } from "./filters.js";
 import { isForNamespace, type Route } from "./route.js";
 import { kindRuleMismatch, namesCovered } from "./rules.js";
-import { describeRequirement, meets, requirementsOf } from "./selector.js";
+import { describeRequirement, requirementsOf } from "./selector.js";
 import type { Subject } from "./subject.js";
 
 /** A reason not to match; an error if the answer cannot be known; undefined for a match. */
@@ -93,7 +94,9 @@ function objectCondition(requirements: LabelSelectorRequirement[], otherwise: st
   return {
     guards: guardsOf("labels", requirements),
     mismatch: ({ objects }) =>
-      objects.some(({ metadata }) => requirements.every((one) => meets(metadata?.labels, one))) ? undefined : otherwise,
+      objects.some(({ metadata }) => requirements.every((one) => meetsRequirement(metadata?.labels, one)))
+        ? undefined
+        : otherwise,
   };
 }
 
@@ -103,7 +106,7 @@ function namespaceCondition(requirements: LabelSelectorRequirement[], otherwise:
     readsNamespaceLabels: true,
     mismatch({ namespaceLabels }) {
       if (namespaceLabels instanceof Error) return namespaceLabels;
-      return requirements.every((one) => meets(namespaceLabels, one)) ? undefined : otherwise;
+      return requirements.every((one) => meetsRequirement(namespaceLabels, one)) ? undefined : otherwise;
     },
   };
 }

@@ -1,11 +1,11 @@
 import {
   FieldError,
-  getOwn,
-  type LabelSelector,
-  type LabelSelectorRequirement,
   labelKeyProblem,
   type Labels,
+  type LabelSelector,
+  type LabelSelectorRequirement,
   labelValueProblem,
+  meetsRequirement,
 } from "@pratique/core";
 
 export type SelectorTest = (labels: Readonly<Labels> | undefined) => boolean;
@@ -13,7 +13,7 @@ export type SelectorTest = (labels: Readonly<Labels> | undefined) => boolean;
 /** Throws a `FieldError`, with a path inside the selector, if Kubernetes would refuse it. */
 export function compileSelector(selector: LabelSelector | undefined): SelectorTest {
   const requirements = requirementsOf(selector);
-  return (labels) => requirements.every((requirement) => meets(labels, requirement));
+  return (labels) => requirements.every((requirement) => meetsRequirement(labels, requirement));
 }
 
 /** The selector as one checked list. An empty list selects everything. */
@@ -25,20 +25,6 @@ export function requirementsOf(selector: LabelSelector | undefined): LabelSelect
   const expressions = selector?.matchExpressions ?? [];
   expressions.forEach((requirement, i) => checkRequirement(requirement, `matchExpressions[${i}]`));
   return [...equalities, ...expressions];
-}
-
-export function meets(labels: Readonly<Labels> | undefined, requirement: LabelSelectorRequirement): boolean {
-  const value = getOwn(labels, requirement.key);
-  switch (requirement.operator) {
-    case "In":
-      return value !== undefined && requirement.values?.includes(value) === true;
-    case "NotIn":
-      return value === undefined || requirement.values?.includes(value) !== true;
-    case "Exists":
-      return value !== undefined;
-    case "DoesNotExist":
-      return value === undefined;
-  }
 }
 
 /** In kubectl's notation: `tier in (web,db)`. */

@@ -5,11 +5,11 @@ import {
   type KindRule,
   type KubeObject,
   type Match,
+  type Phase,
   type Plugin,
   resourcesDefinedBy,
 } from "@pratique/core";
 import { deriveWebhookScopes, type WebhookScope } from "@pratique/matcher";
-import type { Phase } from "./installation.js";
 
 /** What a set of policies asks of the webhook configurations. */
 export interface Demands extends Record<Phase, WebhookScope[]> {

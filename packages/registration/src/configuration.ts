@@ -6,8 +6,9 @@ import {
   type k8s,
   type KubeObject,
   type OwnerReference,
+  type Phase,
 } from "@pratique/core";
-import { CLUSTER_ROLE_KIND, CONFIGURATION_KINDS, labelsOf, type Phase } from "./installation.js";
+import { CLUSTER_ROLE_KIND, CONFIGURATION_KINDS, labelsOf } from "./installation.js";
 import type { Settings } from "./settings.js";
 
 /** One of the two webhook configurations, as the leader keeps it. */

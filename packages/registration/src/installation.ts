@@ -1,4 +1,4 @@
-import { type GroupVersionKind, type Labels, toGroupVersionKind } from "@pratique/core";
+import { type GroupVersionKind, type Labels, type Phase, toGroupVersionKind } from "@pratique/core";
 
 /** All the replicas of one installation have the same. */
 export interface Installation {
@@ -6,8 +6,7 @@ export interface Installation {
   namespace: string;
 }
 
-export const PHASES = ["mutate", "validate"] as const;
-export type Phase = (typeof PHASES)[number];
+export const PHASES: readonly Phase[] = ["mutate", "validate"];
 
 export const CONFIGURATION_KINDS: Record<Phase, GroupVersionKind> = {
   mutate: toGroupVersionKind("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration"),

@@ -1,9 +1,8 @@
-import { type k8s, NAMESPACE_NAME_LABEL } from "@pratique/core";
+import { type k8s, NAMESPACE_NAME_LABEL, type Phase } from "@pratique/core";
 import type { WebhookScope } from "@pratique/matcher";
 import { joinBundle } from "@pratique/tls";
 import { type Announcement, distinct, unionOf } from "./announcement.js";
 import { authoritiesOf, type Credentials } from "./credentials.js";
-import type { Phase } from "./installation.js";
 import { matchConditionsOf } from "./match-conditions.js";
 import type { Settings, WebhookOptions } from "./settings.js";
 

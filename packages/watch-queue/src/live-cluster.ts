@@ -12,6 +12,7 @@ import {
   type GroupVersionResource,
   type Informer,
   isKubeError,
+  kindKey,
   type KubeObject,
   type MaybePromise,
   messageOf,
@@ -30,8 +31,6 @@ interface AccessReview {
 /** No admission call lasts longer, so no one would be waiting for a later answer. */
 const DIRECT_READ = { timeoutMs: 10_000 };
 const GROUP_KNOWN_MS = 60_000;
-
-const keyOf = ({ group, version, kind }: GroupVersionKind): string => `${group}/${version}/${kind}`;
 
 /** The `ClusterView` of a real cluster. What is cached is answered at once; all else is asked of the API server. */
 export class LiveCluster implements ClusterView {
@@ -56,7 +55,7 @@ export class LiveCluster implements ClusterView {
       .filter(({ cached, indexes }) => cached ?? indexes?.length)
       .map(({ kind, indexes = [] }) => {
         const informer = this.#connection.informers.hold(kind, signal);
-        const key = keyOf(kind);
+        const key = kindKey(kind);
         this.#held.set(key, [...(this.#held.get(key) ?? []), informer]);
         onAbort(signal, () => this.#held.set(key, this.#held.get(key)?.filter((other) => other !== informer) ?? []));
         for (const index of indexes) informer.lookup(index, "");
@@ -117,7 +116,7 @@ export class LiveCluster implements ClusterView {
   }
 
   #filledCache(kind: GroupVersionKind): Informer | undefined {
-    const informer = this.#held.get(keyOf(kind))?.[0];
+    const informer = this.#held.get(kindKey(kind))?.[0];
     return informer?.isFilled ? informer : undefined;
   }
 
@@ -139,7 +138,7 @@ export class LiveCluster implements ClusterView {
         help: "Reads during admission that went to the API server",
         labelNames: ["kind"],
       })
-      .add(1, { kind: `${apiVersionOf(kind)}/${kind.kind}` });
+      .add(1, { kind: kindKey(kind) });
   }
 
   async #readGroup(group: string): Promise<void> {

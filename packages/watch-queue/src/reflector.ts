@@ -1,8 +1,8 @@
 import {
-  apiVersionOf,
   backoffDelay,
   type GroupVersionKind,
   isKubeError,
+  kindKey,
   type KubeClient,
   messageOf,
   type Selection,
@@ -53,7 +53,7 @@ export class Reflector {
   }
 
   get name(): string {
-    return `${apiVersionOf(this.kind)}/${this.kind.kind}`;
+    return kindKey(this.kind);
   }
 
   /** For how long it may have been missing changes. 0 while a watch is open. */

@@ -1,9 +1,9 @@
 import {
-  apiVersionOf,
   type Change,
   type GroupVersionKind,
   type Informer,
   type Informers,
+  kindKey,
   type KubeClient,
   type ObjectFilters,
   onAbort,
@@ -73,7 +73,7 @@ export class SharedInformers implements Informers {
     signal: AbortSignal,
     { namespace, labelSelector, fieldSelector }: Selection,
   ): Reflector {
-    const key = JSON.stringify([apiVersionOf(kind), kind.kind, namespace, labelSelector, fieldSelector]);
+    const key = JSON.stringify([kindKey(kind), namespace, labelSelector, fieldSelector]);
     const shared = this.#shared.get(key) ?? this.#start(kind, { namespace, labelSelector, fieldSelector });
     this.#shared.set(key, shared);
     shared.holders++;

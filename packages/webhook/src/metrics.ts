@@ -1,10 +1,9 @@
-import type { PolicyFinding } from "@pratique/core";
+import type { Phase, PolicyFinding } from "@pratique/core";
 import { Counter, Gauge, type Registry } from "prom-client";
 import type { ByteBudget } from "./byte-budget.js";
 import { clip } from "./finding-text.js";
 import { LightHistogram, type Series } from "./light-histogram.js";
 import { REFUSAL_CODES, type RefusalReason } from "./refusal.js";
-import type { Phase } from "./route.js";
 
 type Decision = "allowed" | "denied" | "refused";
 

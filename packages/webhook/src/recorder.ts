@@ -1,8 +1,7 @@
-import type { AdmissionRequest, Finding, Logger, PolicyFinding } from "@pratique/core";
+import type { AdmissionRequest, Finding, Logger, Phase, PolicyFinding } from "@pratique/core";
 import { clip } from "./finding-text.js";
 import type { AdmissionMetrics } from "./metrics.js";
 import type { Refusal } from "./refusal.js";
-import type { Phase } from "./route.js";
 
 /** Logs and counts how calls end. Messages can quote an object's values, so no level logs them. */
 export class Recorder {

@@ -1,6 +1,5 @@
 import { timingSafeEqual } from "node:crypto";
-
-export type Phase = "mutate" | "validate";
+import type { Phase } from "@pratique/core";
 
 export interface Route {
   phase: Phase;

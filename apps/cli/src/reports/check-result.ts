@@ -1,4 +1,11 @@
-import { apiVersionOf, type Finding, type KubeObject, type PatchOperation, type SourceDocument } from "@pratique/core";
+import {
+  apiVersionOf,
+  type Finding,
+  isNamespaceKind,
+  type KubeObject,
+  type PatchOperation,
+  type SourceDocument,
+} from "@pratique/core";
 import type { Outcome, Step } from "@pratique/engine";
 import { type Resource, resourceOf } from "./resource.js";
 import { type Mask, maskOf } from "./secret-mask.js";
@@ -45,7 +52,7 @@ export function toCheckResult({ document, outcome }: Checked): CheckResult {
 export function resultOf(outcome: Outcome): Omit<CheckResult, "source"> {
   const { request, allowed, findings, patch, object } = outcome;
   const own = resourceOf(object ?? request.oldObject ?? {});
-  const isNamespace = request.kind.group === "" && request.kind.kind === "Namespace";
+  const isNamespace = isNamespaceKind(request.kind);
   const those = (wanted: Finding["action"]): ReportedFinding[] =>
     findings
       .filter(({ action }) => action === wanted)

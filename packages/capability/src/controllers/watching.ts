@@ -1,5 +1,4 @@
 import {
-  apiVersionOf,
   cloneJson,
   type Connection,
   type Controller,
@@ -8,6 +7,7 @@ import {
   type Informer,
   isRecord,
   type KeyStrategy,
+  kindKey,
   type KubeObject,
   named,
 } from "@pratique/core";
@@ -40,11 +40,10 @@ const DELETION_ATTEMPTS = 16;
 
 /** One controller for each kind, so that callbacks which hang on one kind take no places from another. */
 export function watchControllers(all: Watches): Controller[] {
-  const idOf = (kind: GroupVersionKind): string => `${apiVersionOf(kind)}/${kind.kind}`;
-  const kinds = new Map(all.watches.map(({ kind }) => [idOf(kind), kind]));
+  const kinds = new Map(all.watches.map(({ kind }) => [kindKey(kind), kind]));
   return [...kinds].map(([id, kind]) => {
     const name = `${all.capability}/${id}`;
-    const isOfKind = (binding: { kind: GroupVersionKind }): boolean => idOf(binding.kind) === id;
+    const isOfKind = (binding: { kind: GroupVersionKind }): boolean => kindKey(binding.kind) === id;
     const own = { ...all, watches: all.watches.filter(isOfKind), finalizers: all.finalizers.filter(isOfKind) };
     return {
       name,

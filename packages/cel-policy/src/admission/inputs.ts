@@ -3,6 +3,7 @@ import {
   type AdmissionRequest,
   type GroupVersionKind,
   type GroupVersionResource,
+  isNamespaceKind,
   type KubeObject,
   NAMESPACE_KIND,
   type UserInfo,
@@ -73,7 +74,7 @@ function userValue({ username, uid, groups, extra }: UserInfo): UserInfo {
 /** A Namespace from a file may lack the spec and the status that every stored one has. */
 function namespaceValue(lookups: Lookups): Outcome {
   const { namespace: name, kind } = lookups.request;
-  if (!name || (kind.kind === "Namespace" && kind.group === "")) return null;
+  if (!name || isNamespaceKind(kind)) return null;
   const namespace = lookups.get(NAMESPACE_KIND, name);
   if (!namespace) return new ErrorValue(`namespaces "${name}" not found`);
   const { managedFields, ownerReferences, ...metadata } = namespace.metadata ?? {};

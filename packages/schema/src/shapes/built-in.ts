@@ -1,4 +1,4 @@
-import { apiVersionOf, freezeJson, getOwn, type GroupVersionKind, type Json } from "@pratique/core";
+import { freezeJson, getOwn, type GroupVersionKind, type Json, kindKey } from "@pratique/core";
 import { KIND_STRUCTS, STRUCTS } from "./built-in.generated.js";
 import { type Field, NO_FIELDS, type ObjectShape, type Shape } from "./shape.js";
 
@@ -27,7 +27,7 @@ const expanded = new Map<string, Shape>();
 
 /** Undefined for a kind that Kubernetes does not have. */
 export function builtInShape(kind: GroupVersionKind): ObjectShape | undefined {
-  const name = getOwn(KIND_STRUCTS, `${apiVersionOf(kind)}/${kind.kind}`);
+  const name = getOwn(KIND_STRUCTS, kindKey(kind));
   return name === undefined ? undefined : structShape(name);
 }
 

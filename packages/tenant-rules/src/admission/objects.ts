@@ -4,6 +4,7 @@ import {
   type Finding,
   type KubeObject,
   type MaybePromise,
+  onlyRemovesFinalizers,
   workloadOf,
 } from "@pratique/core";
 import { PROMOTION_LABEL } from "../names.js";
@@ -16,7 +17,6 @@ import { validateService } from "../rules/services.js";
 import { validateWorkload } from "../rules/workloads.js";
 import { rulesFor } from "./audience.js";
 import type { Bookkeeper } from "./bookkeeper.js";
-import { onlyRemovesFinalizers } from "./finalizer-removal.js";
 import { checkOutline } from "./outline.js";
 import { previewPods } from "./pod-preview.js";
 import type { Territory } from "./territory.js";

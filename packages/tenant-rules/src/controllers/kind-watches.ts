@@ -1,11 +1,4 @@
-import {
-  apiVersionOf,
-  type Change,
-  type GroupVersionKind,
-  type Informer,
-  type Informers,
-  onAbort,
-} from "@pratique/core";
+import { type Change, type GroupVersionKind, type Informer, type Informers, kindKey, onAbort } from "@pratique/core";
 
 interface Watch {
   informer: Informer;
@@ -18,8 +11,6 @@ interface Watch {
  * list of its own, and a new leader never knows less than the last one did.
  */
 const SELECTION = { fieldSelector: "metadata.namespace!=kube-system" };
-
-export const kindKey = (kind: GroupVersionKind): string => `${apiVersionOf(kind)}/${kind.kind}`;
 
 /** Watches each namespaced kind for as long as something uses it. */
 export class KindWatches {

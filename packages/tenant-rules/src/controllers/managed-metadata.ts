@@ -4,9 +4,10 @@ import {
   getOwn,
   type GroupVersionKind,
   isKubeError,
+  isNamespaceKind,
   jsonEqual,
+  kindKey,
   type KubeObject,
-  NAMESPACE_KIND,
   toGroupVersionKind,
 } from "@pratique/core";
 import { type Outcome, WorkQueue } from "@pratique/watch-queue";
@@ -16,7 +17,7 @@ import { groupsOf, isInvisible, type KeyPolicy } from "../rules/metadata.js";
 import type { LedgerSpec, ManagedKey } from "../schema/ledger.js";
 import { METADATA_FIELDS } from "../schema/metadata.js";
 import { lookAgainIn } from "./attempt-timer.js";
-import { kindKey, KindWatches } from "./kind-watches.js";
+import { KindWatches } from "./kind-watches.js";
 import { type Scene, specOf } from "./scene.js";
 import { tryAll } from "./troubles.js";
 
@@ -30,7 +31,6 @@ const RETIREMENT_DELAY_MS = 2000;
 const ledgerOf = (namespace: string): string => `managed-${digestOf(namespace)}`;
 const idOf = ({ apiVersion, kind, field, key }: ManagedKey): string => [apiVersion, kind, field, key].join(" ");
 const kindIn = ({ apiVersion, kind }: ManagedKey): GroupVersionKind => toGroupVersionKind(apiVersion, kind);
-const isNamespace = (kind: GroupVersionKind): boolean => kindKey(kind) === kindKey(NAMESPACE_KIND);
 
 /** Keeps `managed` values on the objects that exist, and removes the keys that are no longer managed. */
 export class ManagedMetadataController {
@@ -102,7 +102,7 @@ export class ManagedMetadataController {
     const kinds = [...new Map(changes.map((change) => [kindKey(kindIn(change)), kindIn(change)])).values()];
     await this.#watches.use(
       namespace,
-      kinds.filter((kind) => !isNamespace(kind)),
+      kinds.filter((kind) => !isNamespaceKind(kind)),
     );
     await tryAll(
       kinds.map((kind) => async () => {
@@ -145,12 +145,12 @@ export class ManagedMetadataController {
   async #kindsOf({ entry }: KeyPolicy): Promise<GroupVersionKind[]> {
     const { discovery } = this.scene.settings.live;
     const found = await Promise.all(entry.kinds.map((kind) => discovery.kindsIn(groupsOf(entry), kind.trim())));
-    return found.flat().filter((kind) => isNamespace(kind) || (kind.namespaced && kind.resource !== "events"));
+    return found.flat().filter((kind) => isNamespaceKind(kind) || (kind.namespaced && kind.resource !== "events"));
   }
 
   async #objectsOf(kind: GroupVersionKind, namespace: string, signal: AbortSignal): Promise<readonly KubeObject[]> {
     const { client, namespaces } = this.scene;
-    if (isNamespace(kind)) {
+    if (isNamespaceKind(kind)) {
       const own = namespaces.get(namespace) ?? (await client.get({ kind, name: namespace }, { signal }));
       return own ? [own] : [];
     }

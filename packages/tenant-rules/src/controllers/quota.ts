@@ -1,4 +1,11 @@
-import { type ApiResource, type Change, type GroupVersionKind, jsonEqual, type KubeObject } from "@pratique/core";
+import {
+  type ApiResource,
+  type Change,
+  type GroupVersionKind,
+  jsonEqual,
+  kindKey,
+  type KubeObject,
+} from "@pratique/core";
 import { type Outcome, WorkQueue } from "@pratique/watch-queue";
 import { isLater } from "../ledger/attempt.js";
 import { quotaLedgerName } from "../ledger/quota-book.js";
@@ -8,7 +15,7 @@ import type { Quota } from "../quota/quota.js";
 import { qualifiedResource } from "../quota/usage.js";
 import type { LedgerSpec, QuotaClaim } from "../schema/ledger.js";
 import { AttemptTimer, lookAgainIn } from "./attempt-timer.js";
-import { kindKey, KindWatches } from "./kind-watches.js";
+import { KindWatches } from "./kind-watches.js";
 import { type Scene, specOf } from "./scene.js";
 
 interface QuotaId {

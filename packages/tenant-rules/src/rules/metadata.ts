@@ -1,4 +1,4 @@
-import { apiVersionOf, getOwn, type GroupVersionKind, type KubeObject, setOwn } from "@pratique/core";
+import { apiVersionOf, getOwn, type GroupVersionKind, isNamespaceKind, type KubeObject, setOwn } from "@pratique/core";
 import { CAPSULE_TENANT_LABEL, PROMOTION_LABEL, TENANT_LABEL } from "../names.js";
 import { matchesGlob, matchesKey, type TextTest } from "../patterns.js";
 import { METADATA_FIELDS, type MetadataEntry, type MetadataField } from "../schema/metadata.js";
@@ -62,7 +62,7 @@ function compileKinds(entry: MetadataEntry): (kind: GroupVersionKind) => boolean
     return (kind: GroupVersionKind) => matches(hasVersion ? apiVersionOf(kind) : kind.group);
   });
   return (kind) =>
-    (kind.kind !== "Namespace" || kind.group !== "" || kinds.includes("Namespace")) &&
+    (!isNamespaceKind(kind) || kinds.includes("Namespace")) &&
     kindTests.some((matches) => matches(kind.kind)) &&
     groupTests.some((matches) => matches(kind));
 }

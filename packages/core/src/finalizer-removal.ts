@@ -1,4 +1,6 @@
-import { type AdmissionRequest, jsonEqual, type KubeObject } from "@pratique/core";
+import type { AdmissionRequest } from "./admission.js";
+import { jsonEqual } from "./json.js";
+import type { KubeObject } from "./objects.js";
 
 /** Whether an object that is being deleted loses finalizers and nothing else. No rule may keep it from going. */
 export function onlyRemovesFinalizers({ object, oldObject }: AdmissionRequest): boolean {
@@ -10,6 +12,7 @@ export function onlyRemovesFinalizers({ object, oldObject }: AdmissionRequest): 
   return removesSome && jsonEqual(withoutBookkeeping(object), withoutBookkeeping(oldObject));
 }
 
+/** What the API server keeps up itself: it has updated `managedFields` by the time that it calls a webhook. */
 function withoutBookkeeping(object: KubeObject): KubeObject {
   const { finalizers, managedFields, resourceVersion, generation, ...metadata } = object.metadata ?? {};
   return { ...object, metadata };
