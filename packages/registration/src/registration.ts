@@ -108,7 +108,7 @@ export class Registration {
     await Promise.all([secret.stopped, presence.keeper.stopped]);
     for (const address of [...leftovers, presence.address]) {
       await client.delete(address, { timeoutMs: 2000 }).catch((error: unknown) => {
-        log.warn({ name: address.name, error: messageOf(error) }, `could not delete a ${address.kind.kind}`);
+        log.warn({ name: address.name, reason: messageOf(error) }, `could not delete a ${address.kind.kind}`);
       });
     }
   }

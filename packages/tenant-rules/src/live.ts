@@ -117,7 +117,7 @@ export class Live {
         this.directory.account = status?.userInfo?.username ?? "";
       } catch (error) {
         if (!isKubeError(error, "Forbidden", "KindNotServed")) throw error;
-        this.host.log.warn({ error: error.message }, "could not learn our own account; give it as an option");
+        this.host.log.warn({ reason: error.message }, "could not learn our own account; give it as an option");
       }
     };
     await retryUntilDone("learn our own account", ask, this.host);

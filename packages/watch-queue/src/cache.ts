@@ -58,7 +58,7 @@ export class Cache {
   }
 
   #report(error: unknown): void {
-    this.log.error({ error: messageOf(error) }, "an informer's listener failed");
+    this.log.error({ reason: messageOf(error) }, "an informer's listener failed");
   }
 }
 

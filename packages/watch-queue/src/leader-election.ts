@@ -75,7 +75,7 @@ class Candidate {
     try {
       await Promise.all([lead(term.signal), new Promise<void>((resolve) => onAbort(term.signal, resolve))]);
     } catch (error) {
-      log.error({ lease, error: messageOf(error) }, "the leader's work failed; standing down");
+      log.error({ lease, reason: messageOf(error) }, "the leader's work failed; standing down");
     }
     stopListening();
     const wasLost = mandate.signal.aborted;
@@ -137,6 +137,6 @@ class Candidate {
     const reason = isKubeError(error) ? error.reason : messageOf(error);
     if (reason === this.#loggedFailure) return;
     this.#loggedFailure = reason;
-    this.#surroundings.log.warn({ lease: this.options.name, error: messageOf(error) }, "could not reach the Lease");
+    this.#surroundings.log.warn({ lease: this.options.name, reason: messageOf(error) }, "could not reach the Lease");
   }
 }

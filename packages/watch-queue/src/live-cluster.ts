@@ -148,7 +148,7 @@ export class LiveCluster implements ClusterView {
     try {
       for (const resource of await this.#connection.client.resourcesIn(group, DIRECT_READ)) this.#catalog.add(resource);
     } catch (error) {
-      log.warn({ group, error: messageOf(error) }, "could not discover an API group");
+      log.warn({ group, reason: messageOf(error) }, "could not discover an API group");
     }
   }
 }

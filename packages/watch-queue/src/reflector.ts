@@ -141,6 +141,9 @@ export class Reflector {
       .add(1, { kind: this.name, reason });
     if (this.#loggedFailure === reason) return;
     this.#loggedFailure = reason;
-    log[code === 410 ? "debug" : "warn"]({ kind: this.name, error: messageOf(error) }, "could not watch; trying again");
+    log[code === 410 ? "debug" : "warn"](
+      { kind: this.name, reason: messageOf(error) },
+      "could not watch; trying again",
+    );
   }
 }

@@ -28,7 +28,7 @@ export async function retryUntilDone<T>(
     } catch (error) {
       if (signal.reason !== undefined) break;
       if (logged !== messageOf(error))
-        log.warn({ error: (logged = messageOf(error)) }, `could not ${what}; trying again`);
+        log.warn({ reason: (logged = messageOf(error)) }, `could not ${what}; trying again`);
       if (isKubeError(error, "Forbidden", "Invalid", "BadRequest", "InternalError")) options.onRefusal?.();
       await sleep(clock, backoffDelay(failures, backoff), signal);
     }

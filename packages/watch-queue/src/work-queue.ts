@@ -188,7 +188,7 @@ export class WorkQueue<T> {
     const failures = ++subject.failures;
     const willRetry = !signal.aborted && (this.#options.shouldRetry?.(item, failures) ?? true);
     log.error(
-      { queue, subject: subject.id, failures, error: messageOf(error) },
+      { queue, subject: subject.id, failures, reason: messageOf(error) },
       willRetry ? "failed; trying again" : "failed",
     );
     this.#count("queue_failures_total", "Attempts that threw");

@@ -94,7 +94,7 @@ async function advance(schedule: Schedule, store: Store, { clock, log, signal }:
     try {
       await schedule.run({ signal });
     } catch (error) {
-      log.error({ schedule: name, error: messageOf(error) }, "a scheduled run failed");
+      log.error({ schedule: name, reason: messageOf(error) }, "a scheduled run failed");
     }
   }
   return { requeueAfterMs: 0 };

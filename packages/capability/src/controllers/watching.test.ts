@@ -192,6 +192,6 @@ test.each(["Watch", "Reconcile", "Finalize"])("the log does not quote what a %s 
   const object = secret({ key: "hunter2" });
   cluster.put({ ...object, metadata: { ...object.metadata, ...going } });
   await pass();
-  expect(log.lines).toMatchObject([{ level: "error", error: expect.stringMatching(/^SyntaxError: withheld/) }]);
+  expect(log.lines).toMatchObject([{ level: "error", reason: expect.stringMatching(/^SyntaxError: withheld/) }]);
   expect(JSON.stringify(log.lines)).not.toContain("hunter2");
 });

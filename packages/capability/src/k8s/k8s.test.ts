@@ -88,6 +88,6 @@ test("the log does not quote what the callback of a watch of Secrets threw", asy
       .Watch(({ data }) => JSON.parse(data.key))
       .start()
   ).abort();
-  expect(log.lines).toMatchObject([{ level: "error", error: expect.stringMatching(/^SyntaxError: withheld/) }]);
+  expect(log.lines).toMatchObject([{ level: "error", reason: expect.stringMatching(/^SyntaxError: withheld/) }]);
   expect(JSON.stringify(log.lines)).not.toContain("hunter2");
 });

@@ -45,7 +45,7 @@ export class Watcher<T> {
         this.events.emit("data", copy, type);
         resolve(this.callback(copy, type));
       }).catch((error: unknown) => {
-        log.error({ kind: this.kind.kind, error: messageOf(loggable(error, object)) }, "a watch's callback failed");
+        log.error({ kind: this.kind.kind, reason: messageOf(loggable(error, object)) }, "a watch's callback failed");
         this.events.emit("data_error", error);
       });
     });

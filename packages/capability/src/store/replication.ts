@@ -141,7 +141,7 @@ export class Replication {
         const isRace = isKubeError(error, "Conflict", "AlreadyExists");
         if (!isRace && signal.reason === undefined && this.lastFailure !== messageOf(error)) {
           log.warn(
-            { store: this.#address.name, error: (this.lastFailure = messageOf(error)) },
+            { store: this.#address.name, reason: (this.lastFailure = messageOf(error)) },
             "could not write the Store; trying again",
           );
         }

@@ -189,7 +189,7 @@ export class KeptStore {
   }
 
   #report(message: string, error: unknown): void {
-    (this.#session?.host.log ?? silentLogger).error({ error: messageOf(error) }, message);
+    (this.#session?.host.log ?? silentLogger).error({ reason: messageOf(error) }, message);
   }
 }
 

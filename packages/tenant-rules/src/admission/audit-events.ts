@@ -29,7 +29,7 @@ export class AuditEvents {
     for (const { action, message } of findings) {
       if (action !== "audit" || !this.#takeTurn(tenant)) continue;
       this.client.create(eventFor(request, message, clock.now()), { signal }).catch((error: unknown) => {
-        if (!signal.aborted) log.warn({ tenant, error: messageOf(error) }, "could not write an audit Event");
+        if (!signal.aborted) log.warn({ tenant, reason: messageOf(error) }, "could not write an audit Event");
       });
     }
   }
