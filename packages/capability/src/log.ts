@@ -2,7 +2,7 @@ import { type Logger, silentLogger } from "@pratique/core";
 
 let target: Logger = silentLogger;
 
-/** Gives `Log` somewhere to write. A capability does this when it starts, with its host's logger. */
+/** Gives `Log` somewhere to write. */
 export function directLogTo(logger: Logger): void {
   target = logger;
 }

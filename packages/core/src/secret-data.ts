@@ -1,5 +1,5 @@
-import { isRecord } from "./json.js";
 import type { AdmissionRequest } from "./admission.js";
+import { isRecord } from "./json.js";
 import type { KubeObject } from "./objects.js";
 
 export function isForSecret({ kind }: AdmissionRequest): boolean {

@@ -6,11 +6,11 @@ import {
   type Host,
   type MaybePromise,
   messageOf,
+  named,
   onAbort,
   type Plugin,
   unlessAborted,
   type Verdict,
-  named,
 } from "@pratique/core";
 import { namespaceOf } from "@pratique/matcher";
 import { Leadership } from "./leadership.js";

@@ -3,10 +3,10 @@ import {
   type Controller,
   type Host,
   messageOf,
+  named,
   onAbort,
   type Plugin,
   sleep,
-  named,
 } from "@pratique/core";
 
 const RESTART = { firstMs: 500, maxMs: 30_000 };

@@ -1,14 +1,10 @@
-import { type Admitter, checkPlugin, InputError, type Plugin, type Surroundings, named } from "@pratique/core";
-import { createMutate } from "@pratique/mutate";
+import { type Admitter, checkPlugin, InputError, named, type Plugin } from "@pratique/core";
+import { createMutate, type MutateOptions } from "@pratique/mutate";
 import { createValidate } from "@pratique/validate";
 import { hooked } from "./hooks.js";
 
-export interface SetOptions extends Surroundings {
-  statusAnnotations?: boolean;
-}
-
 /** Compiles plugins into an immutable set. Throws an `InputError` for one that could not be run as it is meant. */
-export function compileSet(plugins: readonly Plugin[], options: SetOptions): Admitter {
+export function compileSet(plugins: readonly Plugin[], options: MutateOptions): Admitter {
   const names = new Set<string>();
   for (const plugin of plugins) {
     if (names.has(plugin.name)) throw new InputError(`two plugins are named "${plugin.name}"; rename one`);

@@ -27,7 +27,7 @@ import {
 import { Discovery } from "./discovery.js";
 import type { Endpoint } from "./endpoint.js";
 import { collectionPath, objectPath, withQuery } from "./paths.js";
-import { badReply } from "./replies.js";
+import { badReply, badRequest } from "./replies.js";
 import { Transport } from "./transport.js";
 
 export interface ClientOptions {
@@ -169,8 +169,7 @@ export class HttpKubeClient implements KubeClient {
   }
 
   async request(method: string, path: string, options?: RawOptions): Promise<unknown> {
-    if (!path.startsWith("/"))
-      throw new KubeError(`the path "${path}" must start with /`, { code: 400, reason: "BadRequest" });
+    if (!path.startsWith("/")) throw badRequest(`the path "${path}" must start with /`);
     return this.#transport.request(method, path, options);
   }
 

@@ -1,4 +1,5 @@
-import { type ApiResource, KubeError } from "@pratique/core";
+import type { ApiResource } from "@pratique/core";
+import { badRequest } from "./replies.js";
 
 type Query = Record<string, string | number | boolean | undefined>;
 
@@ -30,7 +31,7 @@ export function withQuery(path: string, query: Query): string {
 export function segment(what: string, text: string): string {
   if (/^\.{0,2}$|[/%]/.test(text)) {
     const fault = text === "" ? "is required" : `cannot be ${JSON.stringify(text)}`;
-    throw new KubeError(`the ${what} ${fault}`, { code: 400, reason: "BadRequest" });
+    throw badRequest(`the ${what} ${fault}`);
   }
   return encodeURIComponent(text);
 }

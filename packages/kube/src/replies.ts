@@ -1,5 +1,4 @@
-import type { IncomingMessage } from "node:http";
-import { STATUS_CODES } from "node:http";
+import { type IncomingMessage, STATUS_CODES } from "node:http";
 import { text } from "node:stream/consumers";
 import {
   isRecord,
@@ -38,6 +37,11 @@ export async function* readEvents(reply: IncomingMessage, what: string): AsyncGe
     for (const line of lines) if (line !== "") yield toEvent(parse(line, what), what);
   }
   if (started !== "") throw badReply(what, "the watch ended inside an event");
+}
+
+/** For a request that is refused before it is sent. */
+export function badRequest(fault: string): KubeError {
+  return new KubeError(fault, { code: 400, reason: "BadRequest" });
 }
 
 export function badReply(what: string, fault: string): KubeError {

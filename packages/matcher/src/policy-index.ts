@@ -25,7 +25,7 @@ export interface Selected<P> {
 }
 
 /** The policies that one request concerns. */
-export interface Selection<P> {
+export interface PolicySelection<P> {
   /** In order. Filters hold if they hold for the new object or the old. */
   all(): Selected<P>[];
   /** The first policy past `position` that matches the object as mutation has left it so far. */
@@ -65,9 +65,9 @@ export class PolicyIndex<P extends { match: Match }> {
     request: AdmissionRequest,
     cluster: ClusterView,
     limit: <T>(wait: Promise<T>) => Promise<T> = (wait) => wait,
-  ): MaybePromise<Selection<P>> {
+  ): MaybePromise<PolicySelection<P>> {
     const index = this.#indexFor(routeOf(request, cluster));
-    const selectWith = (labels: NamespaceLabels): Selection<P> => new RequestSelection(index, request, labels);
+    const selectWith = (labels: NamespaceLabels): PolicySelection<P> => new RequestSelection(index, request, labels);
     const labels = index.readsNamespaceLabels ? lookUpNamespaceLabels(request, cluster) : undefined;
     return labels instanceof Promise ? limit(labels).then(selectWith, selectWith) : selectWith(labels);
   }
@@ -95,7 +95,7 @@ export class PolicyIndex<P extends { match: Match }> {
   }
 }
 
-class RequestSelection<P> implements Selection<P> {
+class RequestSelection<P> implements PolicySelection<P> {
   constructor(
     private readonly index: RouteIndex<P>,
     private readonly request: AdmissionRequest,

@@ -15,7 +15,7 @@ import {
   type PolicyTimes,
   type Verdict,
 } from "@pratique/core";
-import type { Selected, Selection } from "@pratique/matcher";
+import type { Selected, PolicySelection } from "@pratique/matcher";
 import { estrangesReplicaSet } from "./owned-replica-set.js";
 import { diff } from "./patch.js";
 import { DecodedSecret } from "./secret-encoding.js";
@@ -46,7 +46,7 @@ export class MutationRun {
   #preselected: Selected<Mutator>[] = [];
 
   constructor(
-    private readonly selection: Selection<Mutator>,
+    private readonly selection: PolicySelection<Mutator>,
     private readonly inquiry: Inquiry,
     private readonly settings: { statusAnnotations: boolean; preselects: boolean; times: PolicyTimes },
   ) {

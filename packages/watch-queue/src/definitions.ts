@@ -9,9 +9,9 @@ import {
   resourcesDefinedBy,
   sleep,
 } from "@pratique/core";
-import { type Surroundings, surroundingsOf } from "./surroundings.js";
+import { type Instruments, instrumentsOf } from "./instruments.js";
 
-type Options = Surroundings & { signal?: AbortSignal };
+type Options = Instruments & { signal?: AbortSignal };
 
 const SERVED_POLL_MS = 100;
 const SERVED_POLLS = 100;
@@ -25,7 +25,7 @@ export async function ensureDefinition(
   definition: KubeObject,
   options: Options = {},
 ): Promise<void> {
-  const { clock } = surroundingsOf(options);
+  const { clock } = instrumentsOf(options);
   const { signal } = options;
   const isServed = async (): Promise<boolean> =>
     (await Promise.all(resourcesDefinedBy(definition).map((kind) => client.resourceOf(kind, { signal })))).every(

@@ -1,5 +1,6 @@
 export { ensureDefinition, ensureNamespace } from "./definitions.js";
 export { addFinalizer, finalize, removeFinalizer } from "./finalizers.js";
+export type { Instruments } from "./instruments.js";
 export { queueKey } from "./key-strategies.js";
 export { type ElectionOptions, leadWhenElected } from "./leader-election.js";
 export { LeadershipLost } from "./leadership-lost.js";
@@ -7,5 +8,4 @@ export { LiveCluster, type LiveClusterOptions } from "./live-cluster.js";
 export { needsOf, provisionFor } from "./needs.js";
 export { retryUntilDone, type RetryOptions } from "./retry.js";
 export { type InformersOptions, SharedInformers } from "./shared-informers.js";
-export type { Surroundings } from "./surroundings.js";
 export { type Attempt, type Outcome, type QueueOptions, WorkQueue } from "./work-queue.js";

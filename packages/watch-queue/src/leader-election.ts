@@ -1,9 +1,9 @@
 import { isKubeError, type KubeClient, type MaybePromise, messageOf, onAbort, sleep } from "@pratique/core";
+import { type Instruments, instrumentsOf } from "./instruments.js";
 import { LeadershipLost } from "./leadership-lost.js";
 import { Lease } from "./lease.js";
-import { type Surroundings, surroundingsOf } from "./surroundings.js";
 
-export interface ElectionOptions extends Surroundings {
+export interface ElectionOptions extends Instruments {
   client: KubeClient;
   /** The Lease's name and namespace. */
   name: string;
@@ -33,7 +33,7 @@ export async function leadWhenElected(
 }
 
 class Candidate {
-  readonly #surroundings: Required<Surroundings>;
+  readonly #instruments: Required<Instruments>;
   readonly #lease: Lease;
   readonly #leaseMs: number;
   readonly #untrack: () => void;
@@ -44,10 +44,10 @@ class Candidate {
 
   constructor(private readonly options: ElectionOptions) {
     const { name, leaseSeconds = 15 } = options;
-    this.#surroundings = surroundingsOf(options);
-    this.#lease = new Lease({ ...options, clock: this.#surroundings.clock, leaseSeconds });
+    this.#instruments = instrumentsOf(options);
+    this.#lease = new Lease({ ...options, clock: this.#instruments.clock, leaseSeconds });
     this.#leaseMs = leaseSeconds * 1000;
-    this.#untrack = this.#surroundings.metrics
+    this.#untrack = this.#instruments.metrics
       .gauge({ name: "leader", help: "1 on the replica that runs the controllers", labelNames: ["lease"] })
       .track(() => Number(this.#mandate?.signal.aborted === false), { lease: name });
   }
@@ -64,7 +64,7 @@ class Candidate {
 
   async serve(lead: (term: AbortSignal) => MaybePromise<void>): Promise<void> {
     const { signal, name: lease, identity } = this.options;
-    const { log } = this.#surroundings;
+    const { log } = this.#instruments;
     const mandate = this.#mandate ?? new AbortController();
     const term = new AbortController();
     onAbort(mandate.signal, () => term.abort(mandate.signal.reason));
@@ -104,7 +104,7 @@ class Candidate {
   /** Undefined if there is no telling. */
   async #claim(mandate: AbortController, signal: AbortSignal): Promise<boolean | undefined> {
     // Timed from before the write, since that is the earliest that a rival can have seen it.
-    const cancelExpiry = this.#surroundings.clock.setTimer((this.#leaseMs * 2) / 3, () => {
+    const cancelExpiry = this.#instruments.clock.setTimer((this.#leaseMs * 2) / 3, () => {
       this.#lose(mandate, "the Lease could not be renewed in time");
     });
     const isOurs = await this.#lease.claim({ signal, timeoutMs: this.#leaseMs / 3 }).catch((error: unknown) => {
@@ -124,19 +124,19 @@ class Candidate {
 
   #lose(mandate: AbortController, why: string): void {
     if (mandate === this.#mandate && !mandate.signal.aborted) {
-      this.#surroundings.log.warn({ lease: this.options.name }, `no longer the leader: ${why}`);
+      this.#instruments.log.warn({ lease: this.options.name }, `no longer the leader: ${why}`);
     }
     mandate.abort(new LeadershipLost(why));
   }
 
   #pause(signal: AbortSignal): Promise<void> {
-    return sleep(this.#surroundings.clock, (this.#leaseMs / 7.5) * (1 - Math.random() / 5), signal);
+    return sleep(this.#instruments.clock, (this.#leaseMs / 7.5) * (1 - Math.random() / 5), signal);
   }
 
   #report(error: unknown): void {
     const reason = isKubeError(error) ? error.reason : messageOf(error);
     if (reason === this.#loggedFailure) return;
     this.#loggedFailure = reason;
-    this.#surroundings.log.warn({ lease: this.options.name, reason: messageOf(error) }, "could not reach the Lease");
+    this.#instruments.log.warn({ lease: this.options.name, reason: messageOf(error) }, "could not reach the Lease");
   }
 }

@@ -20,9 +20,9 @@ import {
   ResourceCatalog,
   SUBJECT_ACCESS_REVIEW_KIND,
 } from "@pratique/core";
-import { type Surroundings, surroundingsOf } from "./surroundings.js";
+import { type Instruments, instrumentsOf } from "./instruments.js";
 
-export interface LiveClusterOptions extends Connection, Surroundings {}
+export interface LiveClusterOptions extends Connection, Instruments {}
 
 interface AccessReview {
   status?: { allowed?: boolean; reason?: string; evaluationError?: string };
@@ -35,7 +35,7 @@ const GROUP_KNOWN_MS = 60_000;
 /** The `ClusterView` of a real cluster. What is cached is answered at once; all else is asked of the API server. */
 export class LiveCluster implements ClusterView {
   readonly #connection: Connection;
-  readonly #surroundings: Required<Surroundings>;
+  readonly #instruments: Required<Instruments>;
   readonly #catalog = new ResourceCatalog();
   readonly #groupsReadAt = new Map<string, number>();
   /** Every hold on a kind's informer. They all lead to the same cache. */
@@ -43,7 +43,7 @@ export class LiveCluster implements ClusterView {
 
   constructor(options: LiveClusterOptions) {
     this.#connection = options;
-    this.#surroundings = surroundingsOf(options);
+    this.#instruments = instrumentsOf(options);
   }
 
   /**
@@ -132,7 +132,7 @@ export class LiveCluster implements ClusterView {
   }
 
   #countDirectRead(kind: GroupVersionKind): void {
-    this.#surroundings.metrics
+    this.#instruments.metrics
       .counter({
         name: "cache_misses_total",
         help: "Reads during admission that went to the API server",
@@ -142,7 +142,7 @@ export class LiveCluster implements ClusterView {
   }
 
   async #readGroup(group: string): Promise<void> {
-    const { clock, log } = this.#surroundings;
+    const { clock, log } = this.#instruments;
     if (clock.now() - (this.#groupsReadAt.get(group) ?? -Infinity) < GROUP_KNOWN_MS) return;
     this.#groupsReadAt.set(group, clock.now());
     try {

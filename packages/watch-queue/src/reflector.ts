@@ -9,10 +9,10 @@ import {
   sleep,
 } from "@pratique/core";
 import { Cache } from "./cache.js";
+import type { Instruments } from "./instruments.js";
 import { RECONNECT } from "./retry.js";
-import type { Surroundings } from "./surroundings.js";
 
-export interface ReflectorSettings extends Required<Surroundings> {
+export interface ReflectorSettings extends Required<Instruments> {
   client: KubeClient;
   watchSeconds: number;
   relistMs: number;

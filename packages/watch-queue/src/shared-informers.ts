@@ -11,10 +11,10 @@ import {
   unlessAborted,
 } from "@pratique/core";
 import { compileFilters } from "@pratique/matcher";
+import { type Instruments, instrumentsOf } from "./instruments.js";
 import { Reflector, type ReflectorSettings } from "./reflector.js";
-import { type Surroundings, surroundingsOf } from "./surroundings.js";
 
-export interface InformersOptions extends Surroundings {
+export interface InformersOptions extends Instruments {
   client: KubeClient;
   /** Listeners hear nothing of these. Their objects are cached all the same, since policies may look them up. */
   ignoredNamespaces?: readonly string[];
@@ -38,7 +38,7 @@ export class SharedInformers implements Informers {
 
   constructor(options: InformersOptions) {
     const { client, ignoredNamespaces = [], watchSeconds = 45, relistMs = 30 * 60_000 } = options;
-    this.#settings = { ...surroundingsOf(options), client, watchSeconds, relistMs };
+    this.#settings = { ...instrumentsOf(options), client, watchSeconds, relistMs };
     this.#ignoredNamespaces = ignoredNamespaces;
   }
 

@@ -1,7 +1,7 @@
 import { type Backoff, backoffDelay, type MaybePromise, messageOf, onAbort } from "@pratique/core";
 import { Fifo } from "./fifo.js";
+import { type Instruments, instrumentsOf } from "./instruments.js";
 import { LeadershipLost } from "./leadership-lost.js";
-import { type Surroundings, surroundingsOf } from "./surroundings.js";
 
 export interface Attempt {
   /** Aborted when the attempt overruns, or the queue stops. */
@@ -12,7 +12,7 @@ export interface Attempt {
 
 export type Outcome = { requeueAfterMs?: number } | undefined;
 
-export interface QueueOptions<T> extends Surroundings {
+export interface QueueOptions<T> extends Instruments {
   /** Names it in the log and the metrics. */
   name: string;
   /** Aborting it drains the queue. If the reason is `LeadershipLost`, what is waiting is dropped at once. */
@@ -52,6 +52,7 @@ interface Lane<T> {
   ready: Fifo<Subject<T>>;
 }
 
+const CONCURRENCY = 16;
 const BACKOFF: Backoff = { firstMs: 100, maxMs: 300_000 };
 /** A timer that is set for longer fires at once. */
 const MAX_DELAY_MS = 2 ** 31 - 1;
@@ -60,7 +61,7 @@ const MAX_DELAY_MS = 2 ** 31 - 1;
 export class WorkQueue<T> {
   /** Resolves once the signal has aborted and every attempt has ended or overrun. */
   readonly stopped: Promise<void>;
-  readonly #options: QueueOptions<T> & Required<Surroundings>;
+  readonly #options: QueueOptions<T> & Required<Instruments>;
   readonly #subjects = new Map<string, Subject<T>>();
   readonly #lanes = new Map<string, Lane<T>>();
   readonly #runnable = new Fifo<Lane<T>>();
@@ -72,9 +73,9 @@ export class WorkQueue<T> {
   #finishStopping: (() => void) | undefined;
 
   constructor(options: QueueOptions<T>) {
-    const { name, concurrency = 1 } = options;
+    const { name, concurrency = CONCURRENCY } = options;
     if (!(concurrency >= 1)) throw new RangeError(`the concurrency of queue ${name} must be 1 or more`);
-    this.#options = { ...options, ...surroundingsOf(options) };
+    this.#options = { ...options, ...instrumentsOf(options) };
     const untrack = this.#options.metrics
       .gauge({
         name: "queue_depth",
@@ -143,7 +144,7 @@ export class WorkQueue<T> {
     this.#isPumpDue = true;
     setImmediate(() => {
       this.#isPumpDue = false;
-      while (this.#mayStart && this.#running.size < (this.#options.concurrency ?? 16)) {
+      while (this.#mayStart && this.#running.size < (this.#options.concurrency ?? CONCURRENCY)) {
         const lane = this.#runnable.shift();
         const subject = lane?.ready.shift();
         if (!lane || !subject) break;

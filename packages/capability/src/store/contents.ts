@@ -1,7 +1,7 @@
 import { InputError } from "@pratique/core";
 
 /** etcd takes 1.5 MiB for a whole object. */
-export const MAX_STORE_BYTES = 1024 * 1024;
+const MAX_STORE_BYTES = 1024 * 1024;
 
 /** Sets a key, or removes it if the value is null. With `expected`, only if the key holds that. */
 export interface KeyEdit {
