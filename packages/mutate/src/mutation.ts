@@ -52,7 +52,7 @@ export class MutationRun {
   ) {
     const { operation, object, oldObject, subResource } = inquiry.request;
     this.#original = object ?? oldObject ?? {};
-    this.#draft = new WorkingCopy(this.#original);
+    this.#draft = new WorkingCopy(this.#original, this.#original);
     this.#patchable = operation === "CREATE" || operation === "UPDATE";
     this.#annotates = settings.statusAnnotations && this.#patchable && !subResource;
     this.#beginPass();
@@ -126,7 +126,7 @@ export class MutationRun {
 
       // Working on a copy is what rolls a failure back and cuts off an overrun. A rejection needs neither.
       const decodes = mutator.decodeSecrets === true && isForSecret(request);
-      const draft = survivable || decodes ? new WorkingCopy(this.#object) : this.#draft;
+      const draft = survivable || decodes ? new WorkingCopy(this.#object, this.#original) : this.#draft;
       const secret = decodes ? new DecodedSecret(draft.object, request.oldObject) : undefined;
       if (secret) draft.object = secret.object;
       draft.isReinvocation = this.#reinvoking;
@@ -148,7 +148,7 @@ export class MutationRun {
   #accept(mutator: Mutator, draft: WorkingCopy, secret: DecodedSecret | undefined, answer: unknown): void {
     if (!isRecord(draft.partial)) throw new TypeError("it replaced the object with something that is no object");
     const findings = answer === undefined ? undefined : attributeFindings(mutator, answer);
-    const edited = secret ? new WorkingCopy(secret.encode(draft.object)) : draft;
+    const edited = secret ? new WorkingCopy(secret.encode(draft.object), this.#original) : draft;
     this.#setStatus(edited.partial, mutator, "succeeded");
     this.#draft = edited;
     if (findings) this.#report(findings);

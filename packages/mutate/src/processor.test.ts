@@ -303,4 +303,31 @@ describe("a draft's partial object", () => {
       spec: { ...spec, priority: 1 },
     });
   });
+
+  test.each([
+    { name: "itself", make: ({ partial }) => partial },
+    { name: "a spread of it", make: ({ partial }) => ({ ...partial }) },
+    { name: "the request's object", make: (_, { object }) => object },
+    { name: "a spread of the request's object", make: (_, { object }) => ({ ...object }) },
+  ])("after $name is assigned, later edits reach the patch and not the request", ({ make }) => {
+    const assign = (draft, request) => void (draft.object = make(draft, request));
+    for (const onError of ["reject", "ignore"]) {
+      expect(run([mutator("assigner", assign, { onError }), editor(), marker("a")]).patch).toEqual([
+        { op: "add", path: "/spec/priority", value: 1 },
+        { op: "add", path: "/metadata/labels", value: { a: "yes" } },
+      ]);
+    }
+  });
+
+  test("a mutator that assigns a spread of it, edits that and fails is rolled back", () => {
+    const spreader = mutator(
+      "spreader",
+      (draft) => {
+        draft.object = { ...draft.partial };
+        failing().mutate(draft);
+      },
+      { onError: "ignore" },
+    );
+    expect(run([editor(), spreader]).patch).toEqual([{ op: "add", path: "/spec/priority", value: 1 }]);
+  });
 });

@@ -8,8 +8,13 @@ export class WorkingCopy implements Draft {
   isReinvocation = false;
   partial: KubeObject = {};
   #borrows = true;
+  readonly #source: KubeObject;
+  readonly #original: KubeObject;
 
-  constructor(source: KubeObject) {
+  /** `original` is the request's object, from which the patch will be the difference. */
+  constructor(source: KubeObject, original: KubeObject) {
+    this.#source = source;
+    this.#original = original;
     for (const key in source) setOwn(this.partial, key, key === "metadata" ? cloneJson(source[key]) : source[key]);
   }
 
@@ -20,7 +25,15 @@ export class WorkingCopy implements Draft {
     return object;
   }
 
-  set object(object: KubeObject) {
+  /** A spread of `partial`, or of the request's object, brings parts along that no later edit may reach. */
+  set object(given: KubeObject) {
+    const object = given === this.#original ? cloneJson(given) : given;
+    for (const key in object) {
+      const part = object[key];
+      if (typeof part === "object" && part !== null && (part === this.#source[key] || part === this.#original[key])) {
+        setOwn(object, key, cloneJson(part));
+      }
+    }
     this.partial = object;
     this.#borrows = false;
   }
