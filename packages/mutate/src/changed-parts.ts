@@ -56,7 +56,8 @@ function changedMembers(before: Members, after: Members): Change | undefined {
 
   change ??= { before: {}, after: {} };
   for (const key in before) {
-    if (before[key] !== undefined && getOwn(after, key) === undefined) setOwn(change.before, key, before[key]);
+    const old = before[key];
+    if (old !== undefined && getOwn(after, key) === undefined) setOwn<unknown>(change.before, key, old);
   }
   return change;
 }
