@@ -11,7 +11,7 @@ const CONTROLLERS_STOP_MS = 10_000;
 export class Candidacy {
   readonly #life = new AbortController();
   /** Aborts when it is withdrawn. */
-  readonly signal = this.#life.signal;
+  readonly signal: AbortSignal = this.#life.signal;
   #standing: Promise<void> | undefined;
 
   constructor(
