@@ -64,6 +64,7 @@ function changedMembers(before: Members, after: Members): Change | undefined {
 
 function countKeys(members: Members): number {
   let count = 0;
+  // eslint-disable-next-line @typescript-eslint/no-unused-vars -- Object.keys would make a list for every object.
   for (const _ in members) count++;
   return count;
 }
