@@ -66,6 +66,10 @@ describe.skipIf(!hasPrograms())("registered webhooks, as a real API server reads
   beforeAll(async () => {
     plane = await ControlPlane.start();
     await plane.request("POST", "/api/v1/namespaces", { metadata: { name: "oil", labels: { tenant: "oil" } } });
+    await eventually("the Nodes' namespace", async () => {
+      const metadata = { name: "kube-node-lease", labels: { tenant: "oil" } };
+      return (await plane.request("PUT", "/api/v1/namespaces/kube-node-lease", { metadata })).status === 200;
+    });
     await plane.request("POST", "/api/v1/namespaces/oil/serviceaccounts", { metadata: { name: "robot" } });
     await plane.request("POST", DEFINITIONS, definition("Proxy", "proxies"));
     const allow = (request) => (calls.push(request), { findings: [] });
@@ -114,6 +118,9 @@ describe.skipIf(!hasPrograms())("registered webhooks, as a real API server reads
     ["a kind with an irregular plural", 1, "/apis/example.com/v1/namespaces/default/proxies", proxy],
     ["a review", 0, "/apis/authorization.k8s.io/v1/subjectaccessreviews", review],
     ["a namespaced review", 0, "/apis/authorization.k8s.io/v1/namespaces/oil/localsubjectaccessreviews", review],
+    ["a Node's Lease", 0, "/apis/coordination.k8s.io/v1/namespaces/kube-node-lease/leases", named],
+    ["any other Lease", 1, "/apis/coordination.k8s.io/v1/namespaces/oil/leases", named],
+    ["anything else in the Nodes' namespace", 1, "/api/v1/namespaces/kube-node-lease/secrets", named],
     ["our own CRD", 0, DEFINITIONS, definition("Own", "owns")],
     ["another's CRD", 1, DEFINITIONS, definition("Other", "others")],
   ])("%s causes %i call(s)", async (_name, want, path, body, method) => {

@@ -1,6 +1,6 @@
 import type { k8s, ResourceRule } from "@pratique/core";
 import type { WebhookScope } from "@pratique/matcher";
-import { DEFINITION_KIND } from "./installation.js";
+import { DEFINITION_KIND, LEASE_KIND } from "./installation.js";
 
 /** A policy that asks for a review would otherwise call itself. */
 const REVIEW_GROUPS = ["authentication.k8s.io", "authorization.k8s.io"];
@@ -9,6 +9,9 @@ const GROUP = "request.resource.group";
 const RESOURCE = "request.resource.resource";
 const SUBRESOURCE = '(has(request.subResource) ? request.subResource : "")';
 const IS_NAMESPACED = `(has(request.namespace) && !(${GROUP} == "" && ${RESOURCE} == "namespaces"))`;
+
+/** A Node that cannot renew its Lease becomes unready. Excluding the whole namespace would free Pods there too. */
+const IS_HEARTBEAT = `${GROUP} == "${LEASE_KIND.group}" && has(request.namespace) && request.namespace == "kube-node-lease"`;
 
 /** What a webhook's rules cannot leave out, as CEL. A webhook that could not get it anyway pays for none. */
 export function matchConditionsOf(scope: WebhookScope, definitions: readonly string[]): k8s.MatchCondition[] {
@@ -22,6 +25,7 @@ export function matchConditionsOf(scope: WebhookScope, definitions: readonly str
   ];
   const exclusions = {
     "not-a-review": reaches(REVIEW_GROUPS) && isIn(GROUP, REVIEW_GROUPS),
+    "not-a-heartbeat": reaches([LEASE_KIND.group]) && IS_HEARTBEAT,
     "not-our-start-up": definitions.length > 0 && reaches([DEFINITION_KIND.group]) && isOurDefinition.join(" && "),
     "not-left-out": scope.excludeResourceRules.map(coverageOf).join(" || "),
   };
