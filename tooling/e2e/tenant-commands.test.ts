@@ -45,6 +45,27 @@ test("Capsule's own file is applied, with a notice for what is not, and a batch 
   expect(checked.stderr).toContain("Pratique does not enforce spec.cordoned");
 });
 
+test("a Tenant among the cluster's objects is enforced, or a notice says that it is not", async () => {
+  const spec = { rules: [{ quota: [{ name: "all", hard: { configmaps: 0 } }] }] };
+  const cluster = list(
+    "cluster.json",
+    { apiVersion: "pratique.dev/v1alpha1", kind: "Tenant", metadata: { name: "ours" }, spec },
+    { apiVersion: "capsule.clastix.io/v1beta2", kind: "Tenant", metadata: { name: "theirs" }, spec },
+    namespace("a", { "pratique.dev/tenant": "ours" }),
+    namespace("b", { "capsule.clastix.io/tenant": "theirs" }),
+  );
+  const batch = list("maps.json", configMap("x", "a"), configMap("x", "b"));
+  const under = async (policies) => {
+    const checked = await pratiqueJson(["check", batch, "--policies", policies, "--cluster", cluster]);
+    return [verdicts(checked), checked.stderr.match(/(?<=the Tenant ")\w+(?=" is not enforced)/g)];
+  };
+  expect(await under(example)).toEqual([[false, true], ["theirs"]]);
+  expect(await under(join(examples, "policies/pod-rules.ts"))).toEqual([
+    [true, true],
+    ["ours", "theirs"],
+  ]);
+});
+
 test("the options say who is who", async () => {
   const manifests = list("namespaces.json", namespace("own", { "pratique.dev/tenant": "billing" }), namespace("free"));
   const as = async (...flags) =>

@@ -12,6 +12,7 @@ import {
 import { placeIn } from "@pratique/engine";
 import { type LoadedPolicies, type LoadOptions, loadPolicies, readDocuments } from "@pratique/loader";
 import { documentFormats, type FormatOptions } from "./formats.js";
+import { unenforcedTenants } from "./unenforced-tenants.js";
 
 /** What the policies are, and how they run: the settings that a server and an offline check share. */
 export interface PolicyOptions extends FormatOptions, PluginSettings, Pick<LoadOptions, "notice" | "onImport"> {
@@ -50,9 +51,10 @@ export async function loadSources(
   host: Partial<Host> = {},
 ): Promise<Sources> {
   const plugins: Plugin[] = [];
-  const cluster = await loadCluster(options, namespace, async (cluster) => {
+  const cluster = await loadCluster(options, namespace, async (cluster, existing) => {
     const loaded = await loadPoliciesFor(createHost({ ...host, cluster }), options);
     plugins.push(...loaded.plugins);
+    for (const message of unenforcedTenants(existing, loaded)) options.notice?.(message);
     for (const { definition } of plugins.flatMap(({ needs = [] }) => needs)) {
       if (definition) cluster.define(resourcesDefinedBy(definition));
     }
@@ -68,7 +70,7 @@ export async function loadSources(
 export async function loadCluster(
   options: Pick<PolicyOptions, "cluster" | "documents" | "notice">,
   namespace = "default",
-  readPolicies?: (cluster: MemoryCluster) => Promise<SourceDocument[]>,
+  readPolicies?: (cluster: MemoryCluster, existing: readonly SourceDocument[]) => Promise<SourceDocument[]>,
 ): Promise<MemoryCluster> {
   const cluster = new MemoryCluster();
   const define = (documents: SourceDocument[] = []): void => {
@@ -84,7 +86,7 @@ export async function loadCluster(
   define(existing);
   const ofUnknownKinds = new Set(existing.filter(({ object }) => !cluster.resourceOf(kindOf(object))));
   for (const document of existing) if (!ofUnknownKinds.has(document)) put(document);
-  define(await readPolicies?.(cluster));
+  define(await readPolicies?.(cluster, existing));
   ofUnknownKinds.forEach(put);
   return cluster;
 }
