@@ -11,6 +11,16 @@ test("a sound CRD has no problems", () => {
   expect(problemsOf(widgets(spec))).toEqual([]);
 });
 
+test.each(["constructor", "__proto__"])("the type %s is refused as any other, though a rule reads it", (type) => {
+  for (const more of [{}, { default: { a: null } }]) {
+    const lint = (name) =>
+      JSON.stringify(
+        problemsOf(widgets(objectOf({ a: { type: name } }, { ...more, ...rules("[self.a] == [self.a]") }))),
+      );
+    expect(lint(type)).toBe(lint("wrong").replaceAll("wrong", type));
+  }
+});
+
 test.each([
   [
     "a field without a type",

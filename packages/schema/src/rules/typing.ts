@@ -15,11 +15,12 @@ import {
   unescapeProperty,
   type ValueSchema,
 } from "@pratique/cel";
+import { getOwn } from "@pratique/core";
 import { cachedBy } from "../cached-by.js";
 import { readSchema } from "../structural/read.js";
 import { RESOURCE_FIELDS, rulesOf, type Schema } from "../structural/schema.js";
 
-const SCALARS: Record<string, Type | undefined> = { boolean: BOOL, integer: INT, number: DOUBLE, string: STRING };
+const SCALARS: Record<string, Type> = { boolean: BOOL, integer: INT, number: DOUBLE, string: STRING };
 const FORMATTED = new Map([
   ["byte", BYTES],
   ["duration", DURATION],
@@ -69,7 +70,7 @@ export const celTypeOf = cachedBy((schema: Schema): Type | undefined => {
     const item = schema.items && celTypeOf(schema.items);
     return item && listOf(item);
   }
-  if (type !== "object") return (type === "string" ? FORMATTED.get(format) : undefined) ?? SCALARS[type];
+  if (type !== "object") return (type === "string" ? FORMATTED.get(format) : undefined) ?? getOwn(SCALARS, type);
   if (schema.values) {
     const value = celTypeOf(schema.values);
     return value && mapOf(STRING, value);
