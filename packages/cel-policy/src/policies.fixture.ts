@@ -1,5 +1,6 @@
 import { freezeJson, MemoryCluster, silentLogger, systemClock } from "@pratique/core";
 import { compileSet } from "../../engine/src/policy-set.js";
+import { objectOf, widgets } from "../../schema/src/crds.fixture.js";
 import { celPolicyFormat } from "./index.js";
 
 const document = (version, kind) => (name, spec) => ({
@@ -74,18 +75,11 @@ export function widgetDefinition(rest = {}) {
     groups: { type: "object", additionalProperties: strings },
     free: { type: "object", "x-kubernetes-preserve-unknown-fields": true },
   };
-  const schema = { openAPIV3Schema: { type: "object", properties: { spec: { type: "object", properties } } } };
+  const definition = widgets(objectOf(properties));
+  const [v1] = definition.spec.versions;
   return {
-    apiVersion: "apiextensions.k8s.io/v1",
-    kind: "CustomResourceDefinition",
-    metadata: { name: "widgets.example.com" },
-    spec: {
-      group: "example.com",
-      scope: "Namespaced",
-      names: { kind: "Widget", plural: "widgets" },
-      versions: ["v1", "v2"].map((name) => ({ name, served: true, storage: name === "v1", schema })),
-      ...rest,
-    },
+    ...definition,
+    spec: { ...definition.spec, versions: [v1, { ...v1, name: "v2", storage: false }], ...rest },
   };
 }
 

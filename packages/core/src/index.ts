@@ -126,6 +126,7 @@ export {
   type Validator,
 } from "./plugin.js";
 export { checkPlugin } from "./plugin-check.js";
+export { peakAmountOf } from "./pod-resources.js";
 export { PolicyTimes } from "./policy-times.js";
 export { Quantity, type QuantityNotation } from "./quantity.js";
 export { guessPlural, isCustomResourceDefinition, ResourceCatalog, resourcesDefinedBy } from "./resource-catalog.js";

@@ -10,6 +10,7 @@ import {
   resourcesDefinedBy,
 } from "@pratique/core";
 import { deriveWebhookScopes, type WebhookScope } from "@pratique/matcher";
+import { distinct } from "./distinct.js";
 
 /** What a set of policies asks of the webhook configurations. */
 export interface Demands extends Record<Phase, WebhookScope[]> {
@@ -62,10 +63,6 @@ export function groupsToDiscover(plugins: readonly Plugin[], discovered: readonl
 export function unionOf(lists: readonly WebhookScope[][]): WebhookScope[] {
   const [first = [], ...others] = new Map(lists.map((scopes) => [JSON.stringify(scopes), scopes])).values();
   return others.length === 0 ? first : deriveWebhookScopes([first, ...others].flat());
-}
-
-export function distinct(names: readonly string[]): string[] {
-  return [...new Set(names)].sort();
 }
 
 /** Each once, though several needs may name it. */

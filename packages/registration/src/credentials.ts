@@ -72,7 +72,7 @@ export function secretFor(credentials: Credentials, { id, namespace }: Installat
 }
 
 /** Why a replica cannot serve with them; undefined if it can. */
-export function flawOf(credentials: Credentials, now: number): string | undefined {
+export function credentialsProblem(credentials: Credentials, now: number): string | undefined {
   const { current, serving, next } = credentials;
   if (!current.authority || !serving) return "it holds no certificate";
   return failureOf(() => {

@@ -17,9 +17,10 @@ export const LEASE_KIND = toGroupVersionKind("coordination.k8s.io/v1", "Lease");
 export const CLUSTER_ROLE_KIND = toGroupVersionKind("rbac.authorization.k8s.io/v1", "ClusterRole");
 export const DEFINITION_KIND = toGroupVersionKind("apiextensions.k8s.io/v1", "CustomResourceDefinition");
 
+export const COMPONENT_LABEL = "app.kubernetes.io/component";
 export const PRODUCT_LABELS: Labels = { "app.kubernetes.io/name": "pratique" };
 export const labelsOf = (id: string): Labels => ({ ...PRODUCT_LABELS, "app.kubernetes.io/instance": id });
-export const replicaLabelsOf = (id: string): Labels => ({ ...labelsOf(id), "app.kubernetes.io/component": "replica" });
+export const replicaLabelsOf = (id: string): Labels => ({ ...labelsOf(id), [COMPONENT_LABEL]: "replica" });
 
 export const selectorFor = (labels: Labels): string =>
   Object.entries(labels)

@@ -1,13 +1,7 @@
 import { randomBytes } from "node:crypto";
-import type { ApiResource, KubeObject, ObjectAddress, Plugin } from "@pratique/core";
-import {
-  type Announcement,
-  ANNOUNCEMENT_KEY,
-  type Demands,
-  demandsOf,
-  distinct,
-  groupsToDiscover,
-} from "./announcement.js";
+import { type ApiResource, apiVersionOf, type KubeObject, type ObjectAddress, type Plugin } from "@pratique/core";
+import { type Announcement, ANNOUNCEMENT_KEY, type Demands, demandsOf, groupsToDiscover } from "./announcement.js";
+import { distinct } from "./distinct.js";
 import { LEASE_KIND, replicaLabelsOf } from "./installation.js";
 import { keep, type Keeper } from "./keeping.js";
 import type { Settings } from "./settings.js";
@@ -75,8 +69,8 @@ export class Presence {
     const { id, clock, leaseSeconds } = this.settings;
     const { name, namespace } = this.address;
     return {
-      apiVersion: "coordination.k8s.io/v1",
-      kind: "Lease",
+      apiVersion: apiVersionOf(LEASE_KIND),
+      kind: LEASE_KIND.kind,
       metadata: { name, namespace, labels: replicaLabelsOf(id), annotations: { [ANNOUNCEMENT_KEY]: announcement } },
       spec: {
         holderIdentity: name,

@@ -1,7 +1,8 @@
 import { addressOf, type Informer, isRecord, type KubeObject } from "@pratique/core";
-import { type Announcement, announcementIn, distinct } from "./announcement.js";
+import { type Announcement, announcementIn } from "./announcement.js";
 import { Configuration } from "./configuration.js";
 import { secretFor } from "./credentials.js";
+import { distinct } from "./distinct.js";
 import { PHASES } from "./installation.js";
 import { keep, type Keeper } from "./keeping.js";
 import type { Presence } from "./presence.js";

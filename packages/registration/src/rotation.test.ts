@@ -1,6 +1,13 @@
 import { checkKeyPair, joinBundle } from "@pratique/tls";
 import { expect, test } from "vitest";
-import { authoritiesOf, flawOf, readCredentials, redactTokens, secretFor, tokensOf } from "./credentials.js";
+import {
+  authoritiesOf,
+  credentialsProblem,
+  readCredentials,
+  redactTokens,
+  secretFor,
+  tokensOf,
+} from "./credentials.js";
 import { DEFAULT_LIFETIMES, mend, nextStep, take } from "./rotation.js";
 
 const DAY_MS = 86_400_000;
@@ -17,7 +24,7 @@ test("over fifteen years, a replica or an API server that is one step behind fai
   const steps = [];
   for (let day = 0; day < 15 * 365; day += 60) {
     const { now, names } = issuing(day);
-    expect(flawOf(credentials, now)).toBeUndefined();
+    expect(credentialsProblem(credentials, now)).toBeUndefined();
     const step = nextStep(credentials, { ...issuing(day), isSettled: true });
     if (!step) continue;
     const next = readCredentials(stored(await take(step, credentials, issuing(day))));
@@ -69,9 +76,9 @@ test.each([
 ])("$name is mended, and what still works is kept", async ({ day, damage, keepsCa }) => {
   const before = await mend(undefined, issuing());
   const found = readCredentials({ data: { ...stored(before).data, ...damage } });
-  expect(flawOf(found, issuing(day).now)).toBeDefined();
+  expect(credentialsProblem(found, issuing(day).now)).toBeDefined();
   const after = await mend(found, issuing(day));
-  expect(flawOf(after, issuing(day).now)).toBeUndefined();
+  expect(credentialsProblem(after, issuing(day).now)).toBeUndefined();
   expect(after.current.token).toBe(before.current.token);
   expect(after.current.authority.cert === before.current.authority.cert).toBe(keepsCa);
 });

@@ -1,5 +1,5 @@
 import { checkAuthority, checkKeyPair, issueAuthority, issueServingCertificate, type KeyPair } from "@pratique/tls";
-import { type Credentials, failureOf, flawOf, newToken } from "./credentials.js";
+import { type Credentials, failureOf, credentialsProblem, newToken } from "./credentials.js";
 
 /** Each is replaced when a third of its lifetime is left. */
 export interface Lifetimes {
@@ -36,7 +36,7 @@ export function nextStep(credentials: Credentials, situation: Situation): Step |
   if (previous && isSettled) return "drop";
   const mayAdd = !next && !previous;
   if (mayAdd && requested === "authority") return "add";
-  if (names.length === 0 || !current.authority || !serving || flawOf(credentials, now)) return undefined;
+  if (names.length === 0 || !current.authority || !serving || credentialsProblem(credentials, now)) return undefined;
 
   const authorityEnds = checkAuthority(current.authority, now).notAfter;
   if (mayAdd && authorityEnds - now < lifetimes.authorityMs / 3) return "add";

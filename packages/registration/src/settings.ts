@@ -14,6 +14,13 @@ export interface WebhookOptions {
   excludedNamespaces?: readonly string[];
 }
 
+export const WEBHOOK_DEFAULTS: Required<WebhookOptions> = {
+  failurePolicy: "Fail",
+  timeoutSeconds: 10,
+  reinvocationPolicy: "Never",
+  excludedNamespaces: [],
+};
+
 export interface RegistrationOptions extends WebhookOptions {
   /** An `https://` URL, or the `NAME` or `NAME:PORT` of a Service in the host's namespace. */
   target: string;

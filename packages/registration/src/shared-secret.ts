@@ -1,6 +1,13 @@
 import type { Informer, KubeObject } from "@pratique/core";
 import { checkAuthority } from "@pratique/tls";
-import { type Credentials, fingerprintOf, flawOf, readCredentials, secretFor, tokensOf } from "./credentials.js";
+import {
+  type Credentials,
+  fingerprintOf,
+  credentialsProblem,
+  readCredentials,
+  secretFor,
+  tokensOf,
+} from "./credentials.js";
 import { SECRET_KIND, secretNameOf } from "./installation.js";
 import { keep } from "./keeping.js";
 import { mend } from "./rotation.js";
@@ -36,13 +43,13 @@ export class SharedSecret {
   async #follow(): Promise<number> {
     const { id, namespace, client, clock, log, signal, target, ownCa, lifetimes, leaseSeconds } = this.settings;
     const now = clock.now();
-    const flawIn = (credentials: Credentials | undefined): string | undefined => {
+    const problemIn = (credentials: Credentials | undefined): string | undefined => {
       if (!credentials) return "it holds no token";
-      return ownCa ? undefined : flawOf(credentials, now);
+      return ownCa ? undefined : credentialsProblem(credentials, now);
     };
     const secret = this.#informer.get(secretNameOf(id), namespace);
     const found = secret && readCredentials(secret);
-    const reason = secret ? flawIn(found) : "it does not exist";
+    const reason = secret ? problemIn(found) : "it does not exist";
     if (secret && found && !reason) {
       this.#adopt(found, secret, now);
       return leaseSeconds * 1000;
@@ -51,7 +58,7 @@ export class SharedSecret {
     // Putting back what is in use fails no call.
     const inUse = this.held?.credentials;
     const issuing = { now, lifetimes, names: ownCa ? [] : [target.serverName] };
-    const credentials = inUse && !flawIn(inUse) ? inUse : await mend(found ?? inUse, issuing);
+    const credentials = inUse && !problemIn(inUse) ? inUse : await mend(found ?? inUse, issuing);
     await client[secret ? "update" : "create"](secretFor(credentials, this.settings, secret), { signal });
     log.info({ secret: secretNameOf(id), reason }, "wrote the credentials");
     return 1000;

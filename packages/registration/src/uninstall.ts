@@ -15,6 +15,7 @@ import {
 import { removeFinalizer } from "@pratique/watch-queue";
 import { DISMISSED_KEY } from "./announcement.js";
 import {
+  COMPONENT_LABEL,
   CONFIGURATION_KINDS,
   DEFINITION_KIND,
   type Installation,
@@ -57,7 +58,7 @@ export async function uninstall(options: UninstallOptions): Promise<void> {
   for (const kind of SERVER_KINDS) {
     const { items } = await client.list(kind, { namespace, labelSelector });
     // A ConfigMap with a component holds some plugin's data.
-    const own = items.filter(({ metadata }) => extent === "data" || !metadata?.labels?.["app.kubernetes.io/component"]);
+    const own = items.filter(({ metadata }) => extent === "data" || !metadata?.labels?.[COMPONENT_LABEL]);
     for (const object of own) await remove(addressOf(object), options);
   }
   // A replica may have started meanwhile.

@@ -1,10 +1,11 @@
 import { type k8s, NAMESPACE_NAME_LABEL, type Phase } from "@pratique/core";
 import type { WebhookScope } from "@pratique/matcher";
 import { joinBundle } from "@pratique/tls";
-import { type Announcement, distinct, unionOf } from "./announcement.js";
+import { type Announcement, unionOf } from "./announcement.js";
 import { authoritiesOf, type Credentials } from "./credentials.js";
+import { distinct } from "./distinct.js";
 import { matchConditionsOf } from "./match-conditions.js";
-import type { Settings, WebhookOptions } from "./settings.js";
+import { type Settings, WEBHOOK_DEFAULTS, type WebhookOptions } from "./settings.js";
 
 /**
  * The webhooks of one configuration, with every default spelled out, so that any difference is drift.
@@ -17,7 +18,12 @@ export function webhooksFor(
   settings: WebhookOptions & Pick<Settings, "target">,
   registered: readonly k8s.ValidatingWebhook[] = [],
 ): object[] {
-  const { target, failurePolicy = "Fail", timeoutSeconds = 10, reinvocationPolicy = "Never" } = settings;
+  const {
+    target,
+    failurePolicy = WEBHOOK_DEFAULTS.failurePolicy,
+    timeoutSeconds = WEBHOOK_DEFAULTS.timeoutSeconds,
+    reinvocationPolicy = WEBHOOK_DEFAULTS.reinvocationPolicy,
+  } = settings;
   const authorities = replicas.flatMap(({ ca }) => ca ?? authoritiesOf(credentials));
   const caBundle = Buffer.from(joinBundle(distinct(authorities))).toString("base64");
   const definitions = distinct(replicas.flatMap((replica) => replica.definitions));

@@ -9,6 +9,11 @@ export interface Violation {
   blocksRules?: boolean;
 }
 
+export interface Judgement {
+  violations: Violation[];
+  warnings: Violation[];
+}
+
 /** Of one sort, for one object. Each takes a hundred times the heap of the `{}` that can cause it. */
 export const MAX_VIOLATIONS = 10_000;
 
@@ -22,7 +27,7 @@ export const describeViolation = ({ path, message }: Violation): string => (path
 /** As Go's `%v` writes a float. */
 export function showFloat(value: number): string {
   const [digits = "", exponent = ""] = value.toExponential().split("e");
-  if (Number(exponent) >= -4 && Number(exponent) < 21 && Math.abs(value) < 1e6) return String(value);
+  if (Number(exponent) >= -4 && Math.abs(value) < 1e6) return String(value);
   return `${digits}e${exponent.charAt(0)}${exponent.slice(1).padStart(2, "0")}`;
 }
 

@@ -1,13 +1,13 @@
 import { InputError, type Labels } from "@pratique/core";
 import { compileSelector, type SelectorTest } from "@pratique/matcher";
 import { quoteRegex } from "./patterns.js";
-import { SubjectSet } from "./people.js";
 import { Quota } from "./quota/quota.js";
 import { IngressPolicy } from "./rules/ingress-options.js";
 import { compileRule, type Rule, RuleSet } from "./rules/rule-set.js";
 import type { AudienceMember } from "./schema/permissions.js";
 import { Place } from "./schema/shape.js";
 import { ruleBody, type RuleBody, type RuleSpec, type TenantSpec } from "./schema/tenant.js";
+import { SubjectSet } from "./subjects.js";
 import { type Reference, referencesIn, render, resolve, type TemplateScope } from "./templates.js";
 
 /** Owners choose their namespaces' labels, so the number of renderings that are kept has a bound. */

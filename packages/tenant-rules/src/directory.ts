@@ -14,7 +14,7 @@ import {
 import { inTurn } from "./in-turn.js";
 import { CAPSULE_TENANT_LABEL, TENANT_KIND, TENANT_LABEL } from "./names.js";
 import type { TenantOptions } from "./options.js";
-import { keyOf, keysOf, SubjectSet } from "./people.js";
+import { keyOf, keysOf, SubjectSet } from "./subjects.js";
 import { TenantVersion, UnreadableTenant } from "./tenant-version.js";
 
 export const TENANTS_BY_OWNER: ClusterIndex = {

@@ -1,5 +1,5 @@
 import type { KubeObject } from "@pratique/core";
-import type { Subject } from "./people.js";
+import type { Subject } from "./subjects.js";
 
 export interface TenantSettings {
   /** They own every Tenant, and may move namespaces between Tenants. By default the group `system:masters`. */

@@ -47,29 +47,7 @@ function qosOfResources(resources: k8s.ResourceRequirements | undefined): string
   return hasAny ? "Guaranteed" : "BestEffort";
 }
 
-/** The most that a Pod's containers need at one time. Undefined if none of them states the resource. */
-export function aggregateOf(spec: k8s.PodSpec, side: Side, name: string): Quantity | undefined {
-  let sidecars: Quantity | undefined;
-  let startUp: Quantity | undefined;
-  for (const { resources, restartPolicy } of spec.initContainers ?? []) {
-    const running = sum(sidecars, amountOf(resources, side, name));
-    if (restartPolicy === "Always") sidecars = running;
-    startUp = larger(startUp, running);
-  }
-  let steady: Quantity | undefined;
-  for (const { resources } of containersOf(spec)) steady = sum(steady, amountOf(resources, side, name));
-  return larger(sum(steady, sidecars), startUp);
-}
-
 /** The type says that there are some, but mutation sees a Pod before the API server has checked that. */
 export function containersOf(spec: Partial<k8s.PodSpec> | undefined): k8s.Container[] {
   return spec?.containers ?? [];
-}
-
-function sum(left: Quantity | undefined, right: Quantity | undefined): Quantity | undefined {
-  return left && right ? left.add(right) : (left ?? right);
-}
-
-function larger(left: Quantity | undefined, right: Quantity | undefined): Quantity | undefined {
-  return left && right && right.compare(left) > 0 ? right : (left ?? right);
 }

@@ -1,4 +1,4 @@
-import { jsonEqual, type KubeObject, type Problem } from "@pratique/core";
+import { jsonEqual, type KubeObject } from "@pratique/core";
 import { CompiledSpec, type NamespaceRules, RuleFault } from "./compiled-spec.js";
 import { TENANT_KIND, TENANT_LABEL } from "./names.js";
 import { readTenant } from "./schema/tenant.js";
@@ -24,7 +24,7 @@ export class TenantVersion {
       return;
     }
     const { spec, problems } = readTenant(object);
-    const error: Problem | undefined = problems.find(({ severity }) => severity === "error");
+    const error = problems.find(({ severity }) => severity === "error");
     this.fault = error && new RuleFault(error.path, `the Tenant is invalid: ${error.message}`);
     this.spec = new CompiledSpec(error ? {} : spec);
   }

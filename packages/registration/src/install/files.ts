@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { customResourceDefinitionsOf, namespaceOf, networkPolicyOf, workloadOf } from "./manifests.js";
+import { customResourceDefinitionsOf, networkPolicyOf, ownNamespaceOf, serverObjectsOf } from "./manifests.js";
 import { type InstallModel, type Slots, valuesOf } from "./model.js";
 
 type ToYaml = (...documents: unknown[]) => string;
@@ -24,9 +24,9 @@ function plainFiles(model: InstallModel, toYaml: ToYaml): Record<string, string>
   };
   const networkPolicies = values.allowFrom.length > 0 ? [networkPolicyOf(model, slots)] : [];
   return {
-    "manifests/1-namespace.yaml": toYaml(namespaceOf(model)),
+    "manifests/1-namespace.yaml": toYaml(ownNamespaceOf(model)),
     "manifests/2-crds.yaml": toYaml(...customResourceDefinitionsOf(model)),
-    "manifests/3-pratique.yaml": toYaml(...workloadOf(model, slots), ...networkPolicies),
+    "manifests/3-pratique.yaml": toYaml(...serverObjectsOf(model, slots), ...networkPolicies),
   };
 }
 
@@ -55,7 +55,7 @@ function chartFiles(model: InstallModel, toYaml: ToYaml, version: string): Recor
     "chart/Chart.yaml": toYaml({ apiVersion: "v2", name: model.id, description, version, kubeVersion: ">=1.28.0-0" }),
     "chart/values.yaml": toYaml(valuesOf(model)),
     "chart/templates/crds.yaml": template(...customResourceDefinitionsOf(model)),
-    "chart/templates/pratique.yaml": template(...workloadOf(model, slots)),
+    "chart/templates/pratique.yaml": template(...serverObjectsOf(model, slots)),
     "chart/templates/network-policy.yaml": `{{- if .Values.allowFrom }}\n${networkPolicy}{{- end }}\n`,
   };
 }

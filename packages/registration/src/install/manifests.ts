@@ -1,14 +1,13 @@
-import { InputError, type KubeObject } from "@pratique/core";
+import { apiVersionOf, InputError, type KubeObject } from "@pratique/core";
 import { definitionsOf } from "../announcement.js";
-import { labelsOf, PRODUCT_LABELS } from "../installation.js";
+import { CLUSTER_ROLE_KIND, labelsOf, PRODUCT_LABELS } from "../installation.js";
 import type { InstallModel, Slots } from "./model.js";
-import { BUNDLE_FILE, bundleNameOf, podLabelsOf, podTemplateOf, portsOf } from "./pod.js";
+import { BUNDLE_FILE, bundleNameOf, podLabelsOf, portsOf, serverPodOf } from "./pod.js";
 import { permissionsFor } from "./rbac.js";
 
-const RBAC = "rbac.authorization.k8s.io";
 const MAX_CONFIG_MAP_BYTES = 2 ** 20;
 
-export function namespaceOf({ namespace: name }: InstallModel): KubeObject {
+export function ownNamespaceOf({ namespace: name }: InstallModel): KubeObject {
   const labels = { "pod-security.kubernetes.io/enforce": "restricted" };
   return { apiVersion: "v1", kind: "Namespace", metadata: { name, labels } };
 }
@@ -28,7 +27,7 @@ export function customResourceDefinitionsOf({ needs }: InstallModel): KubeObject
 }
 
 /** The account, its rights, the policies and the server. The server makes its own Secret and webhook configurations. */
-export function workloadOf(model: InstallModel, slots: Slots): KubeObject[] {
+export function serverObjectsOf(model: InstallModel, slots: Slots): KubeObject[] {
   const { id, needs } = model;
   const { namespace } = slots;
   const clusterWide = { name: id, labels: labelsOf(id) };
@@ -36,12 +35,12 @@ export function workloadOf(model: InstallModel, slots: Slots): KubeObject[] {
   const matchLabels = podLabelsOf(id);
   const permissions = permissionsFor(id, needs);
   const role = (kind: string, meta: object, rules: object[]): KubeObject[] => [
-    { apiVersion: `${RBAC}/v1`, kind, metadata: meta, rules },
+    { apiVersion: apiVersionOf(CLUSTER_ROLE_KIND), kind, metadata: meta, rules },
     {
-      apiVersion: `${RBAC}/v1`,
+      apiVersion: apiVersionOf(CLUSTER_ROLE_KIND),
       kind: `${kind}Binding`,
       metadata: meta,
-      roleRef: { apiGroup: RBAC, kind, name: id },
+      roleRef: { apiGroup: CLUSTER_ROLE_KIND.group, kind, name: id },
       subjects: [{ kind: "ServiceAccount", name: id, namespace }],
     },
   ];
@@ -62,7 +61,7 @@ export function workloadOf(model: InstallModel, slots: Slots): KubeObject[] {
         // An old Pod goes only once a new one has been ready for long enough to be an endpoint everywhere.
         minReadySeconds: 5,
         strategy: { type: "RollingUpdate", rollingUpdate: { maxUnavailable: 0, maxSurge: 1 } },
-        template: podTemplateOf(model, slots),
+        template: serverPodOf(model, slots),
       },
     },
     {

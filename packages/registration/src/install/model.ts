@@ -1,6 +1,6 @@
 import type { ClusterNeed } from "@pratique/core";
 import type { Installation } from "../installation.js";
-import type { WebhookOptions } from "../settings.js";
+import { WEBHOOK_DEFAULTS, type WebhookOptions } from "../settings.js";
 
 /** What can be changed after the build: the chart's values. */
 export interface Values extends Required<WebhookOptions> {
@@ -47,10 +47,7 @@ export function valuesOf({ values }: InstallModel): Values {
   const defaults: Values = {
     image: values.image,
     replicas: 2,
-    failurePolicy: "Fail",
-    timeoutSeconds: 10,
-    reinvocationPolicy: "Never",
-    excludedNamespaces: [],
+    ...WEBHOOK_DEFAULTS,
     allowFrom: [],
     // No CPU limit: throttling a webhook slows every write in the cluster.
     resources: { requests: { cpu: "100m", memory: "192Mi" }, limits: { memory: "512Mi" } },

@@ -1,19 +1,21 @@
 import type { Labels } from "@pratique/core";
-import { labelsOf } from "../installation.js";
+import { COMPONENT_LABEL, labelsOf } from "../installation.js";
 import type { InstallModel, Slots } from "./model.js";
 
 export const BUNDLE_FILE = "policies.json.gz";
 const BUNDLE_FOLDER = "/etc/pratique/bundle";
+const PORT = 8443;
+const METRICS_PORT = 9090;
 
 /** A process that fails these probes is blocked, and cannot handle SIGTERM. Only the SIGKILL after the grace ends it. */
 const KILL_SOON = { terminationGracePeriodSeconds: 2 };
 
-export const podLabelsOf = (id: string): Labels => ({ ...labelsOf(id), "app.kubernetes.io/component": "server" });
+export const podLabelsOf = (id: string): Labels => ({ ...labelsOf(id), [COMPONENT_LABEL]: "server" });
 
 /** Named after its content, so that the old Pods of a rollout can still start. */
 export const bundleNameOf = (id: string, hash: string): string => `${id}-policies-${hash.slice(-10)}`;
 
-export function portsOf({ port = 8443, metricsPort = 9090 }: InstallModel): { name: string; port: number }[] {
+export function portsOf({ port = PORT, metricsPort = METRICS_PORT }: InstallModel): { name: string; port: number }[] {
   return [
     { name: "webhook", port },
     { name: "metrics", port: metricsPort },
@@ -21,7 +23,7 @@ export function portsOf({ port = 8443, metricsPort = 9090 }: InstallModel): { na
 }
 
 /** It meets the restricted Pod Security Standard. */
-export function podTemplateOf(model: InstallModel, slots: Slots): object {
+export function serverPodOf(model: InstallModel, slots: Slots): object {
   const { id, bundle } = model;
   const labels = podLabelsOf(id);
   return {
@@ -53,7 +55,7 @@ export function podTemplateOf(model: InstallModel, slots: Slots): object {
 }
 
 function containerOf(model: InstallModel, slots: Slots): object {
-  const { id, bundle, port = 8443, metricsPort = 9090 } = model;
+  const { id, bundle, port = PORT, metricsPort = METRICS_PORT } = model;
   const probe = (path: string, periodSeconds: number, failureThreshold: number): object => ({
     httpGet: { path, port: "webhook", scheme: "HTTPS" },
     periodSeconds,

@@ -6,7 +6,8 @@ import {
   NAMESPACE_KIND,
   resourcesDefinedBy,
 } from "@pratique/core";
-import { definitionsOf, distinct } from "../announcement.js";
+import { definitionsOf } from "../announcement.js";
+import { distinct } from "../distinct.js";
 import {
   CLUSTER_ROLE_KIND,
   CONFIGURATION_KINDS,

@@ -1,4 +1,4 @@
-import { type k8s, Quantity, setOwn } from "@pratique/core";
+import { type k8s, peakAmountOf, Quantity, setOwn } from "@pratique/core";
 import type { Sparse } from "./defaulters.js";
 
 type ResourceList = Record<string, string>;
@@ -44,24 +44,10 @@ function namesIn({ containers, initContainers }: Sparse<k8s.PodSpec>, side: "lim
   );
 }
 
-/** The most that a Pod's containers need at once. Init containers run one at a time, beside the sidecars before them. */
 function peakOf(spec: Sparse<k8s.PodSpec>, side: "limits" | "requests", name: string): string {
-  const need = ({ resources }: Sparse<k8s.Container>): Quantity => {
-    const amount = Quantity.parse(resources?.[side]?.[name] ?? 0);
+  const peak = peakAmountOf(spec as Partial<k8s.PodSpec>, side, name, (text) => {
+    const amount = Quantity.parse(text);
     return Math.abs(amount.toNumber()) < ABSURD ? amount : Quantity.ZERO;
-  };
-  let running = (spec.containers ?? []).reduce((sum, container) => sum.add(need(container)), Quantity.ZERO);
-  let sidecars = Quantity.ZERO;
-  let starting = Quantity.ZERO;
-  for (const container of spec.initContainers ?? []) {
-    if (container.restartPolicy === "Always") {
-      running = running.add(need(container));
-      sidecars = sidecars.add(need(container));
-    } else {
-      starting = larger(starting, need(container).add(sidecars));
-    }
-  }
-  return larger(running, starting).toString();
+  });
+  return peak?.toString() ?? "0";
 }
-
-const larger = (left: Quantity, right: Quantity): Quantity => (right.compare(left) > 0 ? right : left);

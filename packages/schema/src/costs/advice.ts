@@ -1,8 +1,8 @@
 import { boundKeywordOf, type Bounds, REQUEST_BYTES, writtenBound } from "./sizes.js";
 import type { Schema } from "../structural/schema.js";
 import { leastBounds } from "./least-bounds.js";
-import { EXPRESSION_BUDGET, Ledger, SCHEMA_BUDGET } from "./ledger.js";
-import type { PricedExpression } from "./pricing.js";
+import { TrialCosts } from "./trial-costs.js";
+import { EXPRESSION_BUDGET, type PricedExpression, SCHEMA_BUDGET } from "./pricing.js";
 
 /** No list or text in a request can be longer. */
 const LARGEST_BOUND = REQUEST_BYTES;
@@ -29,46 +29,46 @@ export function advise(root: Schema, expressions: readonly PricedExpression[]): 
   const hopeless = new Set(
     expressions.filter((one) => one.cost > EXPRESSION_BUDGET && leastCost(one) > EXPRESSION_BUDGET),
   );
-  const ledger = new Ledger(expressions.filter((expression) => !hopeless.has(expression)));
+  const costs = new TrialCosts(expressions.filter((expression) => !hopeless.has(expression)));
   const isTotalHopeless =
-    ledger.total > SCHEMA_BUDGET && ledger.expressions.reduce((sum, one) => sum + leastCost(one), 0n) > SCHEMA_BUDGET;
+    costs.total > SCHEMA_BUDGET && costs.expressions.reduce((sum, one) => sum + leastCost(one), 0n) > SCHEMA_BUDGET;
 
-  const isOver = (expression: PricedExpression): boolean => ledger.costOf(expression) > EXPRESSION_BUDGET;
-  const totalFits = (): boolean => isTotalHopeless || ledger.total <= SCHEMA_BUDGET;
+  const isOver = (expression: PricedExpression): boolean => costs.costOf(expression) > EXPRESSION_BUDGET;
+  const totalFits = (): boolean => isTotalHopeless || costs.total <= SCHEMA_BUDGET;
   // Bounding a list can raise the cardinality of the rules inside it, so one round may not do. Bounds only ever fall.
   for (let isSettled = false; !isSettled;) {
     isSettled = true;
-    for (const expression of ledger.expressions) {
-      if (isOver(expression) && tighten(ledger, [...expression.dependencies], least, () => !isOver(expression)))
+    for (const expression of costs.expressions) {
+      if (isOver(expression) && tighten(costs, [...expression.dependencies], least, () => !isOver(expression)))
         isSettled = false;
     }
-    if (!totalFits() && tighten(ledger, ledger.nodes, least, totalFits)) isSettled = false;
+    if (!totalFits() && tighten(costs, costs.nodes, least, totalFits)) isSettled = false;
   }
 
-  const fitsAround = (node: Schema): boolean => !ledger.dependentsOf(node).some(isOver) && totalFits();
+  const fitsAround = (node: Schema): boolean => !costs.dependentsOf(node).some(isOver) && totalFits();
   // What the author wrote is given back first. One bound may go only once another has, hence the second pass.
-  const changed = [...ledger.bounds.keys()].sort((left, right) => isUnbounded(left) - isUnbounded(right));
-  for (const node of [...changed, ...changed]) restoreIfFits(ledger, node, fitsAround);
-  for (const [node, bound] of [...ledger.bounds].sort(([left], [right]) => isUnbounded(left) - isUnbounded(right))) {
+  const changed = [...costs.bounds.keys()].sort((left, right) => isUnbounded(left) - isUnbounded(right));
+  for (const node of [...changed, ...changed]) restoreIfFits(costs, node, fitsAround);
+  for (const [node, bound] of [...costs.bounds].sort(([left], [right]) => isUnbounded(left) - isUnbounded(right))) {
     const largest = largestThatFits(bound, writtenBound(node) ?? LARGEST_BOUND, (trial) => {
-      ledger.set(node, trial);
+      costs.set(node, trial);
       return fitsAround(node);
     });
-    ledger.set(node, largest === writtenBound(node) ? undefined : largest);
+    costs.set(node, largest === writtenBound(node) ? undefined : largest);
   }
-  return { bounds: ledger.bounds, hopeless, isTotalHopeless };
+  return { bounds: costs.bounds, hopeless, isTotalHopeless };
 }
 
 const isUnbounded = (node: Schema): number => Number(writtenBound(node) === undefined);
 
 /** Lowers some bounds to the highest common level at which `fits` holds. Says whether any changed. */
-function tighten(ledger: Ledger, nodes: readonly Schema[], least: Bounds, fits: () => boolean): boolean {
-  const before = new Map(nodes.map((node) => [node, ledger.bounds.get(node)]));
+function tighten(costs: TrialCosts, nodes: readonly Schema[], least: Bounds, fits: () => boolean): boolean {
+  const before = new Map(nodes.map((node) => [node, costs.bounds.get(node)]));
   const fitsAt = (level: number, movable: (node: Schema) => unknown): boolean => {
     for (const [node, earlier] of before) {
       const scale = boundKeywordOf(node) === "maxLength" ? CHARACTERS_PER_ITEM : 1;
       const trial = Math.max(least.get(node) ?? 1, Math.min(level * scale, LARGEST_BOUND));
-      ledger.set(node, movable(node) && trial < (earlier ?? writtenBound(node) ?? Infinity) ? trial : earlier);
+      costs.set(node, movable(node) && trial < (earlier ?? writtenBound(node) ?? Infinity) ? trial : earlier);
     }
     return fits();
   };
@@ -77,13 +77,13 @@ function tighten(ledger: Ledger, nodes: readonly Schema[], least: Bounds, fits: 
     largestThatFits(0, LARGEST_BOUND, (level) => fitsAt(level, movable)),
     movable,
   );
-  return nodes.some((node) => ledger.bounds.get(node) !== before.get(node));
+  return nodes.some((node) => costs.bounds.get(node) !== before.get(node));
 }
 
-function restoreIfFits(ledger: Ledger, node: Schema, fitsAround: (node: Schema) => boolean): void {
-  const bound = ledger.bounds.get(node);
-  ledger.set(node, undefined);
-  if (!fitsAround(node)) ledger.set(node, bound);
+function restoreIfFits(costs: TrialCosts, node: Schema, fitsAround: (node: Schema) => boolean): void {
+  const bound = costs.bounds.get(node);
+  costs.set(node, undefined);
+  if (!fitsAround(node)) costs.set(node, bound);
 }
 
 /** `low` is taken to fit. The answer is usually near it, so the steps start small. */

@@ -4,6 +4,9 @@ import { celTypeOf, fieldForCel, isImplicit, schemaOfSelf } from "../rules/typin
 import type { Schema } from "../structural/schema.js";
 import { type Bounds, cardinalityOf, containersOf, isBoundable, maxSizeOf, saturated } from "./sizes.js";
 
+export const EXPRESSION_BUDGET = 10_000_000n;
+export const SCHEMA_BUDGET = 100_000_000n;
+
 export interface Price {
   estimate: bigint;
   cardinality: bigint;

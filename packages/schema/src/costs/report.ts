@@ -2,8 +2,7 @@ import { type BoundKeyword, boundKeywordOf, saturated, writtenBound } from "./si
 import { allNodes, type Schema } from "../structural/schema.js";
 import { forbidden, type Violation } from "../violations.js";
 import { type Advice, advise } from "./advice.js";
-import { EXPRESSION_BUDGET, SCHEMA_BUDGET } from "./ledger.js";
-import type { PricedExpression } from "./pricing.js";
+import { EXPRESSION_BUDGET, type PricedExpression, SCHEMA_BUDGET } from "./pricing.js";
 
 /** What the API server estimates that a schema's CEL could cost. Figures stop at 2^64 − 1. */
 export interface CostReport {

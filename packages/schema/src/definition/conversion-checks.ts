@@ -1,7 +1,7 @@
 import { formatFaults } from "@pratique/cel";
 import type { k8s } from "@pratique/core";
 import { forbidden, invalid, required, type Violation } from "../violations.js";
-import { checkChoice, checkLabel } from "./name-checks.js";
+import { checkChoice, checkDnsLabel } from "./name-checks.js";
 import type { Definition } from "./read.js";
 
 // The API server spells these as an older version of the API did.
@@ -36,7 +36,7 @@ export function* checkConversion({ conversion, preserveUnknownFields }: Definiti
   const seen = new Set<string>();
   for (const [i, version] of reviewVersions.entries()) {
     const path = `${REVIEW_VERSIONS}[${i}]`;
-    yield* seen.has(version) ? [invalid(path, version, "duplicate version")] : checkLabel(version, path);
+    yield* seen.has(version) ? [invalid(path, version, "duplicate version")] : checkDnsLabel(version, path);
     seen.add(version);
   }
   if (seen.size === 0) yield required(REVIEW_VERSIONS);

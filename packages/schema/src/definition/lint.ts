@@ -1,5 +1,6 @@
-import { type KubeObject, type Problem } from "@pratique/core";
+import type { KubeObject, Problem } from "@pratique/core";
 import type { CostReport } from "../costs/report.js";
+import { detailOf } from "../shapes/field-problems.js";
 import { allNodes } from "../structural/schema.js";
 import { invalid, type Violation, withoutRepeats } from "../violations.js";
 import { checkConversion } from "./conversion-checks.js";
@@ -33,14 +34,11 @@ export function examineDefinition(
   const excess = excessOf(crd);
   if (excess) return { problems: [{ severity: "error", path: "spec", message: excess }], costs: [] };
   const { definition, problems: fieldProblems } = readDefinition(crd, options.kubernetesVersion);
-  const undecoded = fieldProblems.map(({ reason, path, message }): Problem => {
-    if (reason === "mistyped") return { severity: "error", path, message: message.slice(path.length + 1) };
-    const hint = message.slice(`unknown field ${JSON.stringify(path)}`.length);
-    return {
-      severity: "warning",
-      path,
-      message: `unknown field, which the API server drops and kubectl refuses${hint}`,
-    };
+  const undecoded = fieldProblems.map((problem): Problem => {
+    const { reason, path } = problem;
+    if (reason === "mistyped") return { severity: "error", path, message: detailOf(problem) };
+    const message = `unknown field, which the API server drops and kubectl refuses${detailOf(problem)}`;
+    return { severity: "warning", path, message };
   });
   if (!definition) return { problems: undecoded, costs: [] };
 

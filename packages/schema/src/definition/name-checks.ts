@@ -5,7 +5,7 @@ import type { Definition } from "./read.js";
 
 const APPROVAL = "api-approved.kubernetes.io";
 
-export function checkLabel(name: string, path: string): Violation[] {
+export function checkDnsLabel(name: string, path: string): Violation[] {
   const faults = formatFaults("dns1035Label", name).join(",");
   return faults ? [invalid(path, name, faults)] : [];
 }
@@ -34,13 +34,13 @@ export function* checkNames({ metadata, spec }: Definition): Generator<Violation
   for (const field of ["plural", "singular", "kind", "listKind"] as const) {
     const [name, path] = [names[field], `spec.names.${field}`];
     if (!name) yield required(path);
-    else yield* field === "kind" || field === "listKind" ? checkKindName(name, path) : checkLabel(name, path);
+    else yield* field === "kind" || field === "listKind" ? checkKindName(name, path) : checkDnsLabel(name, path);
   }
   if (names.kind && names.kind === names.listKind) {
     yield invalid("spec.names.listKind", names.listKind, "kind and listKind may not be the same");
   }
   for (const field of ["shortNames", "categories"] as const) {
-    for (const [i, name] of (names[field] ?? []).entries()) yield* checkLabel(name, `spec.names.${field}[${i}]`);
+    for (const [i, name] of (names[field] ?? []).entries()) yield* checkDnsLabel(name, `spec.names.${field}[${i}]`);
   }
 }
 

@@ -2,7 +2,7 @@ import type { k8s } from "@pratique/core";
 import { resolveFieldPath } from "../structural/field-path.js";
 import type { Schema } from "../structural/schema.js";
 import { duplicate, invalid, required, tooMany, type Violation } from "../violations.js";
-import { checkLabel } from "./name-checks.js";
+import { checkDnsLabel } from "./name-checks.js";
 import { isSameInAll, type Version } from "./read.js";
 
 const COLUMN_TYPES = ["boolean", "date", "integer", "number", "string"];
@@ -23,8 +23,8 @@ export function* checkVersions(versions: readonly Version[]): Generator<Violatio
   for (const [i, version] of versions.entries()) {
     const path = `spec.versions[${i}]`;
     const { root, subresources, additionalPrinterColumns = [], selectableFields } = version;
-    yield* checkLabel(version.name, `${path}.name`);
-    if (i === 0 && version.name) yield* checkLabel(version.name, "spec.version");
+    yield* checkDnsLabel(version.name, `${path}.name`);
+    if (i === 0 && version.name) yield* checkDnsLabel(version.name, "spec.version");
     if (!root) yield required(`${path}.schema.openAPIV3Schema`);
     yield* checkDeprecation(version, `${path}.deprecationWarning`);
     if (subresources?.scale) yield* checkScale(subresources.scale, `${subresourcesAt(i)}.scale`);

@@ -2,9 +2,9 @@ import { formatFaults } from "@pratique/cel";
 import { isRecord, type KubeObject, type ObjectMeta, type OwnerReference } from "@pratique/core";
 import { decode } from "../built-in/decode.js";
 import { structShape } from "../shapes/built-in.js";
-import { findFieldProblems } from "../shapes/field-problems.js";
+import { detailOf, findFieldProblems } from "../shapes/field-problems.js";
 import type { Schema } from "../structural/schema.js";
-import { childPath, forbidden, invalid, required, tooLong, type Violation } from "../violations.js";
+import { childPath, invalid, required, tooLong, type Violation } from "../violations.js";
 import { walk } from "./walk.js";
 
 const ANNOTATION_BYTES = 256 * 1024;
@@ -33,9 +33,9 @@ export function decodeMetadata(value: unknown, schema: Schema, path = ""): { rem
         faults.push(invalid(childPath(at, key), given, "must be a string"));
     }
     if (resource.metadata === undefined) return;
-    for (const { reason, path, message } of findFieldProblems(resource.metadata, shape, childPath(at, "metadata"))) {
-      if (reason === "unknown") removed.push(path);
-      else faults.push(invalid(path, undefined, message.slice(path.length + 1)));
+    for (const problem of findFieldProblems(resource.metadata, shape, childPath(at, "metadata"))) {
+      if (problem.reason === "unknown") removed.push(problem.path);
+      else faults.push(invalid(problem.path, undefined, detailOf(problem)));
     }
     resource.metadata = decode(resource.metadata, shape);
   });
@@ -103,33 +103,6 @@ function* checkOwners(owners: OwnerReference[], path: string): Generator<Violati
     const found = `Found "true" in references for ${first ?? ""} and ${other}`;
     yield invalid(path, undefined, `Only one reference can have Controller set to true. ${found}`);
   }
-}
-
-const BARE_FINALIZERS = ["orphan", "foregroundDeletion", "kubernetes"];
-
-/** Objections to the finalizers that a request adds, and warnings about their names. */
-export function judgeNewFinalizers(
-  metadata?: ObjectMeta,
-  old?: ObjectMeta,
-): { violations: Violation[]; warnings: Violation[] } {
-  const path = "metadata.finalizers";
-  const before = new Set(old?.finalizers);
-  const added = [...new Set(metadata?.finalizers)].filter((name) => !before.has(name)).sort();
-  const listed = `[]string{${added.map((name) => JSON.stringify(name)).join(", ")}}`;
-  const tooLate = forbidden(
-    path,
-    `no new finalizers can be added if the object is being deleted, found new finalizers ${listed}`,
-  );
-  const warnings = added
-    .filter((name) => !name.includes("/") && !BARE_FINALIZERS.includes(name))
-    .map((name) => {
-      const better = `a domain-qualified finalizer name${name.includes(".") ? " including a path (/)" : ""}`;
-      return {
-        path,
-        message: `"${name}": prefer ${better} to avoid accidental conflicts with other finalizer writers`,
-      };
-    });
-  return { violations: old?.deletionTimestamp && added.length > 0 ? [tooLate] : [], warnings };
 }
 
 /** For the packages that judge other kinds of document. */

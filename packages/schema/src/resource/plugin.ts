@@ -10,9 +10,9 @@ import {
 } from "@pratique/core";
 import { type DefinitionOptions, examineDefinition, lintCustomResourceDefinition } from "../definition/lint.js";
 import type { Definition } from "../definition/read.js";
-import { describeViolation, type Violation } from "../violations.js";
+import { describeViolation, type Judgement, type Violation } from "../violations.js";
 import { deprecation } from "./deprecation.js";
-import { type Judgement, ResourceVersion, type Write } from "./resource-version.js";
+import { ResourceVersion, type Write } from "./resource-version.js";
 
 /** CustomResourceDefinitions, as documents that a loader turns into plugins. */
 export const customResourceFormat = (options?: DefinitionOptions): DocumentFormat => ({

@@ -1,19 +1,24 @@
 import { cloneJson, getOwn, isRecord, type k8s, type KubeObject, type Trace } from "@pratique/core";
 import { hasRules, runRules } from "../rules/run.js";
+import { unknownField } from "../shapes/field-problems.js";
 import type { Schema } from "../structural/schema.js";
-import { CUT_SHORT, invalid, MAX_VIOLATIONS, under, type Violation, withoutRepeats } from "../violations.js";
+import {
+  CUT_SHORT,
+  invalid,
+  type Judgement,
+  MAX_VIOLATIONS,
+  under,
+  type Violation,
+  withoutRepeats,
+} from "../violations.js";
 import { Correlation } from "./correlation.js";
+import { judgeNewFinalizers } from "./finalizers.js";
 import { findDuplicates } from "./list-uniqueness.js";
-import { checkEmbeddedResource, checkMetadata, decodeMetadata, judgeNewFinalizers, subdomainName } from "./metadata.js";
+import { checkEmbeddedResource, checkMetadata, decodeMetadata, subdomainName } from "./metadata.js";
 import { fillDefaults, prune } from "./normalize.js";
 import { isInt64 } from "./number-checks.js";
 import { validateValue } from "./openapi-validation.js";
 import { walk } from "./walk.js";
-
-export interface Judgement {
-  violations: Violation[];
-  warnings: Violation[];
-}
 
 /** One write of a custom resource. */
 export interface Write {
@@ -40,10 +45,7 @@ export class ResourceVersion {
     const pruned = prune(object, this.schema);
     const { removed, faults } = decodeMetadata(object, this.schema);
     fillDefaults(object, this.schema);
-    const warnings = [...pruned, ...removed].map((path) => ({
-      path,
-      message: `unknown field ${JSON.stringify(path)}`,
-    }));
+    const warnings = [...pruned, ...removed].map((path) => ({ path, message: unknownField(path) }));
     return { violations: faults, warnings: pruned.length < MAX_VIOLATIONS ? warnings : [...warnings, CUT_SHORT] };
   }
 

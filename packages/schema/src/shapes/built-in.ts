@@ -1,6 +1,6 @@
 import { freezeJson, getOwn, type GroupVersionKind, type Json, kindKey } from "@pratique/core";
 import { KIND_STRUCTS, STRUCTS } from "./built-in.generated.js";
-import { type Field, NO_FIELDS, type ObjectShape, type Shape } from "./shape.js";
+import { ANY, type Field, NO_FIELDS, type ObjectShape, type Shape } from "./shape.js";
 
 /*
  * The table has a line of fields for each struct. A field is `name:TYPE`, then `?` if it is left out when empty, then
@@ -20,7 +20,7 @@ const LEAVES: Record<string, Shape> = {
   "micro-time": { type: "string", format: "micro-time" },
   "int-or-string": { type: "int-or-string", format: "int32" },
   quantity: { type: "quantity" },
-  any: { type: "any", atomic: false },
+  any: ANY,
 };
 
 const expanded = new Map<string, Shape>();

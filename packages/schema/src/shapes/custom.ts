@@ -1,8 +1,7 @@
 import { isRecord, type Json, type KubeObject } from "@pratique/core";
 import { structShape } from "./built-in.js";
-import { type Field, NO_FIELDS, type ObjectShape, type Shape } from "./shape.js";
+import { ANY, type Field, NO_FIELDS, type ObjectShape, type Shape } from "./shape.js";
 
-const ANY: Shape = { type: "any", atomic: false };
 const TEXT: Field = { shape: { type: "string" } };
 
 /** The shape of the resources of one version of a CRD. Undefined if it has no such version, or that has no schema. */

@@ -1,4 +1,5 @@
 import { didYouMean, isRecord, type KubeObject, kindOf, stringifyJson } from "@pratique/core";
+import { childPath } from "../violations.js";
 import { builtInShape } from "./built-in.js";
 import { expectationOf } from "./scalars.js";
 import type { Shape } from "./shape.js";
@@ -24,6 +25,13 @@ export function findBuiltInFieldProblems(object: KubeObject): FieldProblem[] {
   return shape ? findFieldProblems(object, shape) : [];
 }
 
+/** What a message says after it has named the field: how it is mistyped, or the known name that was perhaps meant. */
+export function detailOf({ reason, path, message }: FieldProblem): string {
+  return message.slice(reason === "unknown" ? unknownField(path).length : path.length + 1);
+}
+
+export const unknownField = (path: string): string => `unknown field ${JSON.stringify(path)}`;
+
 function collect(value: unknown, shape: Shape, path: string, problems: FieldProblem[]): void {
   if (value == null || shape.type === "any") return;
   if (shape.type === "list") {
@@ -37,7 +45,7 @@ function collect(value: unknown, shape: Shape, path: string, problems: FieldProb
   } else {
     for (const [key, child] of Object.entries(value)) {
       const field = shape.fields.get(key);
-      const fieldPath = path === "" ? key : `${path}.${key}`;
+      const fieldPath = childPath(path, key);
       if (field) collect(child, field.shape, fieldPath, problems);
       else if (shape.values) collect(child, shape.values, `${path}[${key}]`, problems);
       else problems.push(unknown(fieldPath, key, shape.fields.keys()));
@@ -46,7 +54,7 @@ function collect(value: unknown, shape: Shape, path: string, problems: FieldProb
 }
 
 function unknown(path: string, key: string, known: Iterable<string>): FieldProblem {
-  return { reason: "unknown", path, message: `unknown field ${JSON.stringify(path)}${didYouMean(key, known)}` };
+  return { reason: "unknown", path, message: unknownField(path) + didYouMean(key, known) };
 }
 
 /** Quotes no string, since it may be a Secret's. */

@@ -44,6 +44,8 @@ export interface Field {
   readonly omitEmpty?: boolean;
 }
 
+export const ANY: AnyShape = { type: "any", atomic: false };
+
 export const NO_FIELDS: ReadonlyMap<string, Field> = new Map();
 
 /** The shape under a key of an object. Undefined for an unknown field, and below a scalar or a list. */

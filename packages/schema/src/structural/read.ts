@@ -2,11 +2,10 @@ import { isRecord } from "@pratique/core";
 import { decode } from "../built-in/decode.js";
 import { structShape } from "../shapes/built-in.js";
 import { type FieldProblem, findFieldProblems } from "../shapes/field-problems.js";
-import { NO_FIELDS, type Shape } from "../shapes/shape.js";
+import { ANY, NO_FIELDS, type Shape } from "../shapes/shape.js";
 import { childPath } from "../violations.js";
 import type { Keywords, Schema } from "./schema.js";
 
-const ANY: Shape = { type: "any", atomic: false };
 const MAP: Shape = { type: "object", fields: NO_FIELDS, values: ANY, atomic: false };
 const LIST: Shape = { type: "list", items: ANY, listType: "atomic", keys: [] };
 const NO_PROPERTIES = new Map<string, Schema>();

@@ -1,6 +1,6 @@
 import { andThen, type MaybePromise, type UserInfo } from "@pratique/core";
 import { RuleFault } from "../compiled-spec.js";
-import type { Report } from "../rules/judgement.js";
+import type { Report } from "../report.js";
 import type { RuleSet } from "../rules/rule-set.js";
 import type { Territory } from "./territory.js";
 

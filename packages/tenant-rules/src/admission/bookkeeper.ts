@@ -8,8 +8,8 @@ import {
 } from "@pratique/core";
 import { inTurn } from "../in-turn.js";
 import { demandsOf, usedInView } from "../quota/demand.js";
+import type { Report } from "../report.js";
 import { ingressTypeOf } from "../rules/hostnames.js";
-import type { Report } from "../rules/judgement.js";
 import { INGRESSES_BY_ROUTE, OLD_INGRESSES_BY_ROUTE, Rivals } from "./collisions.js";
 import type { Territory } from "./territory.js";
 

@@ -8,7 +8,7 @@ import {
   NAMESPACE_KIND,
 } from "@pratique/core";
 import { inTurn } from "../in-turn.js";
-import type { Report } from "../rules/judgement.js";
+import type { Report } from "../report.js";
 import type { Territory } from "./territory.js";
 
 /** A host and a path of an Ingress. */

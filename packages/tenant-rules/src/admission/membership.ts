@@ -10,7 +10,7 @@ import {
 } from "@pratique/core";
 import type { Directory } from "../directory.js";
 import { TENANT_LABEL } from "../names.js";
-import { Report } from "../rules/judgement.js";
+import { Report } from "../report.js";
 import { mutateMetadata, validateMetadata } from "../rules/metadata.js";
 import { type TenantVersion, UnreadableTenant } from "../tenant-version.js";
 import { rulesFor } from "./audience.js";

@@ -8,8 +8,8 @@ import {
   workloadOf,
 } from "@pratique/core";
 import { PROMOTION_LABEL } from "../names.js";
+import { Report } from "../report.js";
 import { ingressTypeOf, validateHostnames } from "../rules/hostnames.js";
-import { Report } from "../rules/judgement.js";
 import { mutateMetadata, validateMetadata } from "../rules/metadata.js";
 import { mutateResources, validateResources } from "../rules/resources.js";
 import type { RuleSet } from "../rules/rule-set.js";

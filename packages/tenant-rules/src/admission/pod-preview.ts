@@ -12,7 +12,7 @@ import {
   type Workload,
 } from "@pratique/core";
 import { containersOf, POD_KIND } from "../pods.js";
-import { Report } from "../rules/judgement.js";
+import { Report } from "../report.js";
 import { mutateMetadata, validateMetadata } from "../rules/metadata.js";
 import { mutateResources, validateResources } from "../rules/resources.js";
 import { validateWorkload } from "../rules/workloads.js";

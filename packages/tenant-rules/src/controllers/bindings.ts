@@ -4,7 +4,7 @@ import { PROMOTION_LABEL, TENANT_LABEL } from "../names.js";
 import { ROLE_BINDING_KIND, SERVICE_ACCOUNT_KIND } from "../roles.js";
 import { METADATA_FIELDS } from "../schema/metadata.js";
 import type { Scene } from "./scene.js";
-import { tryAll } from "./troubles.js";
+import { tryAll } from "./try-all.js";
 import { BINDING_PREFIX, wantedBindings } from "./wanted-bindings.js";
 
 const BINDINGS_BY_TENANT = {

@@ -4,7 +4,8 @@ import { INGRESSES_BY_ROUTE, routesOf } from "../admission/collisions.js";
 import { isDecidedBy } from "../ledger/attempt.js";
 import { dropEmptyClaims, hostLedgerName, pathsOn, settlePaths } from "../ledger/host-book.js";
 import type { HostClaim, LedgerSpec } from "../schema/ledger.js";
-import { AttemptTimer, lookAgainIn } from "./attempt-timer.js";
+import { AttemptTimer } from "./attempt-timer.js";
+import { lookAgainIn } from "./look-again.js";
 import { type Scene, specOf } from "./scene.js";
 
 const { kind } = INGRESSES_BY_ROUTE;

@@ -16,10 +16,10 @@ import { digestOf } from "../digest.js";
 import { groupsOf, isInvisible, type KeyPolicy } from "../rules/metadata.js";
 import type { LedgerSpec, ManagedKey } from "../schema/ledger.js";
 import { METADATA_FIELDS } from "../schema/metadata.js";
-import { lookAgainIn } from "./attempt-timer.js";
 import { KindWatches } from "./kind-watches.js";
+import { lookAgainIn } from "./look-again.js";
 import { type Scene, specOf } from "./scene.js";
-import { tryAll } from "./troubles.js";
+import { tryAll } from "./try-all.js";
 
 /** With no value, the key is to be removed. */
 type Setting = ManagedKey & { value?: string };

@@ -4,6 +4,7 @@ import { NAMESPACE_CREATOR_ROLE, NAMESPACE_OWNER_ROLE } from "../names.js";
 import { CLUSTER_ROLE_KIND, RBAC_GROUP } from "../roles.js";
 import { REGISTRATION_MS } from "../standby.js";
 import type { Scene } from "./scene.js";
+import { EVERY_TENANT } from "./troubles.js";
 import { distinctSubjects, subjectOf } from "./wanted-bindings.js";
 
 const apiVersion = apiVersionOf(CLUSTER_ROLE_KIND);
@@ -32,7 +33,7 @@ export class OwnerRightsController {
       key: (all) => all,
       backoff: { firstMs: 100, maxMs: 30_000 },
       handle: (_, { signal }) =>
-        scene.troubles.track("", "the owners' right to create namespaces", () => this.#reconcile(signal)),
+        scene.troubles.track(EVERY_TENANT, "the owners' right to create namespaces", () => this.#reconcile(signal)),
     });
     scene.onTenantChange(() => this.queue.add("all"));
     this.queue.add("all");

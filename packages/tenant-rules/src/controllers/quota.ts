@@ -14,8 +14,9 @@ import { formatAmounts } from "../quota/amounts.js";
 import type { Quota } from "../quota/quota.js";
 import { qualifiedResource } from "../quota/usage.js";
 import type { LedgerSpec, QuotaClaim } from "../schema/ledger.js";
-import { AttemptTimer, lookAgainIn } from "./attempt-timer.js";
+import { AttemptTimer } from "./attempt-timer.js";
 import { KindWatches } from "./kind-watches.js";
+import { lookAgainIn } from "./look-again.js";
 import { type Scene, specOf } from "./scene.js";
 
 interface QuotaId {

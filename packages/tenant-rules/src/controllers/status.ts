@@ -5,8 +5,9 @@ import { TENANT_FINALIZER, TENANT_LABEL } from "../names.js";
 import { formatAmounts } from "../quota/amounts.js";
 import type { Tenant, TenantStatus } from "../schema/tenant.js";
 import type { TenantVersion } from "../tenant-version.js";
-import { lookAgainIn } from "./attempt-timer.js";
+import { lookAgainIn } from "./look-again.js";
 import { type Scene, specOf } from "./scene.js";
+import { EVERY_TENANT } from "./troubles.js";
 
 /** Quota use can change with every Pod, and each write of a status goes to every replica. */
 const LEAST_INTERVAL_MS = 1000;
@@ -28,7 +29,9 @@ export class StatusController {
     scene.onTenantChange(add);
     scene.tenants.subscribe(({ object }) => add(object.metadata?.name));
     scene.ledgers.subscribe(({ object }) => add(specOf(object).quota?.tenant));
-    scene.troubles.onChange((tenant) => (tenant === "" ? scene.tenantNames() : [tenant]).forEach((name) => add(name)));
+    scene.troubles.onChange((tenant) =>
+      (tenant === EVERY_TENANT ? scene.tenantNames() : [tenant]).forEach((name) => add(name)),
+    );
   }
 
   async #reconcile(name: string, signal: AbortSignal): Promise<Outcome> {
@@ -100,7 +103,7 @@ export class StatusController {
     if (stored.metadata?.deletionTimestamp)
       return ["Terminating", `it stays while it has namespaces: ${namespaces.length} are left`];
     if (fault) return ["Invalid", `${fault.rule}: ${fault.reason}`];
-    const failures = [...troubles.of(""), ...troubles.of(name)];
+    const failures = [...troubles.of(EVERY_TENANT), ...troubles.of(name)];
     if (failures.length > 0) return ["ReconcileFailed", failures.slice(0, MAX_TROUBLES).join("; ")];
     return ["Reconciled", "its rules are enforced"];
   }

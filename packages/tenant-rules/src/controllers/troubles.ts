@@ -1,5 +1,8 @@
 import { messageOf } from "@pratique/core";
 
+/** In place of a name, for a trouble that concerns them all. */
+export const EVERY_TENANT = "";
+
 /** What the controllers could not do, by Tenant, for its status to tell. */
 export class Troubles {
   readonly #byTenant = new Map<string, Map<string, string>>();
@@ -34,13 +37,4 @@ export class Troubles {
     else this.#byTenant.set(tenant, topics);
     this.#listener?.(tenant);
   }
-}
-
-/** Tries every step, so that one which fails holds up no other, and then throws for the first failure. */
-export async function tryAll(steps: Iterable<() => Promise<unknown>>): Promise<void> {
-  const failures: unknown[] = [];
-  for (const step of steps) await step().catch((error: unknown) => failures.push(error));
-  if (failures.length === 0) return;
-  const more = failures.length > 1 ? ` (and ${failures.length - 1} more)` : "";
-  throw new Error(messageOf(failures[0]) + more, { cause: failures[0] });
 }

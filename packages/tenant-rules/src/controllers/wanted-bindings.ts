@@ -6,8 +6,6 @@ import { RBAC_GROUP, ROLE_BINDING_KIND, rolesOf } from "../roles.js";
 import { type BindingSubject, type Owner, parseAccount } from "../schema/permissions.js";
 import type { TenantVersion } from "../tenant-version.js";
 
-type Subject = NonNullable<k8s.RoleBinding["subjects"]>[number];
-
 /** With the tenant label, it marks the RoleBindings that are the controller's to change and delete. */
 export const BINDING_PREFIX = "pratique:";
 
@@ -15,18 +13,18 @@ interface Grant {
   /** Grants of one role for one purpose share a RoleBinding. */
   purpose: unknown;
   role: string;
-  subjects: readonly Subject[];
+  subjects: readonly k8s.Subject[];
   labels?: Labels;
   annotations?: Record<string, string>;
 }
 
-export function subjectOf({ kind, name }: Owner): Subject {
+export function subjectOf({ kind, name }: Owner): k8s.Subject {
   const account = kind === "ServiceAccount" ? parseAccount(name) : undefined;
   return account ? { kind, ...account } : { kind, name, apiGroup: RBAC_GROUP };
 }
 
 /** Each once, in an order that does not depend on the one given. */
-export function distinctSubjects(subjects: readonly Subject[]): Subject[] {
+export function distinctSubjects(subjects: readonly k8s.Subject[]): k8s.Subject[] {
   const byKey = new Map(
     subjects.map((subject) => [`${subject.kind}/${subject.namespace ?? ""}/${subject.name}`, subject]),
   );
@@ -86,7 +84,7 @@ export function wantedBindings(
 }
 
 /** As the API server stores it, so that the two can be compared. */
-function asStored({ kind, name, namespace }: BindingSubject): Subject {
+function asStored({ kind, name, namespace }: BindingSubject): k8s.Subject {
   return kind === "ServiceAccount"
     ? { kind, name, ...(namespace && { namespace }) }
     : { kind, name, apiGroup: RBAC_GROUP };

@@ -14,7 +14,7 @@ import {
 import { LEDGER_KIND } from "../names.js";
 import type { LedgerSpec } from "../schema/ledger.js";
 
-export interface Ledger extends KubeObject {
+interface Ledger extends KubeObject {
   spec?: LedgerSpec;
 }
 

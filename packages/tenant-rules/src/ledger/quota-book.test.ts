@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { formatAmounts, increaseOf } from "../quota/amounts.js";
 import { Quota } from "../quota/quota.js";
-import { Report } from "../rules/judgement.js";
+import { Report } from "../report.js";
 import { container, namespace, podWith } from "../tenants.fixture.js";
 import { claimQuota, releaseQuota, takenIn, whyUnready } from "./quota-book.js";
 import { recount } from "./recount.js";

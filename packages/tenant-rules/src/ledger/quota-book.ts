@@ -3,7 +3,7 @@ import { digestOf } from "../digest.js";
 import { addTo, amountIn, type Amounts, formatAmounts, increaseOf, parseAmounts } from "../quota/amounts.js";
 import type { Demand } from "../quota/demand.js";
 import type { Quota } from "../quota/quota.js";
-import type { Report } from "../rules/judgement.js";
+import type { Report } from "../report.js";
 import type { LedgerSpec, QuotaBook, QuotaClaim } from "../schema/ledger.js";
 import { type Attempt, MAX_OPEN_ATTEMPTS, openAttemptsIn } from "./attempt.js";
 

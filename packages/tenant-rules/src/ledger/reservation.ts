@@ -1,7 +1,7 @@
 import { type AdmissionRequest, type Clock, type KubeClient, type Reservation, sleep } from "@pratique/core";
 import { INGRESSES_BY_ROUTE, Rivals, type Route } from "../admission/collisions.js";
 import type { Territory } from "../admission/territory.js";
-import { Report } from "../rules/judgement.js";
+import { Report } from "../report.js";
 import type { LedgerSpec } from "../schema/ledger.js";
 import { type Attempt, attemptOf, MAX_OPEN_ATTEMPTS, openAttemptsIn } from "./attempt.js";
 import { claimPaths, dropEmptyClaims, hostLedgerName, pathsHeldBy, releasePaths, settlePaths } from "./host-book.js";
@@ -42,7 +42,11 @@ export class LedgerReservation implements Reservation {
   /** Stops at the first denial. All requests go in one order, so that two cannot each take a half and both fail. */
   async take(routes: readonly Route[], quotas: readonly QuotaRequest[]): Promise<this> {
     const byHost = new Map<string, Route[]>();
-    for (const route of routes) (byHost.get(route.host) ?? byHost.set(route.host, []).get(route.host))?.push(route);
+    for (const route of routes) {
+      const onHost = byHost.get(route.host) ?? [];
+      byHost.set(route.host, onHost);
+      onHost.push(route);
+    }
     const steps = [
       ...[...byHost.keys()].sort().map((host) => () => this.#takePaths(host, byHost.get(host) ?? [])),
       ...quotas.map((quota) => () => this.#takeQuota(quota)),

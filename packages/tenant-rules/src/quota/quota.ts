@@ -1,7 +1,7 @@
 import { getOwn, type k8s, type KubeObject, type MemoryCluster, type Quantity } from "@pratique/core";
 import type { SelectorTest } from "@pratique/matcher";
 import { isPodLevelResource, type Side, SIDES } from "../pods.js";
-import type { Report } from "../rules/judgement.js";
+import type { Report } from "../report.js";
 import type { QuotaSpec, ScopeRequirement } from "../schema/quota.js";
 import { addTo, amountIn, type Amounts, NOTHING, parseAmounts } from "./amounts.js";
 import { RunningTotal } from "./running-total.js";

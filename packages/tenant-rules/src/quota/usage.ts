@@ -1,5 +1,5 @@
-import { getOwn, type k8s, type KubeObject, Quantity } from "@pratique/core";
-import { aggregateOf, amountOf, isPodLevelResource, type Side } from "../pods.js";
+import { getOwn, type k8s, type KubeObject, peakAmountOf, Quantity } from "@pratique/core";
+import { amountOf, isPodLevelResource, type Side } from "../pods.js";
 
 /** How much of one name in `hard` an object uses at the time `now`. */
 type Measure<T> = (object: T, now: number) => Quantity | undefined;
@@ -62,7 +62,7 @@ function computeMeasure(name: string): ((pod: k8s.Pod) => Quantity | undefined) 
   return ({ spec }) => {
     if (!spec) return undefined;
     const podLevel = isPodLevelResource(resource) ? amountOf(spec.resources, side, resource) : undefined;
-    const amount = podLevel ?? aggregateOf(spec, side, resource);
+    const amount = podLevel ?? peakAmountOf(spec, side, resource);
     const overhead = getOwn(spec.overhead, resource);
     // No limit is no bound at all, which an overhead does not change.
     if (overhead == null || (side === "limits" && !amount?.sign)) return amount;

@@ -1,16 +1,8 @@
 import { type GroupVersionKind, isRecord, type KubeObject } from "@pratique/core";
+import type { Report } from "../report.js";
 import type { IngressType } from "../schema/network.js";
 import type { Enforce } from "../schema/tenant.js";
-import {
-  type Clause,
-  type ClauseMaker,
-  enforcing,
-  judge,
-  matcherItem,
-  type Report,
-  rulesOf,
-  whatIsAllowed,
-} from "./judgement.js";
+import { type Clause, type ClauseMaker, denyUnlessAudited, judge, matcherItem, rulesOf } from "./judgement.js";
 
 export interface HostnameClause extends Clause<string> {
   types: readonly IngressType[];
@@ -48,7 +40,6 @@ export function validateHostnames(
 ): void {
   const clauses = all.filter(({ types }) => types.includes(type));
   if (clauses.length === 0) return;
-  const binding = enforcing(clauses);
   const auditing = clauses.filter(({ action }) => action === "audit");
   const occurrences = occurrencesIn(type, object);
   for (const { field, hostname } of occurrences.length > 0 ? occurrences : [{ field: "spec", hostname: "" }]) {
@@ -57,7 +48,7 @@ export function validateHostnames(
       continue;
     }
     if (auditing.length > 0) report.audit(field, "a hostname is missing", rulesOf(auditing));
-    if (binding.length > 0) report.deny(field, "a hostname is required", rulesOf(binding), whatIsAllowed(binding));
+    denyUnlessAudited(clauses, field, "a hostname is required", report);
   }
 }
 

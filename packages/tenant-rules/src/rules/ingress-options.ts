@@ -1,10 +1,11 @@
 import { andThen, type ClusterView, getOwn, type GroupVersionKind, type k8s, type MaybePromise } from "@pratique/core";
 import { compileSelector, type SelectorTest } from "@pratique/matcher";
 import { findsRegex } from "../patterns.js";
+import type { Report } from "../report.js";
 import type { CollisionScope, IngressOptions } from "../schema/network.js";
 import { inTurn } from "../in-turn.js";
 import { occurrencesIn } from "./hostnames.js";
-import type { Item, Report } from "./judgement.js";
+import type { Item } from "./judgement.js";
 
 export const INGRESS_CLASS_KIND: GroupVersionKind = { group: "networking.k8s.io", version: "v1", kind: "IngressClass" };
 

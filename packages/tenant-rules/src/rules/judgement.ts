@@ -1,7 +1,7 @@
-import type { Finding } from "@pratique/core";
 import { findsRegex } from "../patterns.js";
+import type { Report } from "../report.js";
 import type { Action } from "../schema/tenant.js";
-import type { ExpressionMatch } from "../schema/values.js";
+import type { Matcher } from "../schema/values.js";
 
 /** One thing that a rule lists, such as a matcher or a range. */
 export interface Item<V> {
@@ -16,40 +16,6 @@ export interface Clause<V, I extends Item<V> = Item<V>> {
   rule: string;
   action: Action;
   items: readonly I[];
-}
-
-/** Of each action. A finding takes many times the heap of the container or port that causes it. */
-const MAX_FINDINGS = 10_000;
-
-/** Collects the findings of one Tenant on one request, and words them alike. */
-export class Report {
-  readonly findings: Finding[] = [];
-  #denials = 0;
-  #audits = 0;
-
-  constructor(readonly tenant: string) {}
-
-  get isDenied(): boolean {
-    return this.findings.some(({ action }) => action === "deny");
-  }
-
-  /** `what` is about the value, such as `the image "nginx" is denied`; `rule` is a path in the Tenant. */
-  deny(field: string | undefined, what: string, rule: string, advice: string): void {
-    const message = `${what} by Tenant ${this.tenant} (${rule}); ${advice}`;
-    this.#add(field ? { action: "deny", field, message: `${field}: ${message}` } : { action: "deny", message });
-  }
-
-  audit(field: string, what: string, rule: string): void {
-    this.#add({ action: "audit", field, message: `${field}: ${what}, noted by Tenant ${this.tenant} (${rule})` });
-  }
-
-  #add(finding: Finding & { action: "deny" | "audit" }): void {
-    const { action } = finding;
-    const earlier = action === "deny" ? this.#denials++ : this.#audits++;
-    if (earlier < MAX_FINDINGS) this.findings.push(finding);
-    if (earlier === MAX_FINDINGS)
-      this.findings.push({ action, message: `no more than ${MAX_FINDINGS} such findings are listed` });
-  }
 }
 
 /** What a value is and where it was found. Asked for only when there is something to say. */
@@ -85,8 +51,15 @@ export function judge<V, C extends Clause<V>>(
   return undefined;
 }
 
-export function enforcing<C extends { action: Action }>(clauses: readonly C[]): C[] {
-  return clauses.filter(({ action }) => action !== "audit");
+/** Denies, unless the check has only audit rules. */
+export function denyUnlessAudited(
+  clauses: readonly Clause<never>[],
+  field: string,
+  what: string,
+  report: Report,
+): void {
+  const binding = clauses.filter(({ action }) => action !== "audit");
+  if (binding.length > 0) report.deny(field, what, rulesOf(binding), whatIsAllowed(binding));
 }
 
 export function rulesOf(clauses: readonly { rule: string }[]): string {
@@ -101,7 +74,7 @@ export function whatIsAllowed(clauses: readonly Clause<never>[]): string {
   return denied === "" ? `allowed: ${allowed}` : `allowed: ${allowed}; denied: ${denied}`;
 }
 
-export function matcherItem({ exact = [], exp, negate = false }: ExpressionMatch): Item<string> {
+export function matcherItem({ exact = [], exp, negate = false }: Matcher): Item<string> {
   const listed = new Set(exact);
   const source = exp?.trim();
   const finds = source === undefined ? undefined : findsRegex(source);

@@ -1,9 +1,10 @@
 import { apiVersionOf, getOwn, type GroupVersionKind, isNamespaceKind, type KubeObject, setOwn } from "@pratique/core";
 import { CAPSULE_TENANT_LABEL, PROMOTION_LABEL, TENANT_LABEL } from "../names.js";
 import { matchesGlob, matchesKey, type TextTest } from "../patterns.js";
+import type { Report } from "../report.js";
 import { METADATA_FIELDS, type MetadataEntry, type MetadataField } from "../schema/metadata.js";
 import type { Action } from "../schema/tenant.js";
-import { type Clause, clauseMaker, judge, matcherItem, type Report, whatIsAllowed } from "./judgement.js";
+import { type Clause, clauseMaker, judge, matcherItem, whatIsAllowed } from "./judgement.js";
 
 /** What one rule says of one key, or pattern of keys, on some kinds. */
 export interface KeyPolicy {

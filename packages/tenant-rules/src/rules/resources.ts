@@ -1,8 +1,9 @@
-import { getOwn, type k8s, Quantity, setOwn } from "@pratique/core";
-import { aggregateOf, amountOf, containersOf, isPodLevelResource, type Side, SIDES } from "../pods.js";
+import { getOwn, type k8s, peakAmountOf, Quantity, setOwn } from "@pratique/core";
+import { amountOf, containersOf, isPodLevelResource, type Side, SIDES } from "../pods.js";
+import type { Report } from "../report.js";
 import type { Action } from "../schema/tenant.js";
 import type { ResourcePolicy, Target, Workloads } from "../schema/workloads.js";
-import { enforcing, type Report, rulesOf } from "./judgement.js";
+import { rulesOf } from "./judgement.js";
 
 type Resources = k8s.ResourceRequirements;
 
@@ -129,8 +130,8 @@ function backfillPodRequests(spec: k8s.PodSpec): void {
   const containers = [...containersOf(spec), ...(spec.initContainers ?? [])];
   for (const name of new Set(containers.flatMap(({ resources }) => Object.keys(resources?.requests ?? {})))) {
     if (!isPodLevelResource(name) || getOwn(spec.resources?.requests, name) != null) continue;
-    const aggregate = aggregateOf(spec, "requests", name);
-    if (aggregate) ((spec.resources ??= {}).requests ??= {})[name] = aggregate.toString();
+    const peak = peakAmountOf(spec, "requests", name);
+    if (peak) ((spec.resources ??= {}).requests ??= {})[name] = peak.toString();
   }
 }
 
@@ -178,7 +179,7 @@ function judgeSlot(slot: Slot, resources: Resources | undefined, report: Report,
       );
   }
   if (decisive ? decisive.action === "allow" : !isClosed) return;
-  const unmet = decisive ? [decisive] : enforcing(slot.constraints).filter(({ action }) => action === "allow");
+  const unmet = decisive ? [decisive] : slot.constraints.filter(({ action }) => action === "allow");
   const allowed = unmet.map((constraint) => demand(constraint, resources)).join(", or ");
   report.deny(
     fieldOf(slot, place()),

@@ -41,7 +41,7 @@ export class RuleSet {
   readonly hostnames: readonly HostnameClause[];
   readonly metadata: readonly KeyPolicy[];
 
-  constructor(readonly rules: readonly Rule[]) {
+  constructor(rules: readonly Rule[]) {
     this.workloads = concatenate(
       NO_RULE.workloads,
       rules.map((rule) => rule.workloads),

@@ -1,18 +1,16 @@
 import type { Cidr, k8s } from "@pratique/core";
 import { parseRange } from "../addresses.js";
+import type { Report } from "../report.js";
 import type { Action, Enforce } from "../schema/tenant.js";
 import {
   anyOf,
   type Clause,
   type ClauseMaker,
-  enforcing,
+  denyUnlessAudited,
   type Item,
   judge,
   literalItem,
   matcherItem,
-  type Report,
-  rulesOf,
-  whatIsAllowed,
 } from "./judgement.js";
 
 export type ServiceClauses = Record<"types" | "externalNames", Clause<string>[]> &
@@ -74,7 +72,12 @@ function validateLoadBalancer(clauses: readonly Clause<Cidr>[], spec: k8s.Servic
     judgeRange(clauses, range, `spec.loadBalancerSourceRanges[${i}]`, "source range", report),
   );
   if (address || ranges.length > 0) return;
-  demand(clauses, "spec.loadBalancerSourceRanges", "a loadBalancerIP or loadBalancerSourceRanges is required", report);
+  denyUnlessAudited(
+    clauses,
+    "spec.loadBalancerSourceRanges",
+    "a loadBalancerIP or loadBalancerSourceRanges is required",
+    report,
+  );
 }
 
 function validateNodePorts(clauses: readonly Clause<number>[], spec: k8s.ServiceSpec, report: Report): void {
@@ -84,7 +87,7 @@ function validateNodePorts(clauses: readonly Clause<number>[], spec: k8s.Service
   });
   const allocates = spec.type === "NodePort" || spec.allocateLoadBalancerNodePorts !== false;
   if (allocates && !ports.some(({ nodePort }) => nodePort))
-    demand(clauses, "spec.ports", "a nodePort is required", report);
+    denyUnlessAudited(clauses, "spec.ports", "a nodePort is required", report);
 }
 
 function judgeRange(
@@ -98,11 +101,6 @@ function judgeRange(
   const range = parseRange(value);
   if (range) judge(clauses, range, report, () => ({ field, noun, value }));
   // The API server still takes some, such as 010.0.0.1, which programs read in different ways.
-  else demand(clauses, field, `the ${noun} "${value}" is no plain IP address or CIDR, and is denied`, report);
-}
-
-/** Denies, unless the check has only audit rules. */
-function demand(clauses: readonly Clause<never>[], field: string, what: string, report: Report): void {
-  const binding = enforcing(clauses);
-  if (binding.length > 0) report.deny(field, what, rulesOf(binding), whatIsAllowed(binding));
+  else
+    denyUnlessAudited(clauses, field, `the ${noun} "${value}" is no plain IP address or CIDR, and is denied`, report);
 }

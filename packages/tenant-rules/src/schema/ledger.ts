@@ -1,8 +1,8 @@
 import { METADATA_FIELDS } from "./metadata.js";
-import { choice, type Infer, list, map, struct, text } from "./shape.js";
+import { choice, type Infer, list, map, type Shape, struct, text } from "./shape.js";
 
-const amounts = (description: string): ReturnType<typeof map<string>> => map(description, text("A quantity."));
-const paths = (description: string): ReturnType<typeof list<string>> => list(description, text("A path."));
+const amounts = (description: string): Shape<Record<string, string>> => map(description, text("A quantity."));
+const paths = (description: string): Shape<string[]> => list(description, text("A path."));
 
 const attemptFields = {
   ticket: text("Unique to one admission."),
@@ -93,6 +93,5 @@ export const ledgerSpec = struct("Exactly one of the fields is set.", {
 export type LedgerSpec = Infer<typeof ledgerSpec>;
 export type QuotaBook = Infer<typeof quotaBook>;
 export type QuotaClaim = QuotaBook["claims"][number];
-export type HostBook = Infer<typeof hostBook>;
-export type HostClaim = HostBook["claims"][number];
+export type HostClaim = Infer<typeof hostBook>["claims"][number];
 export type ManagedKey = Infer<typeof managedKey>;

@@ -13,7 +13,7 @@ const keyRule = struct("The rule for the keys that this key matches.", {
   managed: templated(text("Always written, and kept on the objects that exist.")),
 });
 
-export type KeyRule = Infer<typeof keyRule>;
+type KeyRule = Infer<typeof keyRule>;
 
 export const metadataEntry = refine(
   struct(

@@ -4,7 +4,7 @@ import { metadataEntry } from "./metadata.js";
 import { ingress, ingressOptions, services } from "./network.js";
 import { audienceMember, owner, permissions } from "./permissions.js";
 import { quota } from "./quota.js";
-import { choice, type Infer, integer, list, map, Place, refine, scalar, struct, text } from "./shape.js";
+import { choice, type Infer, integer, list, map, Place, refine, scalar, type Shape, struct, text } from "./shape.js";
 import { labelSelector } from "./values.js";
 import { workloads } from "./workloads.js";
 
@@ -49,8 +49,8 @@ export const tenantSpec = struct("Who owns the Tenant, and what holds in its nam
   ingressOptions,
 });
 
-const count = (description: string): ReturnType<typeof integer> => integer(description, 0, Number.MAX_SAFE_INTEGER);
-const amounts = (description: string): ReturnType<typeof map<string>> => map(description, text("An amount."));
+const count = (description: string): Shape<number> => integer(description, 0, Number.MAX_SAFE_INTEGER);
+const amounts = (description: string): Shape<Record<string, string>> => map(description, text("An amount."));
 
 export const tenantStatus = struct("What Pratique last saw of the Tenant.", {
   observedGeneration: count("The generation that this status is of."),

@@ -1,4 +1,11 @@
-import { FieldError, type JsonObject, labelKeyProblem, labelValueProblem, Quantity } from "@pratique/core";
+import {
+  FieldError,
+  type JsonObject,
+  labelKeyProblem,
+  type LabelSelector,
+  labelValueProblem,
+  Quantity,
+} from "@pratique/core";
 import { compileSelector } from "@pratique/matcher";
 import { regexProblem } from "../patterns.js";
 import { parseTemplate, referencesIn, render } from "../templates.js";
@@ -64,7 +71,7 @@ export const selectorFields = {
   ),
 };
 
-export function checkSelector(selector: Parameters<typeof compileSelector>[0], place: Place): void {
+export function checkSelector(selector: LabelSelector, place: Place): void {
   try {
     compileSelector(selector);
   } catch (error) {
@@ -73,7 +80,7 @@ export function checkSelector(selector: Parameters<typeof compileSelector>[0], p
   }
 }
 
-export const labelSelector = (description: string): Shape<NonNullable<Parameters<typeof compileSelector>[0]>> =>
+export const labelSelector = (description: string): Shape<LabelSelector> =>
   refine(struct(description, selectorFields), checkSelector);
 
 export const labels = (description: string): Shape<Record<string, string>> =>
@@ -108,4 +115,4 @@ export const matcher = refine(
   checkMatcher,
 );
 
-export type ExpressionMatch = Infer<typeof matcher>;
+export type Matcher = Infer<typeof matcher>;

@@ -1,5 +1,5 @@
 import { labelKeyProblem, getOwn, Quantity } from "@pratique/core";
-import { isPodLevelResource } from "../pods.js";
+import { isPodLevelResource, SIDES } from "../pods.js";
 import { choice, type Infer, list, map, nonEmpty, type Place, refine, struct } from "./shape.js";
 import {
   checkMatcher,
@@ -109,7 +109,7 @@ export const workloads = refine(
       place.field("targets").item(i).error(`${target} has no resources; give resources a rule of their own`);
     });
     if (!targets.includes("pod")) return;
-    for (const side of ["requests", "limits"] as const) {
+    for (const side of SIDES) {
       for (const name of Object.keys(policies[side] ?? {}).filter((one) => !isPodLevelResource(one))) {
         place.field("resources").field(side).item(name).error("the target pod knows only cpu, memory and hugepages-*");
       }

@@ -2,11 +2,8 @@ import type { Schema } from "../structural/schema.js";
 import type { Bounds } from "./sizes.js";
 import type { PricedExpression } from "./pricing.js";
 
-export const EXPRESSION_BUDGET = 10_000_000n;
-export const SCHEMA_BUDGET = 100_000_000n;
-
 /** The costs of a schema's expressions under trial bounds. Changing a bound prices again only what depends on it. */
-export class Ledger {
+export class TrialCosts {
   readonly #bounds = new Map<Schema, number>();
   readonly #costs = new Map<PricedExpression, bigint>();
   readonly #dependents = new Map<Schema, PricedExpression[]>();
