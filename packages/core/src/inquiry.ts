@@ -124,6 +124,11 @@ export function attributeFindings(policy: Policy, answer: unknown): PolicyFindin
     if (!isRecord(finding) || !ACTIONS.includes(finding.action) || typeof finding.message !== "string") {
       throw new TypeError('a finding needs a message, and an action that is "deny", "warn" or "audit"');
     }
-    return { ...(finding as unknown as Finding), policy: policy.name };
+    // Not a spread: V8 gives one that gains a key a new shape each time, and keeps those in its old generation.
+    const { action, message, field, code } = finding as unknown as Finding;
+    const attributed: PolicyFinding = { policy: policy.name, action, message };
+    if (field !== undefined) attributed.field = field;
+    if (code !== undefined) attributed.code = code;
+    return attributed;
   });
 }

@@ -4,13 +4,13 @@ import { isRecord } from "./json.js";
 import { type GroupVersionKind, type GroupVersionResource, kindKey, type KubeObject } from "./objects.js";
 
 /** Events are the one resource that two groups serve from the same storage. */
-const storageKey = ({ group, resource }: GroupVersionResource): string =>
-  `${group === "events.k8s.io" ? "" : group}/${resource}`;
+const storageGroup = (group: string): string => (group === "events.k8s.io" ? "" : group);
 
 /** The resources that a cluster serves. */
 export class ResourceCatalog {
   readonly #byKind = new Map<string, ApiResource>();
-  readonly #byStorage = new Map<string, ApiResource[]>();
+  /** By group, then by resource: every request looks here, and a joined key would be hashed each time. */
+  readonly #byStorage = new Map<string, Map<string, ApiResource[]>>();
 
   constructor(resources: Iterable<ApiResource> = builtInResources) {
     for (const resource of resources) this.add(resource);
@@ -20,15 +20,17 @@ export class ResourceCatalog {
     const key = kindKey(resource);
     const others = this.equivalentsOf(resource).filter((known) => kindKey(known) !== key);
     this.#byKind.set(key, resource);
-    this.#byStorage.set(storageKey(resource), [...others, resource]);
+    const group = storageGroup(resource.group);
+    const inGroup = this.#byStorage.get(group) ?? new Map<string, ApiResource[]>();
+    this.#byStorage.set(group, inGroup.set(resource.resource, [...others, resource]));
   }
 
   resourceOf(kind: GroupVersionKind): ApiResource | undefined {
     return this.#byKind.get(kindKey(kind));
   }
 
-  equivalentsOf(resource: GroupVersionResource): readonly ApiResource[] {
-    return this.#byStorage.get(storageKey(resource)) ?? [];
+  equivalentsOf({ group, resource }: GroupVersionResource): readonly ApiResource[] {
+    return this.#byStorage.get(storageGroup(group))?.get(resource) ?? [];
   }
 }
 

@@ -19,3 +19,20 @@ test.each(["mutate", "validate"])("each policy is charged its own time to %s, wa
   await compileSet([plugin], surroundings({ metrics }))[phase](createRequest(pod()), call);
   expect(seen).toEqual(["a", "b", "c", "d"].map((policy, i) => ({ policy, phase, seconds: i + 1 })));
 });
+
+test("a policy may be an instance of a class, with getters and private fields", () => {
+  class Rule {
+    #message = "no";
+    name = "rule";
+    get match() {
+      return { kindRule: { kind: "Pod", operations: ["CREATE"] } };
+    }
+    validate() {
+      return [{ action: "deny", message: this.#message }];
+    }
+  }
+  const set = compileSet([{ name: "classy", validators: [new Rule()] }], surroundings());
+  expect(set.validate(createRequest(pod()), call).findings).toEqual([
+    { policy: "rule", action: "deny", message: "no" },
+  ]);
+});

@@ -1,4 +1,12 @@
-import { type Admitter, checkPlugin, InputError, named, type Plugin } from "@pratique/core";
+import {
+  type Admitter,
+  checkPlugin,
+  InputError,
+  type Mutator,
+  named,
+  type Plugin,
+  type Validator,
+} from "@pratique/core";
 import { createMutate, type MutateOptions } from "@pratique/mutate";
 import { createValidate } from "@pratique/validate";
 import { hooked } from "./hooks.js";
@@ -11,21 +19,24 @@ export function compileSet(plugins: readonly Plugin[], options: MutateOptions): 
     names.add(plugin.name);
     checkPlugin(plugin);
   }
-  const policies = plugins.map(withNamedPolicies);
-  const mutators = policies.flatMap((plugin) => plugin.mutators ?? []);
-  const validators = policies.flatMap((plugin) => plugin.validators ?? []);
+  const mutators = plugins.flatMap((plugin) => plugin.mutators ?? []).map(namedMutator);
+  const validators = plugins.flatMap((plugin) => plugin.validators ?? []).map(namedValidator);
   return hooked({ mutate: createMutate(mutators, options), validate: createValidate(validators, options) }, plugins);
 }
 
-/** So that `logStalls` can tell which one never returns. */
-function withNamedPolicies({ name, mutators, validators }: Plugin): Plugin {
-  return {
-    name,
-    mutators: mutators?.map((one) => ({ ...one, mutate: named(one.name, one.mutate.bind(one)) })),
-    validators: validators?.map((one) => ({
-      ...one,
-      validate: named(one.name, one.validate.bind(one)),
-      reserve: one.reserve && named(one.name, one.reserve.bind(one)),
-    })),
-  };
+/** Every member, spelled out: a spread would lose a class's getters, and give each policy a shape of its own. */
+type Whole<T> = T & Record<keyof T, unknown>;
+
+/** Named, so that `logStalls` can tell which one never returns. */
+function namedMutator(mutator: Mutator): Whole<Mutator> {
+  const { name, match, onError, first, last, reinvoke, selectOnce, decodeSecrets, statusAnnotation } = mutator;
+  const mutate = named(name, mutator.mutate.bind(mutator));
+  return { name, match, onError, first, last, reinvoke, selectOnce, decodeSecrets, statusAnnotation, mutate };
+}
+
+function namedValidator(validator: Validator): Whole<Validator> {
+  const { name, match, onError, first, readsOnly } = validator;
+  const validate = named(name, validator.validate.bind(validator));
+  const reserve = validator.reserve && named(name, validator.reserve.bind(validator));
+  return { name, match, onError, first, readsOnly, validate, reserve };
 }
