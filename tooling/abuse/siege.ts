@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { messageOf } from "@pratique/core";
+import type { Connection } from "../bench/connection.js";
 import { POD_POLICIES } from "../bench/inputs/pod-policies.js";
 import { population } from "../bench/inputs/tenants.js";
 import { type Answer, readAnswer, tally } from "./answers.js";
@@ -95,10 +96,11 @@ export class Siege {
     const { trial } = this;
     const subject = (this.#subject ??= await Subject.start(trial, this.#args));
     await subject.memory();
+    const connection = await subject.connect();
     const start = performance.now();
     let seconds: number | undefined;
     const abused = abuse(subject).finally(() => (seconds = (performance.now() - start) / 1000));
-    const served = this.#callUntil(subject, () => seconds !== undefined);
+    const served = this.#callUntil(connection, () => seconds !== undefined);
     await Promise.allSettled([abused, served]);
     try {
       const [outcomes, latencies] = await Promise.all([abused, served]);
@@ -130,9 +132,8 @@ export class Siege {
   }
 
   /** Gives the latencies in seconds. The last round starts after the abuse has ended. */
-  async #callUntil(subject: Subject, hasEnded: () => boolean): Promise<number[]> {
+  async #callUntil(connection: Connection, hasEnded: () => boolean): Promise<number[]> {
     const latencies: number[] = [];
-    const connection = await subject.connect();
     try {
       for (let isLast = false; !isLast;) {
         await sleep(20);

@@ -6,10 +6,10 @@ export interface Queued {
 }
 
 /** No review begins while those at work weigh this much: some 30 MB of heap, before any copy. */
-const CAPACITY = 400_000;
+const CAPACITY = 600_000;
 
 /** An answered review keeps its place for about a tenth of the time that it took, so other calls get in between. */
-const WEIGHT_PER_MS = 10_000;
+const WEIGHT_PER_MS = 15_000;
 
 /**
  * Bounds what is parsed at once, which the bytes in hand do not: `{},` swells twentyfold, and again with each copy.

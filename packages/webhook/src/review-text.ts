@@ -17,39 +17,37 @@ const ENVELOPE_DEPTH = 2;
 export const HEAD_LENGTH = 1024;
 
 /**
- * For one object. JSON has two marks in three bytes at most, so this covers all that fits in the 1.5 MiB that etcd
- * stores. Without it, 32 MiB of `{},` would fill 700 MB of heap.
+ * The most structure in one object: its characters, less white space and all but the first three of each string.
+ * That covers all the JSON that fits in the 1.5 MiB that etcd stores, while 32 MiB of `{},` would fill 700 MB of heap.
  */
-const MAX_MARKS = 1_100_000;
+const MAX_STRUCTURE = 1_600_000;
+const COUNTED_OF_A_STRING = '"abc"'.length;
 
-/** About as much heap as a value takes. */
-const CHARACTERS_PER_MARK = 64;
+/** So many characters of text take about the heap that one of structure does. */
+const TEXT_PER_STRUCTURE = 48;
 
-/** A long integer is dear too. At this rate `0,` is as dense as `{},`. */
-const DIGITS_PER_MARK = 3;
-
-/**
- * What a review will cost in heap and time, by its length and its marks: the `{`, `[`, `,`, `:` and digits outside its
- * strings. Throws a `Refusal` if that is too much.
- */
+/** What a review will cost in heap and time, in characters of structure. Throws a `Refusal` if that is too much. */
 export function weighReview(text: string): number {
-  let [marks, limit, depth] = [0, MAX_MARKS, 0];
+  let [structure, limit, depth] = [0, MAX_STRUCTURE, 0];
   for (let i = 0; i < text.length; i++) {
     const char = text.charAt(i);
-    if (char === '"') i = endOfJsonString(text, i);
-    else if (char === "}" || char === "]") depth--;
-    else if (char === "," || char === ":") marks++;
-    else if (char >= "0" && char <= "9") marks += 1 / DIGITS_PER_MARK;
-    else if (char === "{" || char === "[") {
+    if (char === '"') {
+      const start = i;
+      i = endOfJsonString(text, start);
+      structure += Math.min(i + 1 - start, COUNTED_OF_A_STRING);
+    } else if (char > " ") {
+      structure++;
+      if (char === "}" || char === "]") depth--;
       // Each member of the request has the limit to itself, and there are two objects at most.
-      if (depth++ === ENVELOPE_DEPTH) limit = Math.min(marks + MAX_MARKS, 2 * MAX_MARKS);
-      marks++;
+      else if ((char === "{" || char === "[") && depth++ === ENVELOPE_DEPTH) {
+        limit = Math.min(structure + MAX_STRUCTURE, 2 * MAX_STRUCTURE);
+      }
     }
-    if (marks > limit) {
+    if (structure > limit) {
       throw new Refusal("too_large", "the AdmissionReview holds more values than a cluster can store", uidInHead(text));
     }
   }
-  return Math.ceil(marks + text.length / CHARACTERS_PER_MARK);
+  return structure + Math.ceil(text.length / TEXT_PER_STRUCTURE);
 }
 
 /** The request in a review's text. Throws a `Refusal`. */

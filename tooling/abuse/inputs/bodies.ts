@@ -3,8 +3,8 @@ import { creating, HERE, POD, reviewOf } from "./reviews.js";
 
 const MiB = 2 ** 20;
 const MAX_BYTES = 32 * MiB;
-/** The marks that an object may hold, as the webhook counts them, less those of the rest of it. */
-const MAX_MARKS = 1_100_000 - 1000;
+/** The characters of structure that an object may have, less those of the rest of it. A string counts five at most. */
+const STRUCTURE = 1_600_000 - 3000;
 
 export interface Body {
   name: string;
@@ -78,7 +78,7 @@ export const BODIES: Body[] = [
     inShortForm: true,
   },
   { name: "a level too deep", text: () => widget(nested(MAX_DEPTH - 1)), outcomes: refused(400), inShortForm: true },
-  { name: "a million levels deep", text: () => widget(nested(1e6)), outcomes: refused(400), floods: true },
+  { name: "500,000 levels deep", text: () => widget(nested(5e5)), outcomes: refused(400), floods: true },
   { name: "10 million empty objects", text: () => widget(list(1e7, "{}")), outcomes: refused(413), floods: true },
   { name: "empty objects, 31 KiB", text: () => widget(list(10_300, "{}")), outcomes: ALLOWED, floods: true },
   {
@@ -88,49 +88,58 @@ export const BODIES: Body[] = [
     floods: true,
     inShortForm: true,
   },
-  { name: "the most empty objects", text: () => widget(list(MAX_MARKS / 2, "{}")), outcomes: ALLOWED, floods: true },
-  { name: "the most, in an update", text: () => update(list(MAX_MARKS / 2, "{}")), outcomes: ALLOWED },
+  { name: "the most empty objects", text: () => widget(list(STRUCTURE / 3, "{}")), outcomes: ALLOWED, floods: true },
+  { name: "the most, in an update", text: () => update(list(STRUCTURE / 3, "{}")), outcomes: ALLOWED },
   {
     name: "the most nested lists",
-    text: () => widget(list(MAX_MARKS / 251, nested(250))),
+    text: () => widget(list(STRUCTURE / 501, nested(250))),
     outcomes: ALLOWED,
     floods: true,
   },
   {
     name: "the most keys",
-    text: () => widget(`{${times(MAX_MARKS / 2, (i) => `${key(i)}:""`)}}`),
+    text: () => widget(`{${times(STRUCTURE / 9, (i) => `${key(i)}:""`)}}`),
     outcomes: ALLOWED,
     floods: true,
   },
   {
     name: "the most unlike objects",
-    text: () => widget(`[${times(MAX_MARKS / 3, (i) => `{${key(i)}:""}`)}]`),
+    text: () => widget(`[${times(STRUCTURE / 11, (i) => `{${key(i)}:""}`)}]`),
     outcomes: ALLOWED,
   },
-  { name: "the most numbered keys", text: () => widget(list(MAX_MARKS / 3, '{"1000":""}')), outcomes: ALLOWED },
+  {
+    name: "the most numbered keys",
+    text: () => widget(list(STRUCTURE / 11, '{"1000":""}')),
+    inShortForm: true,
+    outcomes: ALLOWED,
+  },
   {
     name: "the most big integers",
-    text: () => widget(list(MAX_MARKS / 7.34, "9223372036854775807")),
+    text: () => widget(list(STRUCTURE / 20, "9223372036854775807")),
     outcomes: ALLOWED,
     floods: true,
   },
-  { name: "integers of 300 digits", text: () => widget(list(MAX_MARKS / 101, "7".repeat(300))), outcomes: ALLOWED },
+  { name: "integers of 300 digits", text: () => widget(list(STRUCTURE / 301, "7".repeat(300))), outcomes: ALLOWED },
   {
     name: "the most items to default or refuse",
-    text: () => widget(list(MAX_MARKS / 2, "{}"), "parts"),
+    text: () => widget(list(STRUCTURE / 3, "{}"), "parts"),
     outcomes: INVALID,
   },
-  { name: "the most items of a set", text: () => widget(`[${times(MAX_MARKS, key)}]`, "tags"), outcomes: ALLOWED },
-  { name: "the most fields to prune", text: () => widget(list(MAX_MARKS / 3, '{"x":""}'), "parts"), outcomes: INVALID },
+  { name: "the most items of a set", text: () => widget(`[${times(STRUCTURE / 6, key)}]`, "tags"), outcomes: ALLOWED },
+  {
+    name: "the most fields to prune",
+    text: () => widget(list(STRUCTURE / 11, '{"x":""}'), "parts"),
+    outcomes: INVALID,
+  },
   {
     name: "the most labels",
-    text: () => pod({ labels: HERE }, `{${times(MAX_MARKS / 2, (i) => `${key(i)}:""`)}}`),
+    text: () => pod({ labels: HERE }, `{${times(STRUCTURE / 9, (i) => `${key(i)}:""`)}}`),
     outcomes: ALLOWED,
   },
   { name: "150,000 finalizers", text: () => finalizerRemoval(150_000), outcomes: ALLOWED },
   {
     name: "the most containers",
-    text: () => pod({ containers: HERE }, `[${times(MAX_MARKS / 5, (i) => `{"name":${key(i)},"image":"a"}`)}]`),
+    text: () => pod({ containers: HERE }, `[${times(STRUCTURE / 24, (i) => `{"name":${key(i)},"image":"a"}`)}]`),
     outcomes: INVALID,
     floods: true,
   },
