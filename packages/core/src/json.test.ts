@@ -90,3 +90,10 @@ test("a long text keeps its big integers, and is held to the same syntax", () =>
   for (const json of ["{9007199254740993 :1}", "09007199254740993"])
     expect(() => parseJson(long(json))).toThrow(SyntaxError);
 });
+
+test("copies keep numbered keys, and gain none", () => {
+  const numbered = { 7: 1, 1000: { 2147483648: 2, 2147483649: 3 }, "-1": 4, a: 5 };
+  expect(stringifyJson(cloneJson(numbered))).toBe(JSON.stringify(numbered));
+  const text = '{"7":9223372036854775807,"2147483648":2,"2147483649":3}';
+  expect(stringifyJson(parseJson(text))).toBe(text);
+});

@@ -18,8 +18,21 @@ export function setOwn<T>(record: Record<string, T>, key: string, value: T): voi
   if (key === "__proto__") {
     Object.defineProperty(record, key, { value, writable: true, enumerable: true, configurable: true });
   } else {
+    if (mayBeIndex(key)) keepSparse(record);
     record[key] = value;
   }
+}
+
+const NINE = "9".charCodeAt(0);
+const FAR_INDEX = 2 ** 31;
+
+const mayBeIndex = (key: string): boolean => key.charCodeAt(0) <= NINE;
+
+/** V8 gives `{"1000": 0}` a thousand empty slots, 12 KB, unless the object has ever had a far index. */
+function keepSparse(record: Record<string, unknown>): void {
+  if (Object.hasOwn(record, FAR_INDEX)) return;
+  record[FAR_INDEX] = null;
+  delete record[FAR_INDEX];
 }
 
 /** A writable deep copy. Several times as fast as `structuredClone`, and it keeps own `__proto__` keys. */
@@ -35,7 +48,7 @@ export function cloneJson<T>(value: T): T {
   for (const key in value) {
     let child: unknown = value[key];
     if (typeof child === "object") child = cloneJson(child);
-    if (key === "__proto__") setOwn(copy, key, child);
+    if (key === "__proto__" || mayBeIndex(key)) setOwn(copy, key, child);
     else copy[key] = child;
   }
   return copy as T;
@@ -80,7 +93,13 @@ export function mapJsonLeaves(value: unknown, change: (leaf: unknown) => unknown
   let copy: Record<string, unknown> | undefined;
   for (const key in value) {
     const child = mapJsonLeaves(value[key], change);
-    if (child !== value[key]) setOwn((copy ??= { ...value }), key, child);
+    if (child !== value[key]) setOwn((copy ??= shallowCopy(value)), key, child);
   }
   return copy ?? value;
+}
+
+function shallowCopy(record: Record<string, unknown>): Record<string, unknown> {
+  const copy = {};
+  for (const key in record) setOwn(copy, key, record[key]);
+  return copy;
 }

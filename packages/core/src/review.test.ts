@@ -24,6 +24,7 @@ test.each([
   [review({ object: pod({ labels: { tier: 1 } }) }), "request.object.metadata.labels[tier]: must be a string"],
   [review({ oldObject: { metadata: [] } }), "request.oldObject.metadata: must be an object"],
   [review({ object: pod({ finalizers: "a" }) }), "request.object.metadata.finalizers: must be a list of strings"],
+  [review({ oldObject: { apiVersion: 1 } }), "request.oldObject.apiVersion: must be a string"],
   [review({ userInfo: { groups: "admins" } }), "request.userInfo.groups: must be a list of strings"],
 ])("names the field of a malformed review: %#", (given, message) => {
   expect(() => readAdmissionReview(given)).toThrow(message);

@@ -45,7 +45,10 @@ export function checkObject(object: unknown, path: string): void {
 
 function checkReviewed(object: unknown, path: string): void {
   checkObject(object, path);
-  const finalizers: unknown = (object as KubeObject).metadata?.finalizers;
+  const { apiVersion, kind, metadata } = object as KubeObject;
+  if (typeof apiVersion !== "string") checkText(apiVersion, `${path}.apiVersion`);
+  if (typeof kind !== "string") checkText(kind, `${path}.kind`);
+  const finalizers: unknown = metadata?.finalizers;
   if (finalizers != null) checkTextList(finalizers, `${path}.metadata.finalizers`);
 }
 

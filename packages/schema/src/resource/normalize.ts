@@ -1,5 +1,5 @@
 import { cloneJson, isRecord, setOwn } from "@pratique/core";
-import { RESOURCE_FIELDS, type Schema, schemaUnder } from "../structural/schema.js";
+import { describesMembers, RESOURCE_FIELDS, type Schema, schemaUnder } from "../structural/schema.js";
 import { childPath, MAX_VIOLATIONS } from "../violations.js";
 
 /** Removes the fields that the schema does not know, in place, and returns the first paths. A resource's own are left alone. */
@@ -10,6 +10,7 @@ export function prune(value: unknown, schema: Schema): string[] {
   function visit(value: unknown, schema: Schema | undefined, path: string, isOpen: boolean): void {
     if (typeof value !== "object") return;
     isOpen ||= schema?.keywords["x-kubernetes-preserve-unknown-fields"] === true;
+    if (isOpen && !schema?.items && !(schema && describesMembers(schema))) return;
     if (Array.isArray(value)) {
       value.forEach((item, i) => visit(item, schema?.items, `${path}[${i}]`, isOpen));
     } else if (isRecord(value)) {
@@ -35,7 +36,7 @@ export function fillDefaults(value: unknown, schema: Schema): void {
     const { items } = schema;
     if (items)
       value.forEach((item: unknown, i) => fillDefaults((value[i] = item ?? insteadOfNull(items) ?? null), items));
-  } else if (isRecord(value)) {
+  } else if (isRecord(value) && describesMembers(schema)) {
     for (const [key, { keywords }] of schema.properties) {
       if (keywords.default !== undefined && !Object.hasOwn(value, key)) setOwn(value, key, cloneJson(keywords.default));
     }

@@ -1,6 +1,6 @@
 import { isRecord } from "@pratique/core";
 import { formatTest } from "../structural/formats.js";
-import { type Schema, schemaUnder } from "../structural/schema.js";
+import { describesMembers, type Schema, schemaUnder } from "../structural/schema.js";
 import { childPath, CUT_SHORT, invalid, MAX_VIOLATIONS, type Violation } from "../violations.js";
 import type { Correlation } from "./correlation.js";
 import { checkType, checkValue } from "./value-checks.js";
@@ -45,7 +45,7 @@ function visit(value: unknown, schema: Schema, path: string, outcome: Outcome, c
 
   if (Array.isArray(value)) {
     if (items) value.forEach((item, i) => visit(item, items, `${path}[${i}]`, outcome, correlation?.at(i)));
-  } else if (isRecord(value)) {
+  } else if (isRecord(value) && describesMembers(schema)) {
     for (const [key, child] of Object.entries(value)) {
       const field = schemaUnder(schema, key);
       if (field) visit(child, field, childPath(path, key), outcome, correlationAt(correlation, key, path));

@@ -1,5 +1,5 @@
 import { isRecord } from "@pratique/core";
-import type { Schema } from "../structural/schema.js";
+import { describesMembers, type Schema } from "../structural/schema.js";
 import { childPath } from "../violations.js";
 
 /** Visits a value and each part of it that the schema describes, parents first. Map entries are spelled `map[key]`. */
@@ -13,7 +13,7 @@ export function walk(
   const { properties, values, items } = schema;
   if (Array.isArray(value)) {
     if (items) value.forEach((item, i) => walk(item, items, `${path}[${i}]`, visit));
-  } else if (isRecord(value)) {
+  } else if (isRecord(value) && describesMembers(schema)) {
     for (const [key, child] of Object.entries(value)) {
       const property = properties.get(key);
       if (property) walk(child, property, childPath(path, key), visit);

@@ -68,3 +68,8 @@ export const schemaUnder = (schema: Schema | undefined, key: string): Schema | u
   schema?.properties.get(key) ?? schema?.values;
 
 export const rulesOf = (schema: Schema): k8s.ValidationRule[] => schema.keywords["x-kubernetes-validations"] ?? [];
+
+/** If not, a map's members need no visit, which is dear where it has very many. */
+export function describesMembers({ properties, keywords }: Schema): boolean {
+  return properties.size > 0 || keywords.additionalProperties !== undefined;
+}
