@@ -108,9 +108,14 @@ export const BODIES: Body[] = [
     outcomes: ALLOWED,
   },
   {
+    name: "50,000 numbered keys",
+    text: () => widget(list(50_000, '{"1000":""}')),
+    outcomes: ALLOWED,
+    inShortForm: true,
+  },
+  {
     name: "the most numbered keys",
     text: () => widget(list(STRUCTURE / 11, '{"1000":""}')),
-    inShortForm: true,
     outcomes: ALLOWED,
   },
   {
