@@ -97,3 +97,9 @@ test("copies keep numbered keys, and gain none", () => {
   const text = '{"7":9223372036854775807,"2147483648":2,"2147483649":3}';
   expect(stringifyJson(parseJson(text))).toBe(text);
 });
+
+test("writing an index of a list leaves its length alone", () => {
+  const list = ["a"];
+  setOwn(list, "0", "b");
+  expect(list.length).toBe(1);
+});

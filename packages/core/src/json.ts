@@ -30,7 +30,7 @@ const mayBeIndex = (key: string): boolean => key.charCodeAt(0) <= NINE;
 
 /** V8 gives `{"1000": 0}` a thousand empty slots, 12 KB, unless the object has ever had a far index. */
 function keepSparse(record: Record<string, unknown>): void {
-  if (Object.hasOwn(record, FAR_INDEX)) return;
+  if (Array.isArray(record) || Object.hasOwn(record, FAR_INDEX)) return;
   record[FAR_INDEX] = null;
   delete record[FAR_INDEX];
 }
