@@ -38,6 +38,8 @@ test.each([
     '{"a":"it\'s [\\n","b":"x \\"y","c":[1,"p # q"]}',
   ],
   ["\n  a: |\n  b: |\r\r\n    x\r\r\n    y\r\r\n", '{"a":"","b":"x\\ny\\n"}'],
+  ['"x\\\n\n  y"', '"x\\ny"'],
+  ['"x \\\r\n \r\n\r\n \\ y\\\\\n\n z \\\n w"', '"x \\n\\n y\\\\\\nz w"'],
   ["[&a 1, &b [*a], &a 2, *b, *a]", "[1,[1],2,[1],2]"],
   ["|\r\n  one\r\n  two\r\n", '"one\\ntwo\\n"'],
 ])("%j is read as kubectl reads it", async (yaml, wanted) => {

@@ -1,4 +1,4 @@
-import { type Event, parseEvents, YAMLException } from "js-yaml";
+import { type Event, getScalarValue, parseEvents, SCALAR_STYLE, type ScalarEvent, YAMLException } from "js-yaml";
 import { lineFinder, MAX_FILE_DEPTH, ParseError } from "./parsed-value.js";
 import { explainYamlError } from "./yaml-errors.js";
 import { indentContinuations } from "./yaml-indentation.js";
@@ -40,4 +40,14 @@ function attempt(text: string): YamlEvents | YAMLException {
     if (error instanceof YAMLException) return error;
     throw error;
   }
+}
+
+/** A scalar's text. In double quotes, the library would drop the blank lines that follow a `\` at the end of a line. */
+export function scalarText(text: string, node: ScalarEvent): string {
+  const quoted = node.style === SCALAR_STYLE.DOUBLE_QUOTED ? text.slice(node.valueStart, node.valueEnd) : "";
+  if (!quoted.includes("\n")) return getScalarValue(text, node);
+  const joined = quoted.replace(/\\(?:([\r\n][ \t\r\n]*)|.)/g, (escape, breaks?: string) =>
+    breaks ? "\\n".repeat(breaks.split(/\r\n?|\n/).length - 2) : escape,
+  );
+  return getScalarValue(joined, { ...node, valueStart: 0, valueEnd: joined.length });
 }

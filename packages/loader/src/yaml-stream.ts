@@ -1,16 +1,8 @@
 import { isRecord, type Json, type JsonObject, messageOf, setOwn } from "@pratique/core";
-import {
-  type AliasEvent,
-  COLLECTION_STYLE,
-  type Event,
-  EVENT_ID,
-  getScalarValue,
-  SCALAR_STYLE,
-  type ScalarEvent,
-} from "js-yaml";
+import { type AliasEvent, COLLECTION_STYLE, type Event, EVENT_ID, SCALAR_STYLE, type ScalarEvent } from "js-yaml";
 import { lineFinder, MAX_FILE_DEPTH, ParseError, type ParsedValue } from "./parsed-value.js";
 import { COLON_IN_VALUE, TEMPLATE_HINT, TOO_DEEP } from "./yaml-errors.js";
-import { parseYamlEvents, type YamlEvents } from "./yaml-events.js";
+import { parseYamlEvents, scalarText, type YamlEvents } from "./yaml-events.js";
 import { resolvePlainScalar } from "./yaml-scalars.js";
 
 /** How much the aliases of one file may add to it, counting each value and each character. */
@@ -169,7 +161,7 @@ class StreamReader {
   }
 
   #readScalar(node: ScalarEvent): Json {
-    const source = getScalarValue(this.#text, node);
+    const source = scalarText(this.#text, node);
     // An empty block scalar begins on the line after its own.
     if (source !== "") this.#scalarOffset = node.valueStart;
     if (node.tagStart === ABSENT) return node.style === SCALAR_STYLE.PLAIN ? this.#resolve(source) : source;
