@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
-import { isRecord } from "@pratique/core";
 import type { Jiti, ModuleCache } from "jiti";
+import { libraryExports, ownExports, providedExports } from "./live-exports.js";
 
 const isOwn = (file: string): boolean => !/[\\/]node_modules[\\/]/.test(file);
 
@@ -16,13 +16,16 @@ export function ownModuleCache(
 ): ModuleCache {
   function intercept(loader: Jiti, cache: ModuleCache): void {
     const jitiImport = loader.import.bind(loader);
-    loader.import = <T>(id: string, options?: Parameters<Jiti["import"]>[1]): Promise<T> => {
-      if (Object.hasOwn(provided, id)) return jitiImport<T>(id, options).then(withoutProxy);
+    loader.import = async <T>(id: string, options?: Parameters<Jiti["import"]>[1]): Promise<T> => {
+      if (Object.hasOwn(provided, id)) return providedExports(await jitiImport<T>(id, options));
       const url = loader.esmResolve(id, { try: true });
       const file = url?.startsWith("file:") ? fileURLToPath(url) : undefined;
-      if (!file || !isOwn(file) || file in cache) return jitiImport(id, options);
-      onImport?.(file);
-      return /\.[cm]?js$/.test(file) ? (evaluate(file) as Promise<T>) : jitiImport(id, options);
+      if (!file) return jitiImport(id, options);
+      if (!isOwn(file)) return libraryExports(await jitiImport<T>(id, options));
+      const isNew = !(file in cache);
+      if (isNew) onImport?.(file);
+      const proxy = await (isNew && /\.[cm]?js$/.test(file) ? evaluate(file) : jitiImport(id, options));
+      return ownExports(proxy, cache[file]?.exports) as T;
     };
   }
   return new Proxy<ModuleCache>(
@@ -38,13 +41,6 @@ export function ownModuleCache(
       },
     },
   );
-}
-
-/** Compiled code reads an import from its module at each use, and jiti hands every module over behind a proxy. */
-function withoutProxy<T>(module: T): T {
-  if (!isRecord(module)) return module;
-  const interop = { __esModule: { value: true }, default: { value: module.default } };
-  return Object.defineProperties({ ...module }, interop);
 }
 
 /** Runs `load`, then makes Node forget the user's JSON and CommonJS files that it has required meanwhile. */

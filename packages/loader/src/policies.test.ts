@@ -37,6 +37,24 @@ test("a second load sees changes, also in what a module imports", async () => {
   expect(await namesIn([folder])).toEqual(["two"]);
 });
 
+test.each([
+  ["./count.ts", "count.ts"],
+  ["./count.js", "count.ts"],
+  ["./count.js", "count.js"],
+  ["./count.mjs", "count.mjs"],
+  ["./again.ts", "count.ts"],
+  ["count", "node_modules/count/index.mjs"],
+])("what is imported from %s (%s) follows an `export let`", async (specifier, file) => {
+  const folder = folderWith({
+    [file]: "export let count = 0; export default () => count++;",
+    "again.ts": `export * from "./count.js"; export { default } from "./count.js";`,
+    "node_modules/count/package.json": `{ "exports": "./index.mjs" }`,
+    "a.ts": `import bump, { count } from "${specifier}"; import * as all from "${specifier}";
+      export default ${plugin("[count, all.count, bump(), count, all.count].join()")};`,
+  });
+  expect(await namesIn([join(folder, "a.ts")])).toEqual(["0,0,0,1,1"]);
+});
+
 test("a provided name is read only if it is imported, and is reached through no proxy", async () => {
   const names = {
     one: { value: "a" },
