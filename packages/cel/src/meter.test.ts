@@ -76,6 +76,18 @@ test("a search whose worst case is beyond the limit is let run", () => {
   expect(program.evaluate({ object: `${long}😀bc` }, { costLimit: Infinity }).value).toBe(true);
 });
 
+const numbered = (length, make) => Array.from({ length }, (_, i) => make(i));
+
+test.each([
+  ["many patterns", numbered(40, (i) => `^(AWS|GCP|AZURE)_SECRET_${i}_[A-Z0-9_]+_(KEY|TOKEN)$`)],
+  ["one long pattern", [numbered(400, (i) => `^${i}_FORBIDDEN_VARIABLE$`).join("|")]],
+])("%s from the data can be tried on a Pod's worth of names", (_, patterns) => {
+  const program = environment.compile("object.names.all(name, !object.patterns.exists(p, name.matches(p)))");
+  expect(program.evaluate({ object: { patterns, names: numbered(80, (i) => `SETTING_${i}`) } })).toMatchObject({
+    value: true,
+  });
+});
+
 test("a vast pattern is refused outside an evaluation too", () => {
   expect(compileRegex("a{999}".repeat(3000)).message).toContain("expression too large");
   expect(compileRegex("(((a{999}){999}){999})").message).toContain("invalid repeat count");

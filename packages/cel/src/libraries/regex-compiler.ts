@@ -4,43 +4,63 @@ import type { RE2JS } from "re2js";
 import { MAX_STEPS, spend } from "../meter.js";
 import { ErrorValue, fail } from "../values/value.js";
 
-const MAX_CACHED_PATTERNS = 32;
-const MAX_CACHED_SIZE = 5000;
-/** What one pattern may keep of the states that its searches have met. re2js would let it keep 8 MB. */
-const MAX_STATE_BYTES = 1 << 20;
-const cache = new Map<string, RE2JS | ErrorValue>();
+/** Of all the patterns in one cache, in instructions or characters. */
+const MAX_CACHED_SIZE = 160_000;
+/** What they may keep between them of the states that their searches have met. re2js would let each keep 8 MB. */
+const MAX_STATE_BYTES = 32 << 20;
 let engine: typeof RE2JS | undefined;
 
 /** Quoted text, an escape, a class, the start of a named group, a repetition, or any other character. */
 const TOKEN =
   /\\Q.*?(?:\\E|$)|\\[pPx]\{\^?\w*\}|\\[pP]?.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]])*\]?|(\(\?P?<\w+>)|\{(\d+)(?:,(\d*))?\}|./gs;
 
-/** RE2's syntax and linear time. The engine is loaded at the first pattern, as it takes longer than all the rest. */
-export function compileRegex(pattern: string): RE2JS | ErrorValue {
-  let regex = cache.get(pattern);
-  if (regex) return regex;
+/** RE2's syntax and linear time. For a pattern that is written in an expression or a schema. */
+export const compileRegex: (pattern: string) => RE2JS | ErrorValue = cachingCompiler(32);
+
+/** For a pattern that comes from the data. A loop may try each of hundreds in turn, and none can be kept in the plan. */
+export const compileComputedRegex = cachingCompiler(512);
+
+function cachingCompiler(maxPatterns: number): (pattern: string) => RE2JS | ErrorValue {
+  const cache = new Map<string, { regex: RE2JS | ErrorValue; size: number }>();
+  let cachedSize = 0;
+  return (pattern) => {
+    const known = cache.get(pattern);
+    if (known) return known.regex;
+    const regex = compile(pattern, MAX_STATE_BYTES / maxPatterns);
+    const size = Math.max(pattern.length, regex instanceof ErrorValue ? 0 : regex.programSize());
+    if (size > MAX_CACHED_SIZE) return regex;
+    cachedSize += size;
+    for (const [oldest, entry] of cache) {
+      if (cache.size < maxPatterns && cachedSize <= MAX_CACHED_SIZE) break;
+      cache.delete(oldest);
+      cachedSize -= entry.size;
+    }
+    cache.set(pattern, { regex, size });
+    return regex;
+  };
+}
+
+/** The engine is loaded at the first pattern, as it takes longer than all the rest. */
+function compile(pattern: string, stateBytes: number): RE2JS | ErrorValue {
   const steps = 10_000 + pattern.length * 500 + stepsToExpand(pattern);
   spend(steps);
   // A schema's pattern is compiled under no meter.
   if (steps > MAX_STEPS) return fail("error parsing regexp: expression too large");
   engine ??= (createRequire(import.meta.url)("re2js") as { RE2JS: typeof RE2JS }).RE2JS;
   try {
-    regex = engine.compile(withoutGroupNames(pattern));
-    limitStates(regex);
+    const regex = engine.compile(withoutGroupNames(pattern));
+    limitStates(regex, stateBytes);
+    return regex;
   } catch (error) {
-    regex = fail(messageOf(error));
+    return fail(messageOf(error));
   }
-  if ((regex instanceof ErrorValue ? pattern.length : regex.programSize()) > MAX_CACHED_SIZE) return regex;
-  if (cache.size === MAX_CACHED_PATTERNS) cache.delete(cache.keys().next().value ?? "");
-  cache.set(pattern, regex);
-  return regex;
 }
 
-function limitStates(regex: RE2JS): void {
+function limitStates(regex: RE2JS, bytes: number): void {
   const re2 = regex.re2();
   // These are searched without states.
   if ((re2.onepass as object | null) !== null || re2.prefixComplete) return;
-  re2.dfa.stateBudget = re2.dfa.memBudget = MAX_STATE_BYTES;
+  re2.dfa.stateBudget = re2.dfa.memBudget = bytes;
 }
 
 /** Go lets two groups have one name, but re2js does not. No function reads groups, so the names can go. */

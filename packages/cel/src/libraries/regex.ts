@@ -8,7 +8,7 @@ import { BOOL, INT, listOf, STRING } from "../values/types.js";
 import { ErrorValue, fail, NO_SUCH_OVERLOAD, type Outcome, type Value } from "../values/value.js";
 import { misapplied } from "./arithmetic.js";
 import { matchCost, matchEstimate } from "./costs.js";
-import { compileRegex } from "./regex-compiler.js";
+import { compileComputedRegex, compileRegex } from "./regex-compiler.js";
 
 /** `a{1000}` is priced as seven characters, but each character of the text may visit a thousand states. */
 const stepsPerCharacter = (regex: RE2JS): number => 200 + 15 * regex.programSize();
@@ -71,7 +71,7 @@ function precompiling(search: Search): OverloadOptions["specialize"] {
 
 function matches(text: Value, pattern: Value): Outcome {
   if (typeof text !== "string" || typeof pattern !== "string") return misapplied("matches", text);
-  const regex = compileRegex(pattern);
+  const regex = compileComputedRegex(pattern);
   return regex instanceof ErrorValue ? regex : searchWith(test, regex, text, -1);
 }
 
@@ -81,7 +81,7 @@ const MATCHING: OverloadOptions = { unguarded: true, specialize: precompiling(te
 function finding(search: Search): [(text: string, pattern: string, limit?: Int) => Outcome, OverloadOptions] {
   return [
     (text, pattern, limit = -1) => {
-      const regex = compileRegex(pattern);
+      const regex = compileComputedRegex(pattern);
       return regex instanceof ErrorValue
         ? fail(`Illegal regex: ${regex.message}`)
         : searchWith(search, regex, text, limit);
