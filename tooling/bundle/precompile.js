@@ -40,12 +40,13 @@ const { metafile } = await build({
 });
 writeFileSync(`${outfile}.LICENSES`, licensesOf(Object.keys(metafile.inputs)));
 
+const text = readFileSync(outfile);
 // V8 would compile each function only at its first call. It accepts bytecode only under the flags that saved it.
 setFlagsFromString("--no-lazy");
-const script = new Script(readFileSync(outfile, "utf8"));
+const script = new Script(text.toString());
 setFlagsFromString("--lazy");
 const bytecodeFile = `${outfile}.${process.version}-${process.platform}-${process.arch}.bytecode`;
-writeFileSync(bytecodeFile, script.createCachedData());
+writeFileSync(bytecodeFile, Buffer.concat([script.createCachedData(), text]));
 
 function leaveShared({ onResolve }) {
   for (const name of SHARED) {

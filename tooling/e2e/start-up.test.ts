@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { examples, pratique, scratchFolder, startServe } from "./command.fixture.js";
@@ -42,6 +43,16 @@ test("V8 takes the bytecode that the build wrote", async () => {
     env: { NODE_OPTIONS: `--require ${join(scratch.path, "bytecode.cjs")}` },
   });
   expect(stderr).toBe("rejected: false\n");
+});
+
+test("bytecode does not stand in for a script that has been changed, even to one as long", () => {
+  const [cli, copy] = [join(examples, "../cli"), join(scratch.path, "patched")];
+  for (const name of ["bin", "dist", "package.json"]) cpSync(join(cli, name), join(copy, name), { recursive: true });
+  symlinkSync(join(cli, "node_modules"), join(copy, "node_modules"));
+  const script = join(copy, "dist/offline.cjs");
+  writeFileSync(script, readFileSync(script, "utf8").replace("Usage:", "USAGE:"));
+  const help = execFileSync(process.execPath, [join(copy, "bin/pratique.js"), "check", "--help"]);
+  expect(String(help)).toMatch(/^USAGE:/);
 });
 
 test("the help loads no policy machinery", async () => {

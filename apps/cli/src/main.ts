@@ -22,11 +22,18 @@ function loadPrecompiled(): typeof Program | undefined {
   const filename = fileURLToPath(new URL("offline.cjs", import.meta.url));
   if (!process.features.require_module || !existsSync(filename)) return undefined;
 
-  // Only the Node that ran the build has bytecode. Any other compiles the text.
-  const bytecodeFile = `${filename}.${process.version}-${process.platform}-${process.arch}.bytecode`;
-  const cachedData = existsSync(bytecodeFile) ? readFileSync(bytecodeFile) : undefined;
-  const define = new Script(readFileSync(filename, "utf8"), { filename, cachedData }).runInThisContext() as Precompiled;
+  const text = readFileSync(filename);
+  const script = new Script(text.toString(), { filename, cachedData: bytecodeOf(filename, text) });
+  const define = script.runInThisContext() as Precompiled;
   const module: Parameters<Precompiled>[0] = {};
   define(module, require, import.meta.url);
   return module.exports;
+}
+
+/** Only the Node that ran the build has any. V8 would take it for any text of the same length, so it ends with its own. */
+function bytecodeOf(filename: string, text: Buffer): Buffer | undefined {
+  const file = `${filename}.${process.version}-${process.platform}-${process.arch}.bytecode`;
+  if (!existsSync(file)) return undefined;
+  const saved = readFileSync(file);
+  return saved.subarray(-text.length).equals(text) ? saved.subarray(0, -text.length) : undefined;
 }
