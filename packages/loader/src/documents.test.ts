@@ -92,6 +92,8 @@ test.each([
   [`${HEAD}a: x\u001b`, /^f:3: holds a control character/],
   [`${HEAD}a:\n${" ".repeat(9000)}b: [${"\n".repeat(9000)}]`, /^f:4: the lines that go on from here need indentation/],
   [`\`\`\`yaml\n${HEAD}`, /^f:1: holds a Markdown fence/],
+  ['// note\n{\n  "kind": "Thing"\n}', /^f:1: \/\/ begins no comment/],
+  ['{\n  "a": 1,\n  // note\n  "kind": "Thing"\n}', /^f:3: \/\/ begins no comment/],
   [`${HEAD}spec: *missing`, /^f:3: no anchor &missing/],
   [`${HEAD}spec: &loop [*loop]`, /^f:3: &loop contains itself/],
   [`${HEAD}spec: .inf`, /^f:3: .inf is no JSON number/],

@@ -27,6 +27,8 @@ export function explainYamlError({ reason, mark }: YAMLException): ParseError {
 
   if (after.startsWith("```"))
     return new ParseError("holds a Markdown fence (```); remove it", lineFinder(text)(position));
+  const slashes = [...lines.slice(0, -1), before + after].findLastIndex((line) => /^\s*\/\/(\s|$)/.test(line)) + 1;
+  if (slashes > 0 && slashes >= lineAbove - 1) return new ParseError("// begins no comment in JSON or YAML; remove the line", slashes);
   // A line with no colon runs on into the next key, and only there does the library notice.
   if (reason.includes("multiline key")) return new ParseError(`a key needs ": " after it${hint}`, lineAbove);
   const wording = WORDINGS.find(([pattern]) => pattern.test(reason))?.[1];
