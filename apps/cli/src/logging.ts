@@ -31,8 +31,7 @@ export function createLogger({ logLevel, logFormat }: LogFlags, redact?: (line: 
           singleLine: true,
           colorize: isTTY && !process.env.NO_COLOR,
         });
-  const logger = pino({ level: logLevel, base: undefined, hooks: { streamWrite: redact } }, destination);
-  return logger;
+  return pino({ level: logLevel, base: undefined, hooks: { streamWrite: redact } }, destination);
 }
 
 /** For commands that seldom log: pino is loaded for the first line that is written. */

@@ -5,7 +5,7 @@ import { provideAuthoringModules } from "./authoring-modules.js";
 import { checkSubject, type TenantFlags, tenantSettingsOf } from "./tenant-flags.js";
 import { addVersionOption, type VersionFlags } from "./version-flag.js";
 
-/** The flags that `check` and `serve` share. */
+/** The flags of the commands that load policies. */
 export interface PolicyFlags extends VersionFlags, TenantFlags {
   policies?: string[];
   cluster?: string[];

@@ -1,6 +1,5 @@
 import { Console } from "node:console";
 import { createRequire } from "node:module";
-import { messageOf } from "@pratique/core";
 import { Command, CommanderError } from "commander";
 import { addBuildCommand } from "./commands/build.js";
 import { addCheckCommand } from "./commands/check.js";
@@ -12,7 +11,7 @@ import { addServeCommand } from "./commands/serve.js";
 import { addUninstallCommand } from "./commands/uninstall.js";
 import { addTestCommand } from "./commands/test.js";
 import { ExitStatus } from "./exit-status.js";
-import { printable } from "./reports/terminal.js";
+import { printError } from "./reports/terminal.js";
 
 /** Runs the command line of this process, and ends the process. */
 export async function run(): Promise<never> {
@@ -57,6 +56,6 @@ function createProgram(): Command {
 }
 
 function fail(error: unknown): void {
-  process.stderr.write(`error: ${printable(messageOf(error))}\n`);
+  printError(error);
   process.exitCode = ExitStatus.couldNotRun;
 }

@@ -37,14 +37,14 @@ export async function evaluateExpression(
   if (documents.length === 0) return [await evaluate({ ...NO_REQUEST, userInfo: options.user ?? {} })];
 
   // Nothing is admitted, so that no document exists for the ones after it.
-  const gate: Mutator = { name: "eval", match: {}, mutate: () => [{ action: "deny", message: "only evaluated" }] };
-  const checker = await checkerOf({ plugins: [{ name: gate.name, mutators: [gate] }], cluster }, options);
+  const refusal: Mutator = { name: "eval", match: {}, mutate: () => [{ action: "deny", message: "only evaluated" }] };
+  const checker = await checkerOf({ plugins: [{ name: refusal.name, mutators: [refusal] }], cluster }, options);
   const results: Evaluated[] = [];
   for (const document of documents) {
     const { source } = document;
     const { request, findings } = await checker.check(document);
     for (const { policy, action, message } of findings) {
-      if (policy === gate.name) continue;
+      if (policy === refusal.name) continue;
       if (action === "deny") throw new InputError(`${source}: ${message}`);
       options.notice?.(`${source}: ${message}`);
     }

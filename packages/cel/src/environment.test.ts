@@ -41,7 +41,7 @@ test("the README's library", () => {
   expect(program.evaluate()).toEqual({ value: 3, cost: 6 });
   expect(program.estimateCost()).toEqual({ min: 6n, max: 6n });
   expect(extended.compile("'a'.count(dyn(1))").evaluate().error).toBe("no such overload: count(string, int)");
-  expect([extended, kubernetesEnvironment()].map((each) => each.hasFunction("count"))).toEqual([true, false]);
+  expect(() => kubernetesEnvironment().compile("'a'.count('a')")).toThrow("undeclared reference to 'count'");
 });
 
 test.each([

@@ -61,11 +61,6 @@ export class Environment {
     });
   }
 
-  /** Whether there is a function or method of this name, such as `split` or `sets.contains`. */
-  hasFunction(name: string): boolean {
-    return this.#language.functions.has(name);
-  }
-
   /** The tree alone, with macros expanded but nothing checked. Throws a `CompileError`. */
   parse(source: string): Expr {
     return parse(source, this.#language);

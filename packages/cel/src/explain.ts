@@ -4,16 +4,16 @@ import { childrenOf, type Expr, walk } from "./syntax/ast.js";
 import { describe } from "./values/inspect.js";
 import { isMap, keysOf, lookUp } from "./values/maps.js";
 import { Optional } from "./values/optional.js";
-import { ErrorValue, isList, type Outcome } from "./values/value.js";
+import { ErrorValue, isList, type ValueOrError } from "./values/value.js";
 
 const MAX_LINES = 12;
 const MAX_TURNS = 3;
 const MAX_TEXT = 160;
 
-/** One evaluation of one node, with the evaluations below it that led to its outcome. */
+/** One evaluation of one node, with the evaluations below it that led to its result. */
 interface Observation {
   expr: Expr;
-  outcome: Outcome;
+  result: ValueOrError;
   causes: Observation[];
 }
 
@@ -25,15 +25,15 @@ export function explainResult(program: Program, variables: Variables): string[] 
   const recorder = new Recorder(program.root);
   program.evaluate(variables, { observe: recorder.observe });
   const lines = new Set<string>();
-  const tell = ({ expr, outcome, causes }: Observation): void => {
+  const tell = ({ expr, result, causes }: Observation): void => {
     if (lines.size >= MAX_LINES || expr.kind === "literal") return;
-    const failed = outcome instanceof ErrorValue;
+    const failed = result instanceof ErrorValue;
     // A read is where an explanation ends. Other values are worth showing on the way.
     const isLeaf = isRead(expr);
-    const isComputed = !failed && typeof outcome !== "boolean" && causes.some((cause) => cause.expr.kind !== "literal");
+    const isComputed = !failed && typeof result !== "boolean" && causes.some((cause) => cause.expr.kind !== "literal");
     if (isLeaf || isComputed) {
       const source = clip(program.source.slice(expr.start, expr.end).replace(/\s+/g, " "));
-      lines.add(failed ? `${source} fails: ${clip(outcome.message)}` : `${source} = ${clip(show(outcome))}`);
+      lines.add(failed ? `${source} fails: ${clip(result.message)}` : `${source} = ${clip(show(result))}`);
     }
     if (!isLeaf) causes.forEach(tell);
   };
@@ -50,13 +50,13 @@ class Recorder {
     walk(root, (expr) => (expr.kind === "loop" ? this.#loopBodies.add(expr.body) : undefined));
   }
 
-  readonly observe: Observer = (expr, outcome) => {
+  readonly observe: Observer = (expr, result) => {
     const parts = childrenOf(expr).flatMap((child) => this.take(child));
     const earlier = this.#loopBodies.has(expr) ? (this.#pending.get(expr) ?? []) : [];
     // A few turns of each sort are enough, however long the loop.
-    const alike = earlier.filter((turn) => sortOf(turn.outcome) === sortOf(outcome));
+    const alike = earlier.filter((turn) => sortOf(turn.result) === sortOf(result));
     if (alike.length < MAX_TURNS)
-      this.#pending.set(expr, [...earlier, { expr, outcome, causes: causesOf(expr, outcome, parts) }]);
+      this.#pending.set(expr, [...earlier, { expr, result, causes: causesOf(expr, result, parts) }]);
   };
 
   take(expr: Expr): Observation[] {
@@ -66,16 +66,16 @@ class Recorder {
   }
 }
 
-function sortOf(outcome: Outcome): boolean | "error" | "value" {
-  if (typeof outcome === "boolean") return outcome;
-  return outcome instanceof ErrorValue ? "error" : "value";
+function sortOf(result: ValueOrError): boolean | "error" | "value" {
+  if (typeof result === "boolean") return result;
+  return result instanceof ErrorValue ? "error" : "value";
 }
 
-function causesOf(expr: Expr, outcome: Outcome, parts: Observation[]): Observation[] {
-  const agreeing = parts.filter((part) => sortOf(part.outcome) === sortOf(outcome));
+function causesOf(expr: Expr, result: ValueOrError, parts: Observation[]): Observation[] {
+  const agreeing = parts.filter((part) => sortOf(part.result) === sortOf(result));
   if (expr.kind === "call" && (expr.name === "_&&_" || expr.name === "_||_")) return agreeing;
-  if (expr.kind !== "loop") return outcome instanceof ErrorValue && agreeing.length > 0 ? agreeing : parts;
-  const decisive = expr.form === "all" || expr.form === "exists" || outcome instanceof ErrorValue ? agreeing : [];
+  if (expr.kind !== "loop") return result instanceof ErrorValue && agreeing.length > 0 ? agreeing : parts;
+  const decisive = expr.form === "all" || expr.form === "exists" || result instanceof ErrorValue ? agreeing : [];
   return decisive.length > 0 ? decisive : parts.filter((part) => part.expr === expr.range);
 }
 
@@ -86,7 +86,7 @@ function isRead(expr: Expr): boolean {
 }
 
 /** Stops once it has `room` characters, since a value can be vast. */
-function show(value: Outcome, room = MAX_TEXT): string {
+function show(value: ValueOrError, room = MAX_TEXT): string {
   if (typeof value === "string") return JSON.stringify(value.slice(0, room));
   if (value instanceof Optional && value.value !== undefined) return `optional.of(${show(value.value, room)})`;
   if (!isList(value) && !isMap(value)) return describe(value);

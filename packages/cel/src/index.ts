@@ -3,7 +3,7 @@ export type { CompileOptions, Environment } from "./environment.js";
 export type { MaxSizeAt } from "./estimate/estimator.js";
 export { MAX_UINT64, Range, type Estimate, type Operand } from "./estimate/range.js";
 export type { Observer, Variables } from "./evaluate/frame.js";
-export { DEFAULT_KUBERNETES_VERSION, kubernetesEnvironment, type KubernetesOptions } from "./kubernetes.js";
+export { kubernetesEnvironment, type KubernetesOptions } from "./kubernetes.js";
 export {
   AUTHORIZER_VARIABLES,
   authorizerValues,
@@ -18,7 +18,7 @@ export { compileRegex } from "./libraries/regex-compiler.js";
 export { func, method, type Costs, type Library, type Overload } from "./library.js";
 export { WorkMeter } from "./meter.js";
 export { COST_LIMIT, type EvaluateOptions, type Evaluation, type Program } from "./program.js";
-export { childrenOf, dottedName, RESERVED_WORDS, walk, type Expr, type Span } from "./syntax/ast.js";
+export { dottedName, RESERVED_WORDS, walk, type Expr, type Span } from "./syntax/ast.js";
 export { escapeProperty, unescapeProperty } from "./values/escaping.js";
 export { describe, typeOf } from "./values/inspect.js";
 export { LazyObject } from "./values/lazy-object.js";
@@ -48,5 +48,5 @@ export {
   UINT,
   type Type,
 } from "./values/types.js";
-export { CelObject, ErrorValue, type Outcome, type Value } from "./values/value.js";
+export { CelObject, ErrorValue, type ValueOrError, type Value } from "./values/value.js";
 export { explainResult } from "./explain.js";

@@ -38,10 +38,10 @@ export const LIBRARIES_SINCE: readonly (readonly [number, ...Library[]])[] = [
 ];
 const RESERVED_FIELD_NAMES_SINCE = 31;
 
-export const DEFAULT_KUBERNETES_VERSION = "1.34";
+const DEFAULT_KUBERNETES_VERSION = "1.34";
 
 export interface KubernetesOptions {
-  /** The API server's version: `1.34`, or `v1.34.3`. By default `DEFAULT_KUBERNETES_VERSION`. */
+  /** The API server's version: `1.34`, or `v1.34.3`. By default 1.34. */
   version?: string | undefined;
   /**
    * Whether the expression is in the cluster already, and so gets all that the server has. By default it is new or

@@ -4,19 +4,19 @@ import { spend } from "./meter.js";
 import type { Expr } from "./syntax/ast.js";
 import type { Macro } from "./syntax/macros.js";
 import type { Type } from "./values/types.js";
-import { fail, type ErrorValue, type Outcome, type Value } from "./values/value.js";
+import { fail, type ErrorValue, type ValueOrError, type Value } from "./values/value.js";
 
 /** What a call costs beyond its operands. Left out, each is 1. A method's target is the first operand. */
 export interface Costs {
   /** Charged after the call, even if an operand or the result is an error. */
-  cost?: (operands: readonly Outcome[], result: Outcome) => number;
+  cost?: (operands: readonly ValueOrError[], result: ValueOrError) => number;
   /** Charged in place of `cost` when `dyn` operands leave the choice of overload until run time. */
-  dynamicCost?: (operands: readonly Outcome[], result: Outcome) => number;
+  dynamicCost?: (operands: readonly ValueOrError[], result: ValueOrError) => number;
   estimate?: (...operands: Operand[]) => Estimate;
 }
 
 /** Is given values of the declared types, never errors. */
-export type Implementation = (...operands: never[]) => Outcome;
+export type Implementation = (...operands: never[]) => ValueOrError;
 
 export interface OverloadOptions extends Costs {
   /** The implementation takes operands of any type, and words its own complaint. */
@@ -72,7 +72,7 @@ export const typesNamed =
     types.find((type) => type.name === name);
 
 /** For a function of one string: a constant one is read once, with the program. The call is charged as ever. */
-export function readingOnce(read: (text: string) => Outcome): OverloadOptions["specialize"] {
+export function readingOnce(read: (text: string) => ValueOrError): OverloadOptions["specialize"] {
   return ([text]) => {
     const value = typeof text === "string" ? read(text) : undefined;
     return value === undefined ? undefined : () => value;

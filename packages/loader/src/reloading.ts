@@ -74,11 +74,11 @@ export class PolicyWatch<T> {
   /** Half of a write, or a mix of two versions, can be a valid set that enforces less, so the files must hold still. */
   async #loadWhenStill(pause: () => Promise<void>, signal: AbortSignal): Promise<T> {
     for (;;) {
-      const [outcome] = await Promise.allSettled([this.load(), pause()]);
+      const [attempt] = await Promise.allSettled([this.load(), pause()]);
       signal.throwIfAborted();
       if (await this.#hasChanged()) continue;
-      if (outcome.status === "rejected") throw outcome.reason;
-      return outcome.value;
+      if (attempt.status === "rejected") throw attempt.reason;
+      return attempt.value;
     }
   }
 

@@ -4,7 +4,7 @@ import { Cidr, createHost, InputError } from "@pratique/core";
 import { type Command, InvalidArgumentError, type Option } from "commander";
 import { link } from "../linking.js";
 import { addPolicyOptions, ListOption, type PolicyFlags, policyOptionsOf } from "../policy-flags.js";
-import { printable } from "../reports/terminal.js";
+import { printable, printNotice } from "../reports/terminal.js";
 import {
   addInstallationOptions,
   addWebhookOptions,
@@ -47,9 +47,7 @@ export function addBuildCommand(program: Command): void {
 
 async function build(flags: BuildFlags, serveArguments: string[], version: string): Promise<void> {
   const { id, namespace, image, replicas, port, metricsPort, out } = flags;
-  const options = policyOptionsOf(flags.tenants ? { policies: [], ...flags } : flags, (message) =>
-    process.stderr.write(`notice: ${printable(message)}\n`),
-  );
+  const options = policyOptionsOf(flags.tenants ? { policies: [], ...flags } : flags, printNotice  );
   checkFlags(flags);
   const provided = async (): Promise<string[]> => Object.keys((await options.provide?.(createHost())) ?? {});
   const { packPolicies } = await import("@pratique/server");

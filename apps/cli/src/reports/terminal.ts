@@ -1,3 +1,4 @@
+import { messageOf } from "@pratique/core";
 import picocolors from "picocolors";
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
@@ -26,6 +27,10 @@ export function hanging(text: string, indent: number): string {
 
 export function printNotice(message: string): void {
   process.stderr.write(`notice: ${hanging(message, 8)}\n`);
+}
+
+export function printError(error: unknown): void {
+  process.stderr.write(`error: ${printable(messageOf(error))}\n`);
 }
 
 export function countOf(count: number, noun: string): string {

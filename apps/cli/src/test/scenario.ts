@@ -1,17 +1,12 @@
 import { InputError, type SourceDocument, stringifyJson } from "@pratique/core";
-import type { Outcome } from "@pratique/engine";
 import { parseDocuments, readDocuments } from "@pratique/loader";
 import { type CheckerOptions, createChecker } from "@pratique/server";
+import type { Checked } from "../reports/check-result.js";
 import { impersonated } from "../user.js";
 import type { ObjectOrPath, Scenario } from "./test-file.js";
 
-export interface Played {
-  document: SourceDocument;
-  outcome: Outcome;
-}
-
 /** Judges one request with freshly loaded policies, so that nothing carries over from one scenario to the next. */
-export async function play(scenario: Scenario, options: CheckerOptions): Promise<Played> {
+export async function play(scenario: Scenario, options: CheckerOptions): Promise<Checked> {
   const { operation, oldResource, user, namespace, cluster = [] } = scenario;
   const document = await theObjectIn(scenario.resource, "resource");
   const old = oldResource === undefined ? [] : [await theObjectIn(oldResource, "oldResource")];

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "@pratique/core";
 import { fingerprintOf } from "@pratique/loader";
-import { printable } from "../reports/terminal.js";
+import { printError } from "../reports/terminal.js";
 import { type DeclaredTest, readTests } from "./test-file.js";
 
 const POLL_MS = 250;
@@ -24,7 +23,7 @@ export async function watchTests(paths: string[], run: RunTests): Promise<never>
         [...policies, resource, oldResource, ...cluster].forEach(watch);
       await run(tests, watch);
     } catch (error) {
-      process.stderr.write(`error: ${printable(messageOf(error))}\n`);
+      printError(error);
     }
     process.stderr.write("Watching for changes; Ctrl-C ends this.\n");
     while (!(await hasChanged(fingerprints))) await sleep(POLL_MS);

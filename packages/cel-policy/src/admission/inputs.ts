@@ -1,4 +1,4 @@
-import { ErrorValue, type Outcome, type Value, type Variables } from "@pratique/cel";
+import { ErrorValue, type ValueOrError, type Value, type Variables } from "@pratique/cel";
 import {
   type AdmissionRequest,
   type GroupVersionKind,
@@ -16,8 +16,8 @@ import type { Lookups } from "./lookups.js";
 export interface Subject {
   kind: GroupVersionKind;
   resource: GroupVersionResource;
-  object: Outcome;
-  oldObject: Outcome;
+  object: ValueOrError;
+  oldObject: ValueOrError;
 }
 
 export const asValue = (object: object | null | undefined): Value => (object ?? null) as Value;
@@ -28,7 +28,7 @@ export function inputsOf(
   subject: Subject,
   params: KubeObject | null,
   lookups: Lookups,
-  namespaceObject: Outcome = reads.has("namespaceObject") ? namespaceValue(lookups) : null,
+  namespaceObject: ValueOrError = reads.has("namespaceObject") ? namespaceValue(lookups) : null,
 ): Variables {
   const { object, oldObject } = subject;
   const request = reads.has("request") ? requestValue(lookups.request, subject) : null;
@@ -72,7 +72,7 @@ function userValue({ username, uid, groups, extra }: UserInfo): UserInfo {
 }
 
 /** A Namespace from a file may lack the spec and the status that every stored one has. */
-function namespaceValue(lookups: Lookups): Outcome {
+function namespaceValue(lookups: Lookups): ValueOrError {
   const { namespace: name, kind } = lookups.request;
   if (!name || isNamespaceKind(kind)) return null;
   const namespace = lookups.get(NAMESPACE_KIND, name);

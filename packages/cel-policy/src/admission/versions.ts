@@ -1,4 +1,4 @@
-import { ErrorValue, type Outcome } from "@pratique/cel";
+import { ErrorValue, type ValueOrError } from "@pratique/cel";
 import {
   apiVersionOf,
   type GroupVersionKind,
@@ -21,7 +21,7 @@ export interface View {
   kind: GroupVersionKind;
   resource: GroupVersionResource;
   /** What cannot be converted faithfully is an error, so that only the expressions that depend on it fail. */
-  read: (object: KubeObject) => Outcome;
+  read: (object: KubeObject) => ValueOrError;
   /** To the policy's version and back, if that loses nothing. */
   roundTrip?: { there: Convert; back: Convert };
   /** The error, where there can be one. */

@@ -1,4 +1,4 @@
-import { DYN, ErrorValue, LazyObject, mapOf, type Outcome, STRING } from "@pratique/cel";
+import { DYN, ErrorValue, LazyObject, mapOf, type ValueOrError, STRING } from "@pratique/cel";
 import type { KubeObject, ObjectMeta } from "@pratique/core";
 
 interface Metric {
@@ -17,7 +17,7 @@ const CARRIED = "autoscaling.alpha.kubernetes.io/";
 const DEFAULT_CPU_PERCENTAGE = 80;
 
 /** A HorizontalPodAutoscaler in another version. Whatever would pass through those annotations is `unknown`. */
-export function convertAutoscaler(object: Autoscaler, apiVersion: string, unknown: ErrorValue): Outcome {
+export function convertAutoscaler(object: Autoscaler, apiVersion: string, unknown: ErrorValue): ValueOrError {
   const parts = apiVersion === "autoscaling/v1" ? toV1(object, unknown) : toV2(object, unknown);
   return partlyKnown({ apiVersion, kind: object.kind, ...parts });
 }
@@ -61,9 +61,9 @@ function withoutAnnotations({ annotations = {}, ...rest }: ObjectMeta, keys: str
 }
 
 /** A map of the fields that are defined, in which reading an error fails. */
-function partlyKnown(fields: Record<string, unknown>): Outcome {
+function partlyKnown(fields: Record<string, unknown>): ValueOrError {
   const defined = Object.entries(fields).filter(([, value]) => value !== undefined);
-  if (!defined.some(([, value]) => value instanceof ErrorValue)) return Object.fromEntries(defined) as Outcome;
+  if (!defined.some(([, value]) => value instanceof ErrorValue)) return Object.fromEntries(defined) as ValueOrError;
   const names = defined.map(([name]) => name);
-  return new LazyObject(mapOf(STRING, DYN), names, (name) => fields[name] as Outcome);
+  return new LazyObject(mapOf(STRING, DYN), names, (name) => fields[name] as ValueOrError);
 }

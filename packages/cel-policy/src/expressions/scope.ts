@@ -5,7 +5,7 @@ import {
   explainResult,
   LazyObject,
   objectType,
-  type Outcome,
+  type ValueOrError,
   type Program,
   type Variables,
   type WorkMeter,
@@ -70,7 +70,7 @@ export class Scope {
     return [program.source.trim().replace(/\s+/g, " "), ...values].join("\n  ");
   }
 
-  #compute(name: string): Outcome {
+  #compute(name: string): ValueOrError {
     const { value, error } = this.evaluate(this.policy.variables.get(name) as Program);
     return error === undefined ? value : new ErrorValue(`composited variable "${name}" fails to evaluate: ${error}`);
   }

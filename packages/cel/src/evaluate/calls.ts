@@ -2,13 +2,13 @@ import type { Costs, Overload } from "../library.js";
 import { operandsOf, type Call } from "../syntax/ast.js";
 import { hasType, typeOf } from "../values/inspect.js";
 import type { Type } from "../values/types.js";
-import { ErrorValue, fail, isList, type Outcome, type Value } from "../values/value.js";
+import { ErrorValue, fail, isList, type ValueOrError, type Value } from "../values/value.js";
 import type { Frame } from "./frame.js";
 import { Conditional, Equality, Fallback, Logic, Not, planMembership } from "./operators.js";
 import { Constant, type Plan, type Planner, runOnce, waived } from "./plan.js";
 import { planSelection } from "./selection.js";
 
-type Invoke = (...operands: Value[]) => Outcome;
+type Invoke = (...operands: Value[]) => ValueOrError;
 
 /** These are computed when the program is made, if their operand is constant. */
 const CONVERSIONS = new Set([
@@ -77,7 +77,7 @@ class UnaryCall implements Plan {
     private readonly operand: Plan,
   ) {}
 
-  run(frame: Frame): Outcome {
+  run(frame: Frame): ValueOrError {
     const a = this.operand.run(frame);
     const result = a instanceof ErrorValue ? a : this.invoke(a);
     frame.charge(this.cost ? this.cost([a], result) : 1);
@@ -93,7 +93,7 @@ class BinaryCall implements Plan {
     private readonly right: Plan,
   ) {}
 
-  run(frame: Frame): Outcome {
+  run(frame: Frame): ValueOrError {
     const a = this.left.run(frame);
     const b = this.right.run(frame);
     const result = a instanceof ErrorValue ? a : b instanceof ErrorValue ? b : this.invoke(a, b);
@@ -109,9 +109,9 @@ class GeneralCall implements Plan {
     private readonly operands: readonly Plan[],
   ) {}
 
-  run(frame: Frame): Outcome {
-    const values: Outcome[] = [];
-    let last: Outcome = null;
+  run(frame: Frame): ValueOrError {
+    const values: ValueOrError[] = [];
+    let last: ValueOrError = null;
     for (const operand of this.operands) {
       if (last instanceof ErrorValue) return last;
       values.push((last = operand.run(frame)));

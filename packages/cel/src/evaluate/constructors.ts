@@ -5,7 +5,7 @@ import { describe } from "../values/inspect.js";
 import { MapBuilder, UNHASHABLE } from "../values/maps.js";
 import { Optional } from "../values/optional.js";
 import { Bytes } from "../values/text.js";
-import { ErrorValue, fail, type Outcome, type Value } from "../values/value.js";
+import { ErrorValue, fail, type ValueOrError, type Value } from "../values/value.js";
 import type { Frame } from "./frame.js";
 import { Constant, type Plan, type Planner, runOnce } from "./plan.js";
 
@@ -30,7 +30,7 @@ class Construction implements Plan {
     private readonly cost: number,
   ) {}
 
-  run(frame: Frame): Outcome {
+  run(frame: Frame): ValueOrError {
     const value = this.build(frame);
     frame.charge(this.cost);
     return value;
@@ -64,7 +64,7 @@ function planEntry(key: Plan, { value, optional }: Item, planner: Planner): Entr
   return { key, value: planner.plan(value), optional };
 }
 
-function gather(frame: Frame, entries: Entry[], finish: (builder: MapBuilder) => Outcome): Outcome {
+function gather(frame: Frame, entries: Entry[], finish: (builder: MapBuilder) => ValueOrError): ValueOrError {
   const builder = new MapBuilder();
   for (const entry of entries) {
     const key = entry.key.run(frame);
@@ -94,6 +94,6 @@ export function planMap(map: MapLiteral, planner: Planner): Plan {
 export function planInitializer({ name, fields, type }: Initializer, planner: Planner): Plan {
   const construct = type?.traits.construct ?? planner.refuse(`unknown type: ${name}`);
   const entries = fields.map((field) => planEntry(new Constant(field.name), field, planner));
-  const finish = (builder: MapBuilder): Outcome => construct(builder.toFields() ?? {});
+  const finish = (builder: MapBuilder): ValueOrError => construct(builder.toFields() ?? {});
   return new Construction((frame) => gather(frame, entries, finish), 40);
 }

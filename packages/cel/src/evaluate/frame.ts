@@ -1,12 +1,12 @@
 import { LimitExceeded } from "../meter.js";
 import type { Expr } from "../syntax/ast.js";
-import type { Outcome } from "../values/value.js";
+import type { ValueOrError } from "../values/value.js";
 
 /** The values of an expression's variables, by name. One that is left out is an error where it is read. */
-export type Variables = Readonly<Record<string, Outcome | undefined>>;
+export type Variables = Readonly<Record<string, ValueOrError | undefined>>;
 
-/** Is told the outcome of each part of an expression, every time that the part is evaluated. */
-export type Observer = (expr: Expr, outcome: Outcome) => void;
+/** Is told the result of each part of an expression, every time that the part is evaluated. */
+export type Observer = (expr: Expr, result: ValueOrError) => void;
 
 const NO_LOCALS: never[] = [];
 
@@ -14,7 +14,7 @@ const NO_LOCALS: never[] = [];
 export class Frame {
   cost = 0;
   /** Loop variables and bindings, each at the place that the planner gave it. */
-  readonly locals: (Outcome | undefined)[];
+  readonly locals: (ValueOrError | undefined)[];
 
   constructor(
     readonly variables: Variables,
@@ -22,7 +22,7 @@ export class Frame {
     readonly limit: number,
     readonly observe: Observer | undefined,
   ) {
-    this.locals = places === 0 ? NO_LOCALS : new Array<Outcome | undefined>(places);
+    this.locals = places === 0 ? NO_LOCALS : new Array<ValueOrError | undefined>(places);
   }
 
   /** Small fixed costs are added to `cost` directly, and are noticed at the next charge. */

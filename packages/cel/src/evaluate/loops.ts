@@ -3,7 +3,7 @@ import type { Loop } from "../syntax/ast.js";
 import { buildMap } from "../values/equality.js";
 import { describe, goTypeOf, typeOf } from "../values/inspect.js";
 import { isMap, keysOf, lookUp, MapBuilder, type MapValue } from "../values/maps.js";
-import { ErrorValue, fail, isList, type List, type Outcome, type Value } from "../values/value.js";
+import { ErrorValue, fail, isList, type List, type ValueOrError, type Value } from "../values/value.js";
 import type { Frame } from "./frame.js";
 import { asError } from "./operators.js";
 import type { Plan, Planner } from "./plan.js";
@@ -64,7 +64,7 @@ abstract class Comprehension implements Plan {
     this.steps = parts.steps;
   }
 
-  run(frame: Frame): Outcome {
+  run(frame: Frame): ValueOrError {
     const over = this.range.run(frame);
     if (isList(over)) return this.iterate(frame, over, undefined);
     if (isMap(over)) return this.iterate(frame, keysOf(over), over);
@@ -76,7 +76,7 @@ abstract class Comprehension implements Plan {
     );
   }
 
-  protected abstract iterate(frame: Frame, items: List, map: MapValue | undefined): Outcome;
+  protected abstract iterate(frame: Frame, items: List, map: MapValue | undefined): ValueOrError;
 
   /** Sets the loop's variables for one iteration. */
   protected enter({ locals }: Frame, items: List, map: MapValue | undefined, index: number): void {
@@ -115,9 +115,9 @@ class Quantifier extends Comprehension {
     super(parts);
   }
 
-  protected iterate(frame: Frame, items: List, map: MapValue | undefined): Outcome {
+  protected iterate(frame: Frame, items: List, map: MapValue | undefined): ValueOrError {
     const { decisive } = this;
-    let result: Outcome = !decisive;
+    let result: ValueOrError = !decisive;
     for (let i = 0; i < items.length; i++) {
       frame.charge(decisive ? 3 : 2);
       if (result === decisive) break;
@@ -133,7 +133,7 @@ class Quantifier extends Comprehension {
 }
 
 class OnlyOne extends Comprehension {
-  protected iterate(frame: Frame, items: List, map: MapValue | undefined): Outcome {
+  protected iterate(frame: Frame, items: List, map: MapValue | undefined): ValueOrError {
     let count = 0;
     let error: ErrorValue | undefined;
     for (let i = 0; i < items.length; i++) {
@@ -149,7 +149,7 @@ class OnlyOne extends Comprehension {
 }
 
 class ListCollector extends Comprehension {
-  protected iterate(frame: Frame, items: List, map: MapValue | undefined): Outcome {
+  protected iterate(frame: Frame, items: List, map: MapValue | undefined): ValueOrError {
     const stepCost = this.body.constant === undefined ? 12 : 2;
     const list: Value[] = [];
     const error = this.collect(frame, items, map, (sofar) => {
@@ -172,7 +172,7 @@ class MapCollector extends Comprehension {
     super(parts);
   }
 
-  protected iterate(frame: Frame, items: List, map: MapValue | undefined): Outcome {
+  protected iterate(frame: Frame, items: List, map: MapValue | undefined): ValueOrError {
     const { keepsKeys } = this;
     const builder = new MapBuilder();
     const error = this.collect(frame, items, map, (sofar) => {
@@ -188,7 +188,7 @@ class MapCollector extends Comprehension {
   }
 }
 
-function insert(builder: MapBuilder, key: Value, value: Outcome): ErrorValue | undefined {
+function insert(builder: MapBuilder, key: Value, value: ValueOrError): ErrorValue | undefined {
   if (value instanceof ErrorValue) return value;
   if (builder.has(key)) return fail(`insert failed: key ${describe(key)} already exists`);
   builder.set(key, value);

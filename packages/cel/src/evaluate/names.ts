@@ -1,14 +1,14 @@
 import { Optional } from "../values/optional.js";
 import { withoutSchema } from "../values/schema-value.js";
-import { fail, type Outcome } from "../values/value.js";
+import { fail, type ValueOrError } from "../values/value.js";
 import type { Frame } from "./frame.js";
 import { type Plan, waived } from "./plan.js";
 
 /** The place of a name that is among the program's variables, and not a loop's. */
 export const GLOBAL = -1;
 
-export function readName(frame: Frame, name: string, place: number): Outcome {
-  if (place !== GLOBAL) return frame.locals[place] as Outcome;
+export function readName(frame: Frame, name: string, place: number): ValueOrError {
+  if (place !== GLOBAL) return frame.locals[place] as ValueOrError;
   const value = frame.variables[name];
   return value === undefined ? fail(`no such attribute(s): ${name}`) : value;
 }
@@ -20,7 +20,7 @@ export class Name implements Plan {
     private readonly cost = 1,
   ) {}
 
-  run(frame: Frame): Outcome {
+  run(frame: Frame): ValueOrError {
     frame.cost += this.cost;
     return readName(frame, this.name, this.place);
   }
@@ -38,7 +38,7 @@ export class BoundName implements Plan {
     private readonly cost = 1,
   ) {}
 
-  run(frame: Frame): Outcome {
+  run(frame: Frame): ValueOrError {
     frame.cost += this.cost;
     const value = frame.locals[this.place];
     return value === undefined ? (frame.locals[this.place] = this.compute.run(frame)) : value;
@@ -56,7 +56,7 @@ export class Let implements Plan {
     private readonly body: Plan,
   ) {}
 
-  run(frame: Frame): Outcome {
+  run(frame: Frame): ValueOrError {
     frame.locals[this.place] = undefined;
     return this.body.run(frame);
   }
@@ -66,7 +66,7 @@ export class Let implements Plan {
 export class OptionalName implements Plan {
   constructor(private readonly name: Plan) {}
 
-  run(frame: Frame): Outcome {
+  run(frame: Frame): ValueOrError {
     const value = this.name.run(frame);
     return value instanceof Optional && value.value !== undefined ? new Optional(withoutSchema(value.value)) : value;
   }

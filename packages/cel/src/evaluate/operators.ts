@@ -4,11 +4,11 @@ import { identityOf, UNHASHABLE } from "../values/maps.js";
 import { magnitudeOf } from "../values/numbers.js";
 import { Optional } from "../values/optional.js";
 import { Bytes } from "../values/text.js";
-import { CelObject, ErrorValue, NO_SUCH_OVERLOAD, type List, type Outcome, type Value } from "../values/value.js";
+import { CelObject, ErrorValue, NO_SUCH_OVERLOAD, type List, type ValueOrError, type Value } from "../values/value.js";
 import type { Frame } from "./frame.js";
 import { Constant, type Plan } from "./plan.js";
 
-export const asError = (notBool: Outcome): ErrorValue => (notBool instanceof ErrorValue ? notBool : NO_SUCH_OVERLOAD);
+export const asError = (notBool: ValueOrError): ErrorValue => (notBool instanceof ErrorValue ? notBool : NO_SUCH_OVERLOAD);
 
 export class Logic implements Plan {
   constructor(
@@ -18,7 +18,7 @@ export class Logic implements Plan {
     private readonly right: Plan,
   ) {}
 
-  run(frame: Frame): Outcome {
+  run(frame: Frame): ValueOrError {
     const { decisive } = this;
     const a = this.left.run(frame);
     if (a === decisive) return a;
@@ -31,7 +31,7 @@ export class Logic implements Plan {
 export class Not implements Plan {
   constructor(private readonly operand: Plan) {}
 
-  run(frame: Frame): Outcome {
+  run(frame: Frame): ValueOrError {
     const value = this.operand.run(frame);
     frame.cost++;
     return typeof value === "boolean" ? !value : asError(value);
@@ -45,7 +45,7 @@ export class Conditional implements Plan {
     private readonly ifFalse: Plan,
   ) {}
 
-  run(frame: Frame): Outcome {
+  run(frame: Frame): ValueOrError {
     const choice = this.condition.run(frame);
     return typeof choice === "boolean" ? (choice ? this.ifTrue : this.ifFalse).run(frame) : asError(choice);
   }
@@ -63,7 +63,7 @@ export class Equality implements Plan {
     this.literal = right instanceof Constant ? right.constant : undefined;
   }
 
-  run(frame: Frame): Outcome {
+  run(frame: Frame): ValueOrError {
     const { negated, literal } = this;
     const a = this.left.run(frame);
     const b = literal === undefined ? this.right.run(frame) : literal;
@@ -89,7 +89,7 @@ class Membership implements Plan {
     private readonly members: ReadonlySet<unknown>,
   ) {}
 
-  run(frame: Frame): Outcome {
+  run(frame: Frame): ValueOrError {
     const value = this.operand.run(frame);
     if (typeof value === "string") return this.members.has(value);
     if (value instanceof ErrorValue) return value;
@@ -116,7 +116,7 @@ export class Fallback implements Plan {
     private readonly fallback: Plan,
   ) {}
 
-  run(frame: Frame): Outcome {
+  run(frame: Frame): ValueOrError {
     const value = this.first.run(frame);
     if (!(value instanceof Optional)) return value;
     return value.value === undefined ? this.fallback.run(frame) : this.unwrap ? value.value : value;

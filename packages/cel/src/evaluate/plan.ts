@@ -1,5 +1,5 @@
 import type { Expr } from "../syntax/ast.js";
-import type { Outcome, Value } from "../values/value.js";
+import type { ValueOrError, Value } from "../values/value.js";
 import { Frame } from "./frame.js";
 
 /**
@@ -7,7 +7,7 @@ import { Frame } from "./frame.js";
  * the processor's cache, so a server's time goes by how much memory an evaluation touches.
  */
 export interface Plan {
-  run(frame: Frame): Outcome;
+  run(frame: Frame): ValueOrError;
   /** Its value, if that is known already. */
   readonly constant?: Value | undefined;
   /**
@@ -42,4 +42,4 @@ export interface Planner {
 const NO_LIMIT = 2 ** 30 - 1;
 
 /** Computes now what needs no variable. */
-export const runOnce = (plan: Plan): Outcome => plan.run(new Frame({}, 0, NO_LIMIT, undefined));
+export const runOnce = (plan: Plan): ValueOrError => plan.run(new Frame({}, 0, NO_LIMIT, undefined));

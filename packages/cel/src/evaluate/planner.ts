@@ -2,7 +2,7 @@ import type { Declarations } from "../check/checker.js";
 import { CompileError } from "../compile-error.js";
 import type { Binding, Expr } from "../syntax/ast.js";
 import { isOptionalType } from "../values/types.js";
-import type { Outcome, Value } from "../values/value.js";
+import type { ValueOrError, Value } from "../values/value.js";
 import { planCall } from "./calls.js";
 import { planInitializer, planList, planMap } from "./constructors.js";
 import type { Frame } from "./frame.js";
@@ -46,10 +46,10 @@ class Observed implements Plan {
     return this.plan.constant;
   }
 
-  run(frame: Frame): Outcome {
-    const outcome = this.plan.run(frame);
-    frame.observe?.(this.expr, outcome);
-    return outcome;
+  run(frame: Frame): ValueOrError {
+    const result = this.plan.run(frame);
+    frame.observe?.(this.expr, result);
+    return result;
   }
 
   waived(): Plan {

@@ -4,7 +4,7 @@ import { Keyed } from "../values/maps.js";
 import { magnitudeOf } from "../values/numbers.js";
 import { Optional } from "../values/optional.js";
 import { withoutSchema } from "../values/schema-value.js";
-import { CelObject, ErrorValue, fail, isFields, isList, type Outcome, type Value } from "../values/value.js";
+import { CelObject, ErrorValue, fail, isFields, isList, type ValueOrError, type Value } from "../values/value.js";
 import type { Frame } from "./frame.js";
 import { GLOBAL, Name, readName } from "./names.js";
 import { Constant, type Plan, type Planner, waived } from "./plan.js";
@@ -25,7 +25,7 @@ const isKey = (key: Value): boolean =>
 const invalidKey = (typeName: string): string => `invalid qualifier type: ${typeName}`;
 
 /** Undefined if it is absent, as is everything in what has no parts. */
-function partOf(holder: Value, key: Value): Outcome | undefined {
+function partOf(holder: Value, key: Value): ValueOrError | undefined {
   if (isFields(holder)) return typeof key === "string" && Object.hasOwn(holder, key) ? holder[key] : undefined;
   if (holder instanceof Keyed) return holder.get(key);
   if (!isList(holder)) return undefined;
@@ -36,7 +36,7 @@ function partOf(holder: Value, key: Value): Outcome | undefined {
     : fail(`unsupported index value ${describe(key)} in list`);
 }
 
-function partAt(holder: Value, key: Outcome): Outcome | undefined {
+function partAt(holder: Value, key: ValueOrError): ValueOrError | undefined {
   if (key instanceof ErrorValue) return key;
   if (!isKey(key)) return fail(invalidKey(key instanceof CelObject ? goTypeOf(key) : goJsonTypeOf(key)));
   return partOf(holder, key);
@@ -59,14 +59,14 @@ class Selection implements Plan {
     this.place = start instanceof Name ? start.place : GLOBAL;
   }
 
-  run(frame: Frame): Outcome {
+  run(frame: Frame): ValueOrError {
     let value = this.name === undefined ? this.start.run(frame) : readName(frame, this.name, this.place);
     frame.cost += this.startCost;
     let optional = false;
     for (let link: Link | undefined = this.first; link; link = link.next) {
       optional ||= link.optional;
-      let key: Outcome | undefined = link.field;
-      let part: Outcome | undefined;
+      let key: ValueOrError | undefined = link.field;
+      let part: ValueOrError | undefined;
       if (key !== undefined && isFields(value)) {
         part = value[key];
       } else {
@@ -92,7 +92,7 @@ class Selection implements Plan {
     return optional ? this.givesBool || new Optional(value as Value) : value;
   }
 
-  private absent(): Outcome {
+  private absent(): ValueOrError {
     return this.givesBool ? false : Optional.NONE;
   }
 
@@ -101,7 +101,7 @@ class Selection implements Plan {
   }
 }
 
-const missing = (holder: Value, key: Outcome): ErrorValue =>
+const missing = (holder: Value, key: ValueOrError): ErrorValue =>
   fail(`${isList(holder) ? "index out of bounds" : "no such key"}: ${describe(key)}`);
 
 function linkOf(expr: Expr): { operand: Expr; key: Expr | string; optional: boolean; test: boolean } | undefined {

@@ -18,10 +18,10 @@ import {
   UINT,
   type Type,
 } from "../values/types.js";
-import { ErrorValue, fail, isList, NO_SUCH_OVERLOAD, type Outcome, type Value } from "../values/value.js";
+import { ErrorValue, fail, isList, NO_SUCH_OVERLOAD, type ValueOrError, type Value } from "../values/value.js";
 import { PER_CHARACTER } from "./costs.js";
 
-type Binary = (left: Value, right: Value) => Outcome;
+type Binary = (left: Value, right: Value) => ValueOrError;
 
 /**
  * The complaint about operands that do not fit. The API server names the function only if the first operand's type
@@ -35,7 +35,7 @@ export function misapplied(name: string, first: Value, related: readonly string[
 
 const NUMBERS = ["int", "uint", "double"];
 
-function checkedDuration(nanos: bigint): Outcome {
+function checkedDuration(nanos: bigint): ValueOrError {
   const checked = checkedInt(nanos);
   return checked instanceof ErrorValue ? checked : new Duration(nanos);
 }
@@ -44,7 +44,7 @@ function checkedDuration(nanos: bigint): Outcome {
 function numeric(
   onFloats: (a: number, b: number) => number,
   onIntegers: (a: bigint, b: bigint) => bigint,
-): (left: Value, right: Value) => Outcome | undefined {
+): (left: Value, right: Value) => ValueOrError | undefined {
   return (left, right) => {
     if (isInt(left) && isInt(right)) {
       // Adding zero turns -0 into 0.
@@ -126,7 +126,7 @@ const modulo: Binary = (left, right) => {
   return (isDouble(left) ? undefined : remainder(left, right)) ?? misapplied("_%_", left, ["int", "uint"]);
 };
 
-function negate(value: Value): Outcome {
+function negate(value: Value): ValueOrError {
   if (isInt(value)) return subtract(0, value);
   if (value instanceof Duration) return checkedDuration(-value.nanos);
   return isDouble(value) ? double(-floatOf(value)) : misapplied("-_", value, ["bool"]);

@@ -3,7 +3,7 @@ import { method, type Costs, type Library, type Overload, type OverloadOptions }
 import { spend } from "../meter.js";
 import { sizeOf } from "../values/inspect.js";
 import { BOOL, libraryType, STRING, type Type } from "../values/types.js";
-import { CelObject, fail, NO_SUCH_OVERLOAD, type ErrorValue, type Outcome, type Value } from "../values/value.js";
+import { CelObject, fail, NO_SUCH_OVERLOAD, type ErrorValue, type ValueOrError, type Value } from "../values/value.js";
 import { FLAT_EQUALITY, PER_CHARACTER } from "./costs.js";
 import { dns1123Label, dns1123Subdomain } from "./names.js";
 import { trim } from "./strings.js";
@@ -97,7 +97,7 @@ export function authorizerValues(
   return { authorizer, "authorizer.requestResource": authorizer.withResource(RESOURCE_CHECK, requestResource) };
 }
 
-function serviceAccount(stage: Stage, namespace: string, name: string): Outcome {
+function serviceAccount(stage: Stage, namespace: string, name: string): ValueOrError {
   spend(4 * (namespace.length + name.length));
   if (dns1123Subdomain(name).length > 0) return fail("Invalid service account name");
   if (dns1123Label(namespace).length > 0) return fail("Invalid service account namespace");

@@ -3,7 +3,7 @@ import { spend } from "../meter.js";
 import { quote } from "../values/text.js";
 import { SECOND, type Duration, type Timestamp } from "../values/time.js";
 import { DURATION, INT, STRING, TIMESTAMP } from "../values/types.js";
-import { ErrorValue, fail, type Outcome } from "../values/value.js";
+import { ErrorValue, fail, type ValueOrError } from "../values/value.js";
 
 const DAY_IN_MS = 86_400_000;
 
@@ -72,7 +72,7 @@ const DURATION_UNITS = {
 export const calendarLibrary: Library = {
   overloads: [
     ...Object.entries(FIELDS).flatMap(([name, read]) => {
-      const run = (time: Timestamp, zone = ""): Outcome => {
+      const run = (time: Timestamp, zone = ""): ValueOrError => {
         const offset = offsetIn(zone, time);
         if (offset instanceof ErrorValue) return offset;
         return read(new Date((time.seconds + offset) * 1000 + Number(time.fraction / 1_000_000n)));

@@ -3,7 +3,7 @@ import { Range } from "../estimate/range.js";
 import { attempt, func, method, readingOnce, typesNamed, type Costs, type Library, type Overload } from "../library.js";
 import { spend } from "../meter.js";
 import { BOOL, INT, STRING, Type } from "../values/types.js";
-import { CelObject, ErrorValue, fail, NO_SUCH_OVERLOAD, type Outcome, type Value } from "../values/value.js";
+import { CelObject, ErrorValue, fail, NO_SUCH_OVERLOAD, type ValueOrError, type Value } from "../values/value.js";
 import { FLAT_EQUALITY, PER_CHARACTER, scanCost, scanning } from "./costs.js";
 import { ADDRESS_STEPS, IP, IpValue, mappedIsRefused, toIp } from "./ip.js";
 
@@ -47,12 +47,12 @@ function isCidr(text: string): boolean {
   return Cidr.tryParse(text)?.address.isMapped === false;
 }
 
-function containsIp({ range }: CidrValue, other: IpValue | string): Outcome {
+function containsIp({ range }: CidrValue, other: IpValue | string): ValueOrError {
   const ip = typeof other === "string" ? toIp(other) : other;
   return ip instanceof ErrorValue ? NO_SUCH_OVERLOAD : range.contains(ip.address);
 }
 
-function containsCidr({ range }: CidrValue, other: CidrValue | string): Outcome {
+function containsCidr({ range }: CidrValue, other: CidrValue | string): ValueOrError {
   const inner = typeof other === "string" ? toCidr(other) : other;
   return inner instanceof ErrorValue ? inner : range.containsCidr(inner.range);
 }

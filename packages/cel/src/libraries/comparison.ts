@@ -14,7 +14,7 @@ import {
   UINT,
   type Type,
 } from "../values/types.js";
-import type { Outcome, Value } from "../values/value.js";
+import type { ValueOrError, Value } from "../values/value.js";
 import { misapplied } from "./arithmetic.js";
 import { PER_CHARACTER } from "./costs.js";
 
@@ -37,12 +37,12 @@ function estimateEquals(left: Operand, right: Operand): Estimate {
   return cost ? { cost } : estimateBySize(left, right);
 }
 
-const costBySize = ([left = null, right = null]: readonly Outcome[]): number =>
+const costBySize = ([left = null, right = null]: readonly ValueOrError[]): number =>
   Math.ceil(lesserSize(left, right) * PER_CHARACTER);
 
 function orderings(pairs: [Type, Type][]): Overload[] {
   return RELATIONS.flatMap(([name, holds]) => {
-    const run = (left: Value, right: Value): Outcome => {
+    const run = (left: Value, right: Value): ValueOrError => {
       const order =
         Number.isSafeInteger(left) && Number.isSafeInteger(right) ? Number(left) - Number(right) : compare(left, right);
       return typeof order === "number" ? holds(order) : (order ?? misapplied(name, left));

@@ -42,21 +42,21 @@ import {
   UINT,
   type Type,
 } from "../values/types.js";
-import { ErrorValue, fail, type Outcome, type Value } from "../values/value.js";
+import { ErrorValue, fail, type ValueOrError, type Value } from "../values/value.js";
 import { scanning } from "./costs.js";
 
 const cannotConvert = (from: Type, to: Type): ErrorValue =>
   fail(`type conversion error from '${from.name}' to '${to.name}'`);
 
 /** A conversion from a string. `read` gives undefined for what it cannot read. */
-function reading(to: Type, read: (text: string) => Outcome | undefined): (text: string) => Outcome {
+function reading(to: Type, read: (text: string) => ValueOrError | undefined): (text: string) => ValueOrError {
   return (text) => {
     spend(text.length * 4);
     return read(text) ?? cannotConvert(STRING, to);
   };
 }
 
-function readInteger(text: string, syntax: RegExp, check: (value: bigint) => Outcome): Outcome | undefined {
+function readInteger(text: string, syntax: RegExp, check: (value: bigint) => ValueOrError): ValueOrError | undefined {
   const value = syntax.test(text) && Math.abs(Number(text)) < 1e20 ? check(BigInt(text)) : undefined;
   return value instanceof ErrorValue ? undefined : value;
 }

@@ -1,14 +1,14 @@
 import { Range } from "../estimate/range.js";
 import type { Costs } from "../library.js";
 import { sizeOf } from "../values/inspect.js";
-import type { Outcome } from "../values/value.js";
+import type { ValueOrError } from "../values/value.js";
 
 /** What reading one character costs. */
 export const PER_CHARACTER = 0.1;
 /** A pattern is taken to have one state for every four characters. */
 export const PER_PATTERN_CHARACTER = 0.25;
 
-export function scanCost(value: Outcome | undefined, passes = 1): number {
+export function scanCost(value: ValueOrError | undefined, passes = 1): number {
   // However its characters are counted, a short string rounds up to one.
   if (typeof value === "string" && value.length * passes <= 10) return value === "" ? 0 : 1;
   return Math.ceil(sizeOf(value) * passes * PER_CHARACTER);
@@ -25,7 +25,7 @@ export function scanning(passes = 1, resultSize?: (size: Range) => Range): Costs
 /** For a call that reads its first operand once, and gives something no larger. */
 export const REWRITING = scanning(1, (size) => size);
 
-export const matchCost = (text: Outcome | undefined, patternSize: number): number =>
+export const matchCost = (text: ValueOrError | undefined, patternSize: number): number =>
   Math.ceil((1 + sizeOf(text)) * PER_CHARACTER) * Math.ceil(patternSize * PER_PATTERN_CHARACTER);
 
 export const matchEstimate = (text: Range, pattern: Range): Range =>

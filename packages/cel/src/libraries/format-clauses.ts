@@ -4,7 +4,7 @@ import { isMap, keysOf, lookUp, type MapValue } from "../values/maps.js";
 import { floatOf, formatDouble, magnitudeOf } from "../values/numbers.js";
 import { Bytes, compareStrings, quote } from "../values/text.js";
 import type { TypeKind } from "../values/types.js";
-import { ErrorValue, fail, isList, type Outcome, type Value } from "../values/value.js";
+import { ErrorValue, fail, isList, type ValueOrError, type Value } from "../values/value.js";
 import { decodeUtf8 } from "./conversions.js";
 
 type Text = string | ErrorValue;
@@ -33,7 +33,7 @@ const PRINTABLE: TypeKind[] = [
   "null",
 ];
 
-function plain(value: Outcome): Text {
+function plain(value: ValueOrError): Text {
   if (isList(value)) return enclose("[", value.map(member), "]");
   if (isMap(value)) return entries(value);
   if (!(value instanceof Bytes)) return value === null ? "null" : describe(value);
@@ -50,7 +50,7 @@ function enclose(open: string, parts: Text[], close: string): Text {
 }
 
 /** Within a list or map, a value is written much as CEL would spell it. */
-function member(value: Outcome): Text {
+function member(value: ValueOrError): Text {
   spend(40);
   const { kind, name } = typeOf(value);
   if (!PRINTABLE.includes(kind)) return fail(`no formatting function for ${name}`);

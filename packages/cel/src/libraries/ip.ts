@@ -3,7 +3,7 @@ import { attempt, func, method, readingOnce, typesNamed, type Library } from "..
 import { spend } from "../meter.js";
 import { quote } from "../values/text.js";
 import { BOOL, INT, STRING, Type } from "../values/types.js";
-import { CelObject, ErrorValue, fail, NO_SUCH_OVERLOAD, type Outcome, type Value } from "../values/value.js";
+import { CelObject, ErrorValue, fail, NO_SUCH_OVERLOAD, type ValueOrError, type Value } from "../values/value.js";
 import { FLAT_EQUALITY, scanning } from "./costs.js";
 
 export const IP = new Type("opaque", "net.IP", [], FLAT_EQUALITY);
@@ -46,7 +46,7 @@ export function toIp(text: string): IpValue | ErrorValue {
   return address.isMapped ? fail(mappedIsRefused(text)) : new IpValue(address);
 }
 
-function isCanonical(text: string): Outcome {
+function isCanonical(text: string): ValueOrError {
   const ip = toIp(text);
   return ip instanceof ErrorValue ? ip : ip.toJson() === text;
 }

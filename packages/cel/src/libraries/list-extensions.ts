@@ -6,14 +6,14 @@ import { includes } from "../values/equality.js";
 import { sizeOf, typeOf } from "../values/inspect.js";
 import { floatOf, isInt, type Int } from "../values/numbers.js";
 import { DYN, INT, LIST, listOf, typeParameter, type Type } from "../values/types.js";
-import { fail, isList, type List, type Outcome, type Value } from "../values/value.js";
+import { fail, isList, type List, type ValueOrError, type Value } from "../values/value.js";
 import { misapplied } from "./arithmetic.js";
 import { ORDERED_TYPES } from "./comparison.js";
 import { PER_CHARACTER } from "./costs.js";
 import { isOrdered, orderOf } from "./lists.js";
 
-function slice(list: List, start: Int, end: Int): Outcome {
-  const refuse = (reason: string): Outcome => fail(`cannot slice(${start}, ${end}), ${reason}`);
+function slice(list: List, start: Int, end: Int): ValueOrError {
+  const refuse = (reason: string): ValueOrError => fail(`cannot slice(${start}, ${end}), ${reason}`);
   if (start < 0 || end < 0) return refuse("negative indexes not supported");
   if (start > end) return refuse("start index must be less than or equal to end index");
   return end > list.length ? refuse(`list is length ${list.length}`) : list.slice(Number(start), Number(end));
@@ -28,7 +28,7 @@ function flattenInto(flat: Value[], list: List, depth: number): List {
   return flat;
 }
 
-function flatten(list: Value, depth: Value = 1): Outcome {
+function flatten(list: Value, depth: Value = 1): ValueOrError {
   if (!isList(list) || !isInt(depth)) return fail(`no such overload: ${typeOf(list).name}.flatten()`);
   return depth < 0 ? fail("level must be non-negative") : flattenInto([], list, Number(depth));
 }
@@ -45,7 +45,7 @@ function distinct(list: List): List {
   return unique;
 }
 
-function sortByKeys(list: Value, keys: Value = list): Outcome {
+function sortByKeys(list: Value, keys: Value = list): ValueOrError {
   if (!isList(list) || !isList(keys)) return misapplied(keys === list ? "sort" : "@sortByAssociatedKeys", list);
   const [first = 0] = keys;
   if (!isOrdered(first)) return fail("list elements must be comparable");
@@ -88,7 +88,7 @@ function comparingAll(itemType: Type, operand: number): Costs {
 
 const FLATTENING = {
   unguarded: true,
-  cost: ([list, depth = 1]: readonly Outcome[]) =>
+  cost: ([list, depth = 1]: readonly ValueOrError[]) =>
     BASE_COST + sizeOf(list) * (isInt(depth) ? Math.max(0, floatOf(depth)) : 1),
   estimate: (list: Operand, depth?: Operand) => making(list.size, depth ? Number(literalOr(depth, MAX_UINT64)) : 1),
 };

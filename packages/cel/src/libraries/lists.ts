@@ -7,13 +7,13 @@ import { double, Uint } from "../values/numbers.js";
 import { Bytes } from "../values/text.js";
 import { Duration } from "../values/time.js";
 import { BOOL, DOUBLE, DURATION, INT, listOf, typeParameter, UINT, type Type } from "../values/types.js";
-import { ErrorValue, fail, isList, NO_SUCH_OVERLOAD, type List, type Outcome, type Value } from "../values/value.js";
+import { ErrorValue, fail, isList, NO_SUCH_OVERLOAD, type List, type ValueOrError, type Value } from "../values/value.js";
 import { add } from "./arithmetic.js";
 import { ORDERED_TYPES } from "./comparison.js";
 import { PER_CHARACTER } from "./costs.js";
 
 /** Text goes by its bytes, and is rounded down. */
-function traversalCost(value: Outcome | undefined = null): number {
+function traversalCost(value: ValueOrError | undefined = null): number {
   spend(typeof value === "string" ? 8 + (value.length >> 4) : typeof value === "object" ? 24 : 8);
   if (typeof value === "string") return Math.floor(Buffer.byteLength(value) * PER_CHARACTER);
   if (value instanceof Bytes) return Math.floor(value.size() * PER_CHARACTER);
@@ -43,7 +43,7 @@ export function orderOf(left: Value, right: Value): number {
   return typeof order === "number" ? order : 0;
 }
 
-function isSorted(list: List): Outcome {
+function isSorted(list: List): ValueOrError {
   for (const [i, item] of list.entries()) {
     if (!isOrdered(item)) return NO_SUCH_OVERLOAD;
     if (orderOf(list[i - 1] ?? item, item) > 0) return false;
@@ -51,7 +51,7 @@ function isSorted(list: List): Outcome {
   return true;
 }
 
-function extreme(name: string, direction: 1 | -1): (list: List) => Outcome {
+function extreme(name: string, direction: 1 | -1): (list: List) => ValueOrError {
   return (list) => {
     if (list.length === 0) return fail(`${name} called on empty list`);
     return list.every(isOrdered)
@@ -62,8 +62,8 @@ function extreme(name: string, direction: 1 | -1): (list: List) => Outcome {
 
 const sumFrom =
   (zero: Value) =>
-  (list: List): Outcome =>
-    list.reduce<Outcome>((total, item) => (total instanceof ErrorValue ? total : add(total, item)), zero);
+  (list: List): ValueOrError =>
+    list.reduce<ValueOrError>((total, item) => (total instanceof ErrorValue ? total : add(total, item)), zero);
 
 const ZEROS: [Type, Value][] = [
   [INT, 0],

@@ -6,7 +6,7 @@ import { typeOf } from "../values/inspect.js";
 import { Keyed } from "../values/maps.js";
 import { quote } from "../values/text.js";
 import { DYN, STRING, Type } from "../values/types.js";
-import { fail, isFields, isList, type Fields, type List, type Outcome, type Value } from "../values/value.js";
+import { fail, isFields, isList, type Fields, type List, type ValueOrError, type Value } from "../values/value.js";
 import { REWRITING } from "./costs.js";
 
 /** What an initialiser makes. */
@@ -49,7 +49,7 @@ export const OBJECT = partOfObject("Object");
 
 const PATCH_FIELDS: Record<string, Type> = { op: STRING, path: STRING, from: STRING, value: DYN };
 
-function constructPatch(fields: Record<string, Value>): Outcome {
+function constructPatch(fields: Record<string, Value>): ValueOrError {
   for (const [name, value] of Object.entries(fields)) {
     if (name !== "value" && typeof value !== "string")
       return fail(`unexpected type ${typeOf(value).name} for JSONPatchType '${name}' field`);

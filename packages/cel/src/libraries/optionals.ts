@@ -9,7 +9,7 @@ import { withoutSchema } from "../values/schema-value.js";
 import { Bytes } from "../values/text.js";
 import { Duration, FIRST_INSTANT, Timestamp } from "../values/time.js";
 import { BOOL, INT, listOf, mapOf, OPTIONAL, optionalOf, typeParameter } from "../values/types.js";
-import { CelObject, fail, type List, type Outcome, type Value } from "../values/value.js";
+import { CelObject, fail, type List, type ValueOrError, type Value } from "../values/value.js";
 import { planned } from "./standard.js";
 
 function isZero(value: Value): boolean {
@@ -22,7 +22,7 @@ function isZero(value: Value): boolean {
   return hasLength ? sizeOf(value) === 0 : Number(magnitudeOf(value)) === 0;
 }
 
-function unwrap(list: List): Outcome {
+function unwrap(list: List): ValueOrError {
   spendOnItems(list.length);
   const values: Value[] = [];
   for (const item of list) {

@@ -3,7 +3,7 @@ import { attempt, func, method, readingOnce, type Library, type Overload } from 
 import { spend } from "../meter.js";
 import { double, narrow, type Int } from "../values/numbers.js";
 import { BOOL, DOUBLE, INT, libraryType, STRING, type Type } from "../values/types.js";
-import { CelObject, fail, NO_SUCH_OVERLOAD, type ErrorValue, type Outcome, type Value } from "../values/value.js";
+import { CelObject, fail, NO_SUCH_OVERLOAD, type ErrorValue, type ValueOrError, type Value } from "../values/value.js";
 import { FLAT_EQUALITY, scanning } from "./costs.js";
 import { orderingMethods } from "./ordering-methods.js";
 
@@ -44,7 +44,7 @@ class QuantityValue extends CelObject {
   }
 }
 
-function toQuantity(text: string): Outcome {
+function toQuantity(text: string): ValueOrError {
   const isVast = mayBeVast(text);
   spendOnDigits(isVast);
   return attempt(() => new QuantityValue(Quantity.parse(text), isVast));
@@ -56,7 +56,7 @@ function isQuantity(text: string): boolean {
 }
 
 function arithmetic(name: string, operation: "add" | "subtract"): Overload[] {
-  const run = (value: QuantityValue, other: QuantityValue | Int): Outcome => {
+  const run = (value: QuantityValue, other: QuantityValue | Int): ValueOrError => {
     const { amount } = value;
     const isVast = value.isVast || (other instanceof QuantityValue && other.isVast);
     const operand = other instanceof QuantityValue ? other.amount : Quantity.fromInteger(other, "DecimalExponent");
@@ -68,7 +68,7 @@ function arithmetic(name: string, operation: "add" | "subtract"): Overload[] {
   return [QUANTITY, INT].map((type) => method(name, [QUANTITY, type], QUANTITY, run));
 }
 
-function asInteger({ amount }: QuantityValue): Outcome {
+function asInteger({ amount }: QuantityValue): ValueOrError {
   const value = amount.toInt64();
   return value === undefined ? fail("cannot convert value to integer") : narrow(value);
 }

@@ -5,7 +5,7 @@ import { MAX_UNTIMED_STEPS, spendOnItems, spendTime, timed } from "../meter.js";
 import { sizeOf } from "../values/inspect.js";
 import { isInt, type Int } from "../values/numbers.js";
 import { BOOL, INT, listOf, STRING } from "../values/types.js";
-import { ErrorValue, fail, NO_SUCH_OVERLOAD, type Outcome, type Value } from "../values/value.js";
+import { ErrorValue, fail, NO_SUCH_OVERLOAD, type ValueOrError, type Value } from "../values/value.js";
 import { misapplied } from "./arithmetic.js";
 import { matchCost, matchEstimate } from "./costs.js";
 import { compileComputedRegex, compileRegex } from "./regex-compiler.js";
@@ -31,7 +31,7 @@ class MeteredText extends String {
 }
 
 /** `worstCase` is that of finding one match. */
-type Search = (regex: RE2JS, text: string, worstCase: number, limit: Int) => Outcome;
+type Search = (regex: RE2JS, text: string, worstCase: number, limit: Int) => ValueOrError;
 
 const test: Search = (regex, text, worstCase) => timed(worstCase, () => regex.test(text));
 
@@ -52,7 +52,7 @@ const find: Search = (regex, text, worstCase) => {
   return timed(worstCase, () => matcher.find()) ? text.slice(matcher.start(), matcher.end()) : "";
 };
 
-function searchWith(search: Search, regex: RE2JS, text: Value, limit: Value): Outcome {
+function searchWith(search: Search, regex: RE2JS, text: Value, limit: Value): ValueOrError {
   if (typeof text !== "string" || !isInt(limit)) return NO_SUCH_OVERLOAD;
   const steps = stepsPerCharacter(regex);
   const worstCase = (text.length + 1) * steps;
@@ -69,7 +69,7 @@ function precompiling(search: Search): OverloadOptions["specialize"] {
   };
 }
 
-function matches(text: Value, pattern: Value): Outcome {
+function matches(text: Value, pattern: Value): ValueOrError {
   if (typeof text !== "string" || typeof pattern !== "string") return misapplied("matches", text);
   const regex = compileComputedRegex(pattern);
   return regex instanceof ErrorValue ? regex : searchWith(test, regex, text, -1);
@@ -78,7 +78,7 @@ function matches(text: Value, pattern: Value): Outcome {
 const cost: Costs["cost"] = ([text, pattern]) => matchCost(text, sizeOf(pattern));
 const MATCHING: OverloadOptions = { unguarded: true, specialize: precompiling(test) };
 
-function finding(search: Search): [(text: string, pattern: string, limit?: Int) => Outcome, OverloadOptions] {
+function finding(search: Search): [(text: string, pattern: string, limit?: Int) => ValueOrError, OverloadOptions] {
   return [
     (text, pattern, limit = -1) => {
       const regex = compileComputedRegex(pattern);

@@ -6,7 +6,7 @@ import { sizeOf } from "../values/inspect.js";
 import { isMap, lookUp } from "../values/maps.js";
 import { Bytes } from "../values/text.js";
 import { BOOL, BYTES, INT, listOf, mapOf, STRING, typeParameter, type Type } from "../values/types.js";
-import { ErrorValue, isList, NO_SUCH_OVERLOAD, type Outcome, type Value } from "../values/value.js";
+import { ErrorValue, isList, NO_SUCH_OVERLOAD, type ValueOrError, type Value } from "../values/value.js";
 import { misapplied } from "./arithmetic.js";
 import { PER_CHARACTER, scanCost } from "./costs.js";
 
@@ -17,20 +17,20 @@ const B = typeParameter("B");
 export const planned = (name: string, parameters: Type[], result: Type): Overload =>
   func(name, parameters, result, () => NO_SUCH_OVERLOAD);
 
-function size(value: Value): Outcome {
+function size(value: Value): ValueOrError {
   return typeof value === "string" || isList(value) || isMap(value) || value instanceof Bytes
     ? sizeOf(value)
     : misapplied("size", value);
 }
 
-function isIn(item: Value, collection: Value): Outcome {
+function isIn(item: Value, collection: Value): ValueOrError {
   if (isList(collection)) return includes(collection, item);
   const found = isMap(collection) ? lookUp(collection, item) : NO_SUCH_OVERLOAD;
   return found instanceof ErrorValue ? found : found !== undefined;
 }
 
 function textTest(name: string, test: (text: string, part: string) => boolean, costs: OverloadOptions): Overload {
-  const run = (text: Value, part: Value): Outcome =>
+  const run = (text: Value, part: Value): ValueOrError =>
     typeof text === "string" && typeof part === "string" ? test(text, part) : NO_SUCH_OVERLOAD;
   return method(name, [STRING, STRING], BOOL, run, { unguarded: true, ...costs });
 }

@@ -5,7 +5,7 @@ import { childrenOf, type Expr } from "../syntax/ast.js";
 import { typeOf } from "../values/inspect.js";
 import { shortEscape } from "../values/text.js";
 import { DYN, LIST, STRING, type Type } from "../values/types.js";
-import { ErrorValue, fail, type List, type Outcome } from "../values/value.js";
+import { ErrorValue, fail, type List, type ValueOrError } from "../values/value.js";
 import { scanning } from "./costs.js";
 import { CLAUSES, type Clause } from "./format-clauses.js";
 
@@ -47,7 +47,7 @@ function slotOf(digits: string | undefined, verb: string, index: number): Slot |
 const misfit = ({ complaint }: Clause, { name }: Type): string =>
   `error during formatting: ${complaint}, was given ${name}`;
 
-function format(template: string, values: List): Outcome {
+function format(template: string, values: List): ValueOrError {
   let result = "";
   for (const piece of piecesOf(template, values.length)) {
     if (piece instanceof ErrorValue) return piece;

@@ -5,7 +5,7 @@ import { describe } from "../values/inspect.js";
 import { isInt, type Int } from "../values/numbers.js";
 import { codePointCount, hasSurrogates } from "../values/text.js";
 import { INT, listOf, STRING } from "../values/types.js";
-import { fail, type ErrorValue, type List, type Outcome } from "../values/value.js";
+import { fail, type ErrorValue, type List, type ValueOrError } from "../values/value.js";
 import { PER_CHARACTER, REWRITING, scanCost, scanning } from "./costs.js";
 import { TRAVERSING } from "./lists.js";
 import { spendOnSearch } from "./standard.js";
@@ -21,7 +21,7 @@ function offsetOf(text: string, index: Int): number {
   return offset;
 }
 
-function substring(text: string, start: Int, end?: Int): Outcome {
+function substring(text: string, start: Int, end?: Int): ValueOrError {
   if (end !== undefined && start > end) return fail(`invalid substring range. start: ${start}, end: ${end}`);
   const length = codePointCount(text);
   if (start < 0 || start > length) return outOfRange(start);
@@ -29,11 +29,11 @@ function substring(text: string, start: Int, end?: Int): Outcome {
   return text.slice(offsetOf(text, start), offsetOf(text, end ?? length));
 }
 
-function charAt(text: string, index: Int): Outcome {
+function charAt(text: string, index: Int): ValueOrError {
   return substring(text, index, index < codePointCount(text) ? Number(index) + 1 : undefined);
 }
 
-function search(direction: "indexOf" | "lastIndexOf", text: string, part: string, from: Int): Outcome {
+function search(direction: "indexOf" | "lastIndexOf", text: string, part: string, from: Int): ValueOrError {
   if (part === "") return from;
   if (from < 0) return outOfRange(from);
   if (from >= codePointCount(text)) return -1;
@@ -42,9 +42,9 @@ function search(direction: "indexOf" | "lastIndexOf", text: string, part: string
   return offset === -1 ? -1 : codePointCount(text.slice(0, offset));
 }
 
-const indexOf = (text: string, part: string, from: Int = 0): Outcome => search("indexOf", text, part, from);
+const indexOf = (text: string, part: string, from: Int = 0): ValueOrError => search("indexOf", text, part, from);
 
-function lastIndexOf(text: string, part: string, from?: Int): Outcome {
+function lastIndexOf(text: string, part: string, from?: Int): ValueOrError {
   const length = codePointCount(text);
   return search("lastIndexOf", text, part, from ?? (part === "" ? length : Math.max(0, length - 1)));
 }
@@ -60,7 +60,7 @@ function split(text: string, separator: string, limit: Int = -1): string[] {
   return pieces;
 }
 
-function join(pieces: List, separator = ""): Outcome {
+function join(pieces: List, separator = ""): ValueOrError {
   let length = separator.length * pieces.length;
   for (const piece of pieces) {
     if (typeof piece !== "string") return fail(`join: invalid input: ${describe(piece)}`);
@@ -70,7 +70,7 @@ function join(pieces: List, separator = ""): Outcome {
   return (pieces as string[]).join(separator);
 }
 
-function replace(text: string, old: string, replacement: string, limit: Int = -1): Outcome {
+function replace(text: string, old: string, replacement: string, limit: Int = -1): ValueOrError {
   if (limit === 0) return text;
   if (old !== "") return join(split(text, old, limit < 0 ? -1 : Number(limit) + 1), replacement);
   const pieces = ["", ...split(text, "", limit)];

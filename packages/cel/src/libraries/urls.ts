@@ -3,7 +3,7 @@ import { Range } from "../estimate/range.js";
 import { func, method, type Library } from "../library.js";
 import { spend } from "../meter.js";
 import { BOOL, libraryType, listOf, mapOf, STRING, type Type } from "../values/types.js";
-import { CelObject, ErrorValue, fail, NO_SUCH_OVERLOAD, type Outcome, type Value } from "../values/value.js";
+import { CelObject, ErrorValue, fail, NO_SUCH_OVERLOAD, type ValueOrError, type Value } from "../values/value.js";
 import { PER_CHARACTER, REWRITING } from "./costs.js";
 import { parseUrl, percentDecode, requestUriFault, type UrlParts } from "./url-syntax.js";
 
@@ -40,7 +40,7 @@ class Url extends CelObject {
   }
 }
 
-function toUrl(text: string): Outcome {
+function toUrl(text: string): ValueOrError {
   const parts = parseUrl(text);
   return parts instanceof ErrorValue
     ? fail(`URL parse error during conversion from string: ${parts.message}`)

@@ -1,12 +1,12 @@
 import { checkedInt, checkedUint, double } from "../values/numbers.js";
 import { Bytes } from "../values/text.js";
-import { ErrorValue, fail, type Outcome } from "../values/value.js";
+import { ErrorValue, fail, type ValueOrError } from "../values/value.js";
 import type { Token } from "./lexer.js";
 
 const CONTROLS: Record<string, number> = { a: 7, b: 8, f: 12, n: 10, r: 13, t: 9, v: 11 };
 
 /** The value of a literal's token. Undefined if the token is no literal. */
-export function literalValue({ kind, text }: Token, negative: boolean): Outcome | undefined {
+export function literalValue({ kind, text }: Token, negative: boolean): ValueOrError | undefined {
   switch (kind) {
     case "true":
     case "false":
@@ -30,7 +30,7 @@ export function literalValue({ kind, text }: Token, negative: boolean): Outcome 
   }
 }
 
-function orInvalid(type: string, value: Outcome): Outcome {
+function orInvalid(type: string, value: ValueOrError): ValueOrError {
   return value instanceof ErrorValue ? fail(`invalid ${type} literal`) : value;
 }
 
@@ -48,7 +48,7 @@ function codeOf(escape: string): number {
   return /^\d/.test(escape) ? parseInt(escape, 8) : parseInt(escape.slice(1), 16);
 }
 
-function stringOf(pieces: string[]): Outcome {
+function stringOf(pieces: string[]): ValueOrError {
   let text = "";
   for (const [i, piece] of pieces.entries()) {
     const code = i % 2 === 0 ? 0 : codeOf(piece);
@@ -58,7 +58,7 @@ function stringOf(pieces: string[]): Outcome {
   return text;
 }
 
-function bytesOf(pieces: string[]): Outcome {
+function bytesOf(pieces: string[]): ValueOrError {
   if (pieces.some((piece, i) => i % 2 === 1 && /^u/i.test(piece))) return fail("unable to unescape string");
   return new Bytes(
     Buffer.concat(pieces.map((piece, i) => (i % 2 === 0 ? Buffer.from(piece) : Buffer.of(codeOf(piece))))),

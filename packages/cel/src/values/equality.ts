@@ -3,7 +3,7 @@ import { identityOf, isMap, Keyed, keysOf, lookUp, type MapBuilder, type MapValu
 import { compareNumbers, isDouble } from "./numbers.js";
 import { Bytes, compareStrings } from "./text.js";
 import { Duration, Timestamp } from "./time.js";
-import { CelObject, ErrorValue, fail, isList, NO_SUCH_OVERLOAD, type List, type Outcome, type Value } from "./value.js";
+import { CelObject, ErrorValue, fail, isList, NO_SUCH_OVERLOAD, type List, type ValueOrError, type Value } from "./value.js";
 
 /** A list with its own rules for `==` and `+`. What is derived from it, by `slice` or `map`, is a plain list. */
 export abstract class SpecialList extends Array<Value> {
@@ -16,7 +16,7 @@ export abstract class SpecialList extends Array<Value> {
   abstract plus(other: List): List;
 }
 
-export function equals(left: Outcome, right: Outcome): boolean | ErrorValue {
+export function equals(left: ValueOrError, right: ValueOrError): boolean | ErrorValue {
   if (typeof left === "string") {
     if (left.length > 64) spend(left.length >> 6);
     return left === right;
@@ -79,7 +79,7 @@ class MixedMap extends Keyed {
 export const buildMap = (builder: MapBuilder): MapValue => builder.toFields() ?? new MixedMap(builder.entries);
 
 /** Negative, zero or positive. Undefined if `left` is of a type that has no order. */
-export function compare(left: Outcome, right: Outcome): number | ErrorValue | undefined {
+export function compare(left: ValueOrError, right: ValueOrError): number | ErrorValue | undefined {
   if (typeof left === "string") return typeof right === "string" ? compareStrings(left, right) : NO_SUCH_OVERLOAD;
   if (typeof left === "boolean") return typeof right === "boolean" ? Number(left) - Number(right) : NO_SUCH_OVERLOAD;
   if (left instanceof Bytes) {

@@ -4,9 +4,9 @@ import { floatOf, formatDouble, isDouble, isInt, Uint } from "./numbers.js";
 import { Optional } from "./optional.js";
 import { Bytes, codePointCount } from "./text.js";
 import { BOOL, DOUBLE, ERROR, INT, LIST, MAP, NULL, STRING, Type } from "./types.js";
-import { CelObject, ErrorValue, isList, type Outcome } from "./value.js";
+import { CelObject, ErrorValue, isList, type ValueOrError } from "./value.js";
 
-export function typeOf(value: Outcome): Type {
+export function typeOf(value: ValueOrError): Type {
   if (typeof value === "string") return STRING;
   if (typeof value === "boolean") return BOOL;
   if (typeof value !== "object") return isInt(value) ? INT : DOUBLE;
@@ -17,7 +17,7 @@ export function typeOf(value: Outcome): Type {
 }
 
 /** Whether a value is of a type. As on the API server, the first item speaks for a whole list. */
-export function hasType(value: Outcome, type: Type): boolean {
+export function hasType(value: ValueOrError, type: Type): boolean {
   if (typeof value === "string" && type === STRING) return true;
   if (type.kind === "dyn" || type.kind === "parameter") return true;
   if (!isList(value)) return typeOf(value).name === type.name;
@@ -25,7 +25,7 @@ export function hasType(value: Outcome, type: Type): boolean {
 }
 
 /** The size that costs go by: a length, or 1 for what has none. */
-export function sizeOf(value: Outcome | undefined): number {
+export function sizeOf(value: ValueOrError | undefined): number {
   if (typeof value === "string") return codePointCount(value);
   if (typeof value !== "object" || value === null || value instanceof ErrorValue) return 1;
   if (isList(value)) return value.length;
@@ -34,7 +34,7 @@ export function sizeOf(value: Outcome | undefined): number {
 }
 
 /** The lesser of two sizes, without measuring a long string against a short one. */
-export function lesserSize(left: Outcome, right: Outcome): number {
+export function lesserSize(left: ValueOrError, right: ValueOrError): number {
   if (typeof left === "string" && (typeof right !== "string" || right.length < left.length)) {
     return lesserSize(right, left);
   }
@@ -43,7 +43,7 @@ export function lesserSize(left: Outcome, right: Outcome): number {
 }
 
 /** A value as the API server's error messages show it. */
-export function describe(value: Outcome): string {
+export function describe(value: ValueOrError): string {
   spend(16);
   if (typeof value === "string") {
     spendOnText(value.length);
@@ -69,7 +69,7 @@ export function describe(value: Outcome): string {
 }
 
 /** The Go type that holds a JSON value on the API server, as some of its messages name it. */
-export function goJsonTypeOf(value: Outcome): string {
+export function goJsonTypeOf(value: ValueOrError): string {
   if (typeof value === "object")
     return value === null ? "<nil>" : isList(value) ? "[]interface {}" : "map[string]interface {}";
   return typeof value === "string"
@@ -82,7 +82,7 @@ export function goJsonTypeOf(value: Outcome): string {
 }
 
 /** Some of the API server's messages name the Go type that holds a value. */
-export function goTypeOf(value: Outcome): string {
+export function goTypeOf(value: ValueOrError): string {
   const { kind, name } = typeOf(value);
   if (kind === "list") return "*types.baseList";
   if (kind === "map") return "*types.baseMap";

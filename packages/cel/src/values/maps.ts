@@ -3,12 +3,12 @@ import { spend, spendOnItems } from "../meter.js";
 import { magnitudeOf } from "./numbers.js";
 import { Duration, Timestamp } from "./time.js";
 import { MAP, type Type } from "./types.js";
-import { CelObject, fail, isFields, type Fields, type List, type Outcome, type Value } from "./value.js";
+import { CelObject, fail, isFields, type Fields, type List, type ValueOrError, type Value } from "./value.js";
 
 /** A value with fields or keys that is not a JSON object. */
 export abstract class Keyed extends CelObject {
   /** Undefined if it is absent. */
-  abstract get(key: Value): Outcome | undefined;
+  abstract get(key: Value): ValueOrError | undefined;
 
   abstract keys(): List;
 
@@ -23,11 +23,11 @@ export abstract class Keyed extends CelObject {
 
 export type MapValue = Fields | Keyed;
 
-export function isMap(value: Outcome): value is MapValue {
+export function isMap(value: ValueOrError): value is MapValue {
   return isFields(value) || (value instanceof Keyed && value.type.kind === "map");
 }
 
-export function lookUp(map: MapValue, key: Value): Outcome | undefined {
+export function lookUp(map: MapValue, key: Value): ValueOrError | undefined {
   if (map instanceof Keyed) return map.get(key);
   return typeof key === "string" && Object.hasOwn(map, key) ? map[key] : undefined;
 }

@@ -1,5 +1,5 @@
 import { DOUBLE, UINT, type Type } from "./types.js";
-import { CelObject, fail, type ErrorValue, type Outcome, type Value } from "./value.js";
+import { CelObject, fail, type ErrorValue, type ValueOrError, type Value } from "./value.js";
 
 /** An `int` is a `bigint` only where a `number` would round it. */
 export type Int = number | bigint;
@@ -47,12 +47,12 @@ export class Uint extends CelObject {
 
 export const fitsInt64 = (value: bigint): boolean => BigInt.asIntN(64, value) === value;
 
-export function isInt(value: Outcome): value is Int {
+export function isInt(value: ValueOrError): value is Int {
   return typeof value === "number" ? Number.isSafeInteger(value) : typeof value === "bigint" && fitsInt64(value);
 }
 
 /** The API server reads a JSON integer beyond 64 bits as a double. */
-export function isDouble(value: Outcome): boolean {
+export function isDouble(value: ValueOrError): boolean {
   return typeof value === "number" || typeof value === "bigint" ? !isInt(value) : value instanceof WholeDouble;
 }
 
@@ -61,7 +61,7 @@ export function double(value: number): Double {
 }
 
 /** Any kind of number as a float. */
-export function floatOf(value: Outcome): number {
+export function floatOf(value: ValueOrError): number {
   if (typeof value === "number") return value;
   return Number(value instanceof WholeDouble || value instanceof Uint ? value.value : value);
 }
@@ -80,13 +80,13 @@ export function checkedUint(value: bigint): Uint | ErrorValue {
 }
 
 /** Undefined for what is no number. */
-export function magnitudeOf(value: Outcome): number | bigint | undefined {
+export function magnitudeOf(value: ValueOrError): number | bigint | undefined {
   if (typeof value === "number" || typeof value === "bigint") return value;
   return value instanceof WholeDouble || value instanceof Uint ? value.value : undefined;
 }
 
 /** NaN if either is NaN, and undefined if either is no number. Beside a double, an integer is rounded to one. */
-export function compareNumbers(left: Outcome, right: Outcome): number | undefined {
+export function compareNumbers(left: ValueOrError, right: ValueOrError): number | undefined {
   let a = magnitudeOf(left);
   let b = magnitudeOf(right);
   if (a === undefined || b === undefined) return undefined;

@@ -6,7 +6,7 @@ import { goJsonTypeOf, sizeOf } from "./inspect.js";
 import { identityOf, isMap, Keyed, lookUp } from "./maps.js";
 import { double, isInt } from "./numbers.js";
 import { readBytes, readDate, readDateTime, readDuration } from "./openapi-formats.js";
-import { type ErrorValue, fail, isFields, NO_SUCH_OVERLOAD, type List, type Outcome, type Value } from "./value.js";
+import { type ErrorValue, fail, isFields, NO_SUCH_OVERLOAD, type List, type ValueOrError, type Value } from "./value.js";
 
 /** The parts of an OpenAPI schema that decide how CEL sees a value. */
 export interface ValueSchema {
@@ -29,7 +29,7 @@ const RESOURCE_PROPERTIES: Record<string, ValueSchema> = {
   metadata: { type: "object", properties: { name: TEXT, generateName: TEXT } },
 };
 
-const FORMATS = new Map<string | undefined, [(text: string) => Outcome | undefined, string]>([
+const FORMATS = new Map<string | undefined, [(text: string) => ValueOrError | undefined, string]>([
   ["duration", [readDuration, "duration"]],
   ["date", [readDate, "date formatted string"]],
   ["date-time", [readDateTime, "date-time formatted string"]],
@@ -41,7 +41,7 @@ const FORMATS = new Map<string | undefined, [(text: string) => Outcome | undefin
  * bytes, durations and timestamps, and set and map lists with their own `==` and `+`. Fields are converted when they
  * are first read. What does not fit its schema is an error once it is reached.
  */
-export function schemaValue(json: Json, schema: ValueSchema): Outcome {
+export function schemaValue(json: Json, schema: ValueSchema): ValueOrError {
   if (json === null) return schema.nullable ? null : fail("invalid data, got null for schema with nullable=false");
   if (schema["x-kubernetes-int-or-string"]) {
     if (typeof json === "string" || isInt(json)) return json;
@@ -88,7 +88,7 @@ export function withoutSchema(value: Value): Value {
 
 class SchemaMap extends Keyed {
   readonly #hasProperties: boolean;
-  #read: Map<string, Outcome> | undefined;
+  #read: Map<string, ValueOrError> | undefined;
   #size: number | undefined;
 
   constructor(
@@ -106,7 +106,7 @@ class SchemaMap extends Keyed {
     return builtIn ?? getOwn(properties, property);
   }
 
-  get(key: Value): Outcome | undefined {
+  get(key: Value): ValueOrError | undefined {
     if (typeof key !== "string") return NO_SUCH_OVERLOAD;
     const known = this.#read?.get(key);
     if (known !== undefined) return known;

@@ -3,7 +3,7 @@ import { LimitExceeded, metered, spend, spendOnText, type WorkMeter } from "../m
 import { describe, typeOf } from "./inspect.js";
 import { Keyed, keysOf, lookUp } from "./maps.js";
 import { Optional } from "./optional.js";
-import { CelObject, ErrorValue, isList, type Outcome, type Value } from "./value.js";
+import { CelObject, ErrorValue, isList, type ValueOrError, type Value } from "./value.js";
 
 /**
  * A fresh JSON copy of a value. Bytes become base64; times, durations and quantities their text; an optional its value.
@@ -17,7 +17,7 @@ export function toJson(value: Value, meter?: WorkMeter): Json {
   }
 }
 
-function convert(value: Outcome): Json {
+function convert(value: ValueOrError): Json {
   spend(16);
   if (typeof value === "string") spendOnText(value.length);
   if (typeof value === "number" && !Number.isFinite(value)) throw new InputError(`${describe(value)} has no JSON form`);

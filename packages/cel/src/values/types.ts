@@ -1,6 +1,6 @@
 import type { Operand, Range } from "../estimate/range.js";
 import { spend } from "../meter.js";
-import { CelObject, type Outcome, type Value } from "./value.js";
+import { CelObject, type ValueOrError, type Value } from "./value.js";
 
 export type TypeKind =
   | "bool"
@@ -25,7 +25,7 @@ export interface TypeTraits {
   /** The type of a field, or undefined if there is no such field. */
   field?: (name: string) => Type | undefined;
   /** Makes the value of an initialiser, `Name{field: value}`. */
-  construct?: (fields: Record<string, Value>) => Outcome;
+  construct?: (fields: Record<string, Value>) => ValueOrError;
   /** The static cost of `==`, if it does not go by size. */
   estimateEquality?: (left: Operand, right: Operand) => Range;
 }

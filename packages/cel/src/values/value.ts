@@ -12,7 +12,7 @@ export interface Fields {
 }
 
 /** What evaluating something gives. */
-export type Outcome = Value | ErrorValue;
+export type ValueOrError = Value | ErrorValue;
 
 /** A value that JSON has no form for. A library extends it to add a type. */
 export abstract class CelObject {
@@ -40,7 +40,7 @@ export const NO_SUCH_OVERLOAD = fail("no such overload");
 export const isList = (value: unknown): value is List => Array.isArray(value);
 
 /** Whether it is a JSON object. */
-export function isFields(value: Outcome): value is Fields {
+export function isFields(value: ValueOrError): value is Fields {
   return (
     typeof value === "object" &&
     value !== null &&
