@@ -48,7 +48,9 @@ export async function assemble(options: ServerOptions, teardown: Teardown): Prom
   void supply.follow((next) => engine.load(next).then(() => candidacy.standIfNeeded()), candidacy.signal);
 
   const ports = { port: webhook.port, metricsPort, caFile: gate.caFile };
-  host.log.info({ host: address, ...ports, plugins: supply.plugins.map(({ name }) => name) }, "serving");
+  const serving = { host: address, ...ports, plugins: supply.plugins.map(({ name }) => name) };
+  // Whoever reads this line may send a signal at once, so the caller first gets its turn to listen for one.
+  setImmediate(() => host.log.info(serving, "serving"));
   return {
     ...ports,
     async stop(graceMs) {
