@@ -94,6 +94,7 @@ test.each([
   [`\`\`\`yaml\n${HEAD}`, /^f:1: holds a Markdown fence/],
   ['// note\n{\n  "kind": "Thing"\n}', /^f:1: \/\/ begins no comment/],
   ['{\n  "a": 1,\n  // note\n  "kind": "Thing"\n}', /^f:3: \/\/ begins no comment/],
+  [`${HEAD}spec: {a\n  b: 1}`, /^f:3: a key needs ": "/],
   [`${HEAD}spec: *missing`, /^f:3: no anchor &missing/],
   [`${HEAD}spec: &loop [*loop]`, /^f:3: &loop contains itself/],
   [`${HEAD}spec: .inf`, /^f:3: .inf is no JSON number/],

@@ -4,6 +4,8 @@ import { lineFinder, ParseError } from "./parsed-value.js";
 
 export const TOO_DEEP = new NestingError(MAX_DEPTH).message;
 export const COLON_IN_VALUE = 'a key must begin its line; if this is a value that holds ": ", put it in quotes';
+export const NO_COLON = 'a key needs ": " after it';
+export const SLASH_COMMENT = "// begins no comment in JSON or YAML; remove the line";
 export const TEMPLATE_HINT = "; if this is a template such as {{ .Values.name }}, render it first";
 
 const WORDINGS: [RegExp, string][] = [
@@ -27,10 +29,12 @@ export function explainYamlError({ reason, mark }: YAMLException): ParseError {
 
   if (after.startsWith("```"))
     return new ParseError("holds a Markdown fence (```); remove it", lineFinder(text)(position));
-  const slashes = [...lines.slice(0, -1), before + after].findLastIndex((line) => /^\s*\/\/(\s|$)/.test(line)) + 1;
-  if (slashes > 0 && slashes >= lineAbove - 1) return new ParseError("// begins no comment in JSON or YAML; remove the line", slashes);
+  // In YAML, such a line with indentation is most likely part of a script.
+  const comment = text.trimStart().startsWith("{") ? /^\s*\/\// : /^\/\//;
+  const slashes = [...lines.slice(0, -1), before + after].findLastIndex((line) => comment.test(line)) + 1;
+  if (slashes > 0 && slashes >= lineAbove - 1) return new ParseError(SLASH_COMMENT, slashes);
   // A line with no colon runs on into the next key, and only there does the library notice.
-  if (reason.includes("multiline key")) return new ParseError(`a key needs ": " after it${hint}`, lineAbove);
+  if (reason.includes("multiline key")) return new ParseError(NO_COLON + hint, lineAbove);
   const wording = WORDINGS.find(([pattern]) => pattern.test(reason))?.[1];
   const cause = wording ?? (reason.startsWith("bad indentation") ? explainStray(before, after) : reason);
   return new ParseError(cause + hint, lineFinder(text)(position));

@@ -1,7 +1,7 @@
 import { isRecord, type Json, type JsonObject, messageOf, setOwn } from "@pratique/core";
 import { type AliasEvent, COLLECTION_STYLE, type Event, EVENT_ID, SCALAR_STYLE, type ScalarEvent } from "js-yaml";
 import { lineFinder, MAX_FILE_DEPTH, ParseError, type ParsedValue } from "./parsed-value.js";
-import { COLON_IN_VALUE, TEMPLATE_HINT, TOO_DEEP } from "./yaml-errors.js";
+import { COLON_IN_VALUE, NO_COLON, SLASH_COMMENT, TEMPLATE_HINT, TOO_DEEP } from "./yaml-errors.js";
 import { parseYamlEvents, scalarText, type YamlEvents } from "./yaml-events.js";
 import { resolvePlainScalar } from "./yaml-scalars.js";
 
@@ -129,6 +129,7 @@ class StreamReader {
       if (isBlock && !this.#alias) this.#checkKeyPlace();
       const node = this.#events[this.#next];
       const key = this.#readKey(depth + 1);
+      if (!isBlock && key.includes(" ")) this.#checkKeyLines(node);
       if (key === "<<" && node?.type === EVENT_ID.SCALAR && node.style === SCALAR_STYLE.PLAIN) {
         this.#merge(object, depth);
       } else {
@@ -144,6 +145,13 @@ class StreamReader {
     const offset = this.#nextOffset();
     if (offset > this.#scalarOffset && this.#text.lastIndexOf("\n", offset) < this.#scalarOffset)
       this.#fail(COLON_IN_VALUE, offset);
+  }
+
+  /** In braces, the library joins a stray line to the key below it, where kubectl refuses both. */
+  #checkKeyLines(key: Event | undefined): void {
+    if (key?.type !== EVENT_ID.SCALAR || key.style !== SCALAR_STYLE.PLAIN) return;
+    const written = this.#text.slice(key.valueStart, key.valueEnd);
+    if (written.includes("\n")) this.#fail(written.startsWith("//") ? SLASH_COMMENT : NO_COLON);
   }
 
   #readKey(depth: number): string {
