@@ -47,7 +47,7 @@ export function addBuildCommand(program: Command): void {
 
 async function build(flags: BuildFlags, serveArguments: string[], version: string): Promise<void> {
   const { id, namespace, image, replicas, port, metricsPort, out } = flags;
-  const options = policyOptionsOf(flags.tenants ? { policies: [], ...flags } : flags, printNotice  );
+  const options = policyOptionsOf(flags.tenants ? { policies: [], ...flags } : flags, printNotice);
   checkFlags(flags);
   const provided = async (): Promise<string[]> => Object.keys((await options.provide?.(createHost())) ?? {});
   const { packPolicies } = await import("@pratique/server");

@@ -8,7 +8,8 @@ import { CelObject, ErrorValue, NO_SUCH_OVERLOAD, type List, type ValueOrError, 
 import type { Frame } from "./frame.js";
 import { Constant, type Plan } from "./plan.js";
 
-export const asError = (notBool: ValueOrError): ErrorValue => (notBool instanceof ErrorValue ? notBool : NO_SUCH_OVERLOAD);
+export const asError = (notBool: ValueOrError): ErrorValue =>
+  notBool instanceof ErrorValue ? notBool : NO_SUCH_OVERLOAD;
 
 export class Logic implements Plan {
   constructor(

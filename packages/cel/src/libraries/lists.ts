@@ -7,7 +7,15 @@ import { double, Uint } from "../values/numbers.js";
 import { Bytes } from "../values/text.js";
 import { Duration } from "../values/time.js";
 import { BOOL, DOUBLE, DURATION, INT, listOf, typeParameter, UINT, type Type } from "../values/types.js";
-import { ErrorValue, fail, isList, NO_SUCH_OVERLOAD, type List, type ValueOrError, type Value } from "../values/value.js";
+import {
+  ErrorValue,
+  fail,
+  isList,
+  NO_SUCH_OVERLOAD,
+  type List,
+  type ValueOrError,
+  type Value,
+} from "../values/value.js";
 import { add } from "./arithmetic.js";
 import { ORDERED_TYPES } from "./comparison.js";
 import { PER_CHARACTER } from "./costs.js";

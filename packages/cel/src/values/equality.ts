@@ -3,7 +3,16 @@ import { identityOf, isMap, Keyed, keysOf, lookUp, type MapBuilder, type MapValu
 import { compareNumbers, isDouble } from "./numbers.js";
 import { Bytes, compareStrings } from "./text.js";
 import { Duration, Timestamp } from "./time.js";
-import { CelObject, ErrorValue, fail, isList, NO_SUCH_OVERLOAD, type List, type ValueOrError, type Value } from "./value.js";
+import {
+  CelObject,
+  ErrorValue,
+  fail,
+  isList,
+  NO_SUCH_OVERLOAD,
+  type List,
+  type ValueOrError,
+  type Value,
+} from "./value.js";
 
 /** A list with its own rules for `==` and `+`. What is derived from it, by `slice` or `map`, is a plain list. */
 export abstract class SpecialList extends Array<Value> {

@@ -6,7 +6,15 @@ import { goJsonTypeOf, sizeOf } from "./inspect.js";
 import { identityOf, isMap, Keyed, lookUp } from "./maps.js";
 import { double, isInt } from "./numbers.js";
 import { readBytes, readDate, readDateTime, readDuration } from "./openapi-formats.js";
-import { type ErrorValue, fail, isFields, NO_SUCH_OVERLOAD, type List, type ValueOrError, type Value } from "./value.js";
+import {
+  type ErrorValue,
+  fail,
+  isFields,
+  NO_SUCH_OVERLOAD,
+  type List,
+  type ValueOrError,
+  type Value,
+} from "./value.js";
 
 /** The parts of an OpenAPI schema that decide how CEL sees a value. */
 export interface ValueSchema {
