@@ -5,6 +5,7 @@ import { type AdmissionRequest, type Admitter, isPromise, messageOf, type Verdic
 import { Body } from "./body.js";
 import { type ByteBudget, ORDINARY_BYTES } from "./byte-budget.js";
 import { HttpCall } from "./call.js";
+import { type BodyReader, DirectRequest } from "./direct-request.js";
 import type { Lane, Queued } from "./lane.js";
 import type { Recorder } from "./recorder.js";
 import { overloaded, Refusal, REFUSAL_CODES } from "./refusal.js";
@@ -28,7 +29,7 @@ export interface Shared {
 const ADMITTER_MARGIN_MS = 100;
 
 /** One call, from its first byte to its one answer. */
-export class Exchange implements Watched, Queued {
+export class Exchange implements BodyReader, Watched, Queued {
   readonly deadline: number;
   readonly #startedAt = performance.now();
   readonly #body: Body;
@@ -59,9 +60,9 @@ export class Exchange implements Watched, Queued {
       return;
     }
     this.shared.watchdog.watch(this);
-    this.incoming.on("data", (chunk: Buffer) => this.#receive(chunk));
-    this.incoming.on("end", () => this.#queue());
     this.incoming.on("error", () => this.#abandon());
+    if (this.incoming instanceof DirectRequest) this.incoming.divertTo(this);
+    else this.incoming.on("data", (chunk: Buffer) => this.receive(chunk)).on("end", () => this.complete());
   }
 
   /** The backstop: the body never came whole, its turn never came, or the admitter never settled. */
@@ -81,7 +82,7 @@ export class Exchange implements Watched, Queued {
     }
   }
 
-  #receive(chunk: Buffer): void {
+  receive(chunk: Buffer): void {
     if (this.#ended) return;
     try {
       this.#body.add(chunk);
@@ -92,7 +93,7 @@ export class Exchange implements Watched, Queued {
     }
   }
 
-  #queue(): void {
+  complete(): void {
     if (this.#ended) this.shared.watchdog.forget(this);
     else (this.#lane = this.shared.lanes[this.size > ORDINARY_BYTES ? "large" : "ordinary"]).enter(this);
   }

@@ -7,6 +7,7 @@ import { Registry } from "prom-client";
 import { Connections } from "./connections.js";
 import { type AdmissionHandlerOptions, createAdmissionHandler } from "./handler.js";
 import { answerClientErrors, TIMEOUTS } from "./dawdlers.js";
+import { DirectRequest } from "./direct-request.js";
 import { listen } from "./listen.js";
 import { sendText } from "./send.js";
 
@@ -54,6 +55,7 @@ export async function startWebhookServer(options: WebhookServerOptions): Promise
   const server = createServer({
     ...contextOf(keyPair),
     ...TIMEOUTS,
+    IncomingMessage: DirectRequest,
     requestCert: demandsCertificate,
     rejectUnauthorized: false,
   });
