@@ -1,6 +1,5 @@
 import { deepStrictEqual } from "node:assert/strict";
-
-export type Phase = "mutate" | "validate";
+import type { Phase } from "@pratique/core";
 
 /** An AdmissionReview's `response`, without its uid. */
 export interface Answer {

@@ -20,8 +20,10 @@ const memory = (load: string): Target => ({ ...atMost(0.5, `Resident memory, ${l
 const TARGETS = {
   validate: atMost(1.4, "Validate, ten actions ÷ the floor"),
   peprValidate: atLeast(7, "Validate, Pepr ÷ Pratique"),
-  mutate: atMost(1.8, "Mutate, ten actions ÷ the floor"),
-  peprMutate: atLeast(6, "Mutate, Pepr ÷ Pratique"),
+  label: atMost(1.8, "Mutate, ten actions that set a label ÷ the floor"),
+  peprLabel: atLeast(6, "Mutate, ten that set a label, Pepr ÷ Pratique"),
+  mutate: atMost(1.8, "Mutate, ten mixed actions ÷ the floor"),
+  peprMutate: atLeast(6, "Mutate, ten mixed actions, Pepr ÷ Pratique"),
   validateAmongMany: atMost(1.1, "Validate, with 980 more bindings ÷ without"),
   mutateAmongMany: atMost(1.1, "Mutate, with 980 more bindings ÷ without"),
   cel: { ...atMost(1 / 60, "CEL policies ÷ what they add to kube-apiserver"), format: fraction },
