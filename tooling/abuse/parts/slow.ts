@@ -6,6 +6,9 @@ import { chosen, type Part } from "../part.js";
 import { Siege, SIEGE_COLUMNS } from "../siege.js";
 import { PATIENCE_MS, type Subject } from "../subject.js";
 
+/** The server allows 10 s and looks once a second, and 200 handshakes take some seconds more. */
+const HELD_SECONDS = 20;
+
 const KiB = 1024;
 const review = reviewOf({});
 const head = (framing: string, seconds = 2): string =>
@@ -80,7 +83,7 @@ export const slow: Part = {
       await siege.during(
         dawdler.name,
         (subject) => Promise.all(Array.from({ length: count }, (_, i) => call(subject, i))),
-        15,
+        HELD_SECONDS,
       );
     }
     return { title: "Slow and half-sent requests", columns: SIEGE_COLUMNS, rows: siege.rows };
