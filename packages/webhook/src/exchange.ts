@@ -173,7 +173,7 @@ export class Exchange implements BodyReader, Watched, Queued {
     // An idle connection keeps its last exchange alive, which must not keep the object.
     this.#request = undefined;
     this.#body.release();
-    if (this.#weight > 0) this.#lane?.release(this.#weight);
+    if (this.#weight > 0) this.#lane?.release(this.#weight, this.shared.budget.held > 0);
     else this.#lane?.withdraw(this);
     this.#weight = 0;
     this.shared.watchdog.forget(this);

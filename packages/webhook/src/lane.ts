@@ -8,8 +8,11 @@ export interface Queued {
 /** No review begins while those at work weigh this much: some 30 MB of heap, before any copy. */
 const CAPACITY = 600_000;
 
-/** An answered review keeps its place for about a tenth of the time that it took, so other calls get in between. */
-const WEIGHT_PER_MS = 15_000;
+/**
+ * While other calls are in hand, an answered review keeps its place for about half the time that it took. They get in
+ * between, and the rest of a flood is read and turned away instead of being served one by one as it trickles in.
+ */
+const WEIGHT_PER_MS = 1500;
 
 /**
  * Bounds what is parsed at once, which the bytes in hand do not: `{},` swells twentyfold, and again with each copy.
@@ -32,13 +35,17 @@ export class Lane {
     this.#weight += weight;
   }
 
-  release(weight: number): void {
-    setTimeout(() => {
-      this.#weight -= weight;
-      for (const queued of [...this.#waiting].sort((a, b) => a.size - b.size)) {
-        if (this.#weight >= CAPACITY) return;
-        if (this.#waiting.delete(queued)) queued.begin(true);
-      }
-    }, weight / WEIGHT_PER_MS).unref();
+  release(weight: number, areOthersInHand: boolean): void {
+    const restMs = areOthersInHand ? weight / WEIGHT_PER_MS : 0;
+    if (restMs < 10 && this.#waiting.size === 0) this.#weight -= weight;
+    else setTimeout(() => this.#admitAfter(weight), restMs).unref();
+  }
+
+  #admitAfter(weight: number): void {
+    this.#weight -= weight;
+    for (const queued of [...this.#waiting].sort((a, b) => a.size - b.size)) {
+      if (this.#weight >= CAPACITY) return;
+      if (this.#waiting.delete(queued)) queued.begin(true);
+    }
   }
 }

@@ -160,6 +160,14 @@ test("an update of the densest object that etcd stores passes", async () => {
   expect((await post("/validate?timeout=30s", body)).response.allowed).toBe(true);
 });
 
+test("a Pod of 4 MiB passes", async () => {
+  const { post } = await serve();
+  const container = { name: "web", image: "example.com/web:1.2", env: [{ name: "REGION", value: "north-west" }] };
+  const containers = Array.from({ length: (4 * MiB) / JSON.stringify(container).length }, () => container);
+  const body = review({ object: { spec: { containers } } });
+  expect((await post("/validate?timeout=30s", body)).response.allowed).toBe(true);
+});
+
 test("marks within strings are no values", async () => {
   const { post } = await serve();
   const body = review({ object: { data: '{[,:"'.repeat(600_000) } });

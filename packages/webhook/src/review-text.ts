@@ -17,11 +17,10 @@ const ENVELOPE_DEPTH = 2;
 export const HEAD_LENGTH = 1024;
 
 /**
- * The most structure in one object: its characters, less white space and all but the first three of each string.
- * That covers all the JSON that fits in the 1.5 MiB that etcd stores, while 32 MiB of `{},` would fill 700 MB of heap.
+ * The most structure in one object: its characters, less white space and the text within strings. That covers all the
+ * JSON that fits in the 1.5 MiB that etcd stores, and a usual Pod of 5 MB; 32 MiB of `{},` would fill 700 MB of heap.
  */
 const MAX_STRUCTURE = 1_600_000;
-const COUNTED_OF_A_STRING = '"abc"'.length;
 
 /** So many characters of text take about the heap that one of structure does. */
 const TEXT_PER_STRUCTURE = 48;
@@ -32,9 +31,8 @@ export function weighReview(text: string): number {
   for (let i = 0; i < text.length; i++) {
     const char = text.charAt(i);
     if (char === '"') {
-      const start = i;
-      i = endOfJsonString(text, start);
-      structure += Math.min(i + 1 - start, COUNTED_OF_A_STRING);
+      i = endOfJsonString(text, i);
+      structure += 2;
     } else if (char > " ") {
       structure++;
       if (char === "}" || char === "]") depth--;

@@ -3,7 +3,7 @@ import { creating, HERE, POD, reviewOf } from "./reviews.js";
 
 const MiB = 2 ** 20;
 const MAX_BYTES = 32 * MiB;
-/** The characters of structure that an object may have, less those of the rest of it. A string counts five at most. */
+/** The characters of structure that an object may have, less those of the rest of it. A string counts two. */
 const STRUCTURE = 1_600_000 - 3000;
 
 export interface Body {
@@ -98,13 +98,13 @@ export const BODIES: Body[] = [
   },
   {
     name: "the most keys",
-    text: () => widget(`{${times(STRUCTURE / 9, (i) => `${key(i)}:""`)}}`),
+    text: () => widget(`{${times(STRUCTURE / 6, (i) => `${key(i)}:""`)}}`),
     outcomes: ALLOWED,
     floods: true,
   },
   {
     name: "the most unlike objects",
-    text: () => widget(`[${times(STRUCTURE / 11, (i) => `{${key(i)}:""}`)}]`),
+    text: () => widget(`[${times(STRUCTURE / 8, (i) => `{${key(i)}:""}`)}]`),
     outcomes: ALLOWED,
   },
   {
@@ -115,7 +115,7 @@ export const BODIES: Body[] = [
   },
   {
     name: "the most numbered keys",
-    text: () => widget(list(STRUCTURE / 11, '{"1000":""}')),
+    text: () => widget(list(STRUCTURE / 8, '{"1000":""}')),
     outcomes: ALLOWED,
   },
   {
@@ -130,21 +130,21 @@ export const BODIES: Body[] = [
     text: () => widget(list(STRUCTURE / 3, "{}"), "parts"),
     outcomes: INVALID,
   },
-  { name: "the most items of a set", text: () => widget(`[${times(STRUCTURE / 6, key)}]`, "tags"), outcomes: ALLOWED },
+  { name: "the most items of a set", text: () => widget(`[${times(STRUCTURE / 3, key)}]`, "tags"), outcomes: ALLOWED },
   {
     name: "the most fields to prune",
-    text: () => widget(list(STRUCTURE / 11, '{"x":""}'), "parts"),
+    text: () => widget(list(STRUCTURE / 8, '{"x":""}'), "parts"),
     outcomes: INVALID,
   },
   {
     name: "the most labels",
-    text: () => pod({ labels: HERE }, `{${times(STRUCTURE / 9, (i) => `${key(i)}:""`)}}`),
+    text: () => pod({ labels: HERE }, `{${times(STRUCTURE / 6, (i) => `${key(i)}:""`)}}`),
     outcomes: ALLOWED,
   },
   { name: "150,000 finalizers", text: () => finalizerRemoval(150_000), outcomes: ALLOWED },
   {
     name: "the most containers",
-    text: () => pod({ containers: HERE }, `[${times(STRUCTURE / 24, (i) => `{"name":${key(i)},"image":"a"}`)}]`),
+    text: () => pod({ containers: HERE }, `[${times(STRUCTURE / 14, (i) => `{"name":${key(i)},"image":"a"}`)}]`),
     outcomes: INVALID,
     floods: true,
   },
