@@ -4,6 +4,9 @@ import type { Subject } from "./subject.js";
 /** An item is filed once for each combination of its guards' values, so further guards are left to the full test. */
 const MAX_COMBINATIONS = 256;
 
+/** Up to so many guarded keys are looked up in the labels. Past that the labels are listed, however many they are. */
+const FEW_KEYS = 8;
+
 /** By key, then by value, where undefined stands for any value. */
 type Branches<T> = Map<string, Map<string | undefined, GuardTree<T>>>;
 
@@ -62,8 +65,9 @@ function follow<T>(
   subject: Subject,
   found: (readonly T[])[],
 ): void {
-  for (const key in labels) {
-    const byValue = branches.get(key);
+  if (!labels) return;
+  for (const key of branches.size <= FEW_KEYS ? branches.keys() : Object.keys(labels)) {
+    const byValue = Object.hasOwn(labels, key) ? branches.get(key) : undefined;
     byValue?.get(labels[key])?.collect(subject, found);
     byValue?.get(undefined)?.collect(subject, found);
   }

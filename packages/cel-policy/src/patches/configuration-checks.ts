@@ -4,54 +4,67 @@ import { keyOf } from "./list-keys.js";
 
 /** Why an apply configuration cannot be merged into an object; undefined if it can. */
 export function checkConfiguration(configuration: unknown, object: unknown, shape: Shape): string | undefined {
-  const misfits = [...findMisfits(configuration, shape, "", true)];
+  const misfits = findMisfits(configuration, shape, true);
   if (misfits.length > 0) return `failed to convert patch object to typed object: ${listed(misfits)}`;
 
   const atomics = [...findAtomics(configuration, shape, "")];
   if (atomics.length > 0) {
     return `invalid ApplyConfiguration: may not mutate atomic arrays, maps or structs: ${atomics.join(", ")}`;
   }
-  const flaws = [...findMisfits(object, shape, "", false)];
+  const flaws = findMisfits(object, shape, false);
   return flaws.length > 0 ? `failed to convert original object to typed object: ${listed(flaws)}` : undefined;
 }
 
 const listed = (faults: string[]): string => (faults.length > 1 ? ["errors:", ...faults].join("\n  ") : faults.join());
 
 /** Unless `strict`, unknown fields pass: the object may come from a newer cluster. */
-function* findMisfits(value: unknown, shape: Shape, path: string, strict: boolean): Generator<string> {
-  if (value == null || shape.type === "any") return;
-  if (shape.type === "list") {
-    if (Array.isArray(value)) yield* findListMisfits(value, shape, path, strict);
-    else yield `${path}: expected list, got ${typeName(value)}`;
-  } else if (shape.type !== "object") {
-    const { fits, words } = SCALARS[shape.type];
-    if (!fits.includes(typeof value)) yield `${path}: expected ${words}, got ${typeName(value)}`;
-  } else if (!isRecord(value)) {
-    yield `${path}: expected map, got ${typeName(value)}`;
-  } else {
-    for (const [key, child] of Object.entries(value)) {
-      const childShape = shapeAt(shape, key);
-      if (childShape) yield* findMisfits(child, childShape, `${path}.${key}`, strict);
-      else if (strict) yield `${path}.${key}: field not declared in schema`;
-    }
-  }
-}
+function findMisfits(root: unknown, rootShape: Shape, strict: boolean): string[] {
+  const misfits: string[] = [];
 
-function* findListMisfits(items: unknown[], shape: ListShape, path: string, strict: boolean): Generator<string> {
-  const keys = new Set<string>();
-  for (const [i, item] of items.entries()) {
-    const key = shape.listType === "atomic" ? `[${i}]` : keyOf(item, shape);
-    if (shape.listType === "map" && !isRecord(item)) {
-      yield `${path}: element ${i}: associative list with keys may not have non-map elements`;
-    } else if (key === "[]") {
-      const fields = shape.keys.map((field) => `"${field}"`).join(" ");
-      yield `${path}: element ${i}: associative list with keys has an element that omits all key fields [${fields}] (and doesn't have default values for any key fields)`;
+  function visit(value: unknown, shape: Shape, path: string): void {
+    if (value == null || shape.type === "any") return;
+    if (shape.type === "list") {
+      if (Array.isArray(value)) visitItems(value, shape, path);
+      else misfits.push(`${path}: expected list, got ${typeName(value)}`);
+    } else if (shape.type !== "object") {
+      const { fits, words } = SCALARS[shape.type];
+      if (!fits.includes(typeof value)) misfits.push(`${path}: expected ${words}, got ${typeName(value)}`);
+    } else if (!isRecord(value)) {
+      misfits.push(`${path}: expected map, got ${typeName(value)}`);
     } else {
-      if (keys.has(key)) yield `${path}: duplicate entries for key ${key}`;
-      keys.add(key);
-      yield* findMisfits(item, shape.items, path + key, strict);
+      for (const key of Object.keys(value)) {
+        const childShape = shapeAt(shape, key);
+        if (childShape) visit(value[key], childShape, `${path}.${key}`);
+        else if (strict) misfits.push(`${path}.${key}: field not declared in schema`);
+      }
     }
   }
+
+  function visitItems(items: unknown[], shape: ListShape, path: string): void {
+    if (shape.listType === "atomic") {
+      items.forEach((item, i) => visit(item, shape.items, `${path}[${i}]`));
+      return;
+    }
+    const keys = new Set<string>();
+    for (const [i, item] of items.entries()) {
+      const key = keyOf(item, shape);
+      if (shape.listType === "map" && !isRecord(item)) {
+        misfits.push(`${path}: element ${i}: associative list with keys may not have non-map elements`);
+      } else if (key === "[]") {
+        const fields = shape.keys.map((field) => `"${field}"`).join(" ");
+        misfits.push(
+          `${path}: element ${i}: associative list with keys has an element that omits all key fields [${fields}] (and doesn't have default values for any key fields)`,
+        );
+      } else {
+        if (keys.has(key)) misfits.push(`${path}: duplicate entries for key ${key}`);
+        keys.add(key);
+        visit(item, shape.items, path + key);
+      }
+    }
+  }
+
+  visit(root, rootShape, "");
+  return misfits;
 }
 
 const NUMERIC = { fits: ["number", "bigint"], words: "numeric (int or float)" };

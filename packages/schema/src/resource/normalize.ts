@@ -14,10 +14,10 @@ export function prune(value: unknown, schema: Schema): string[] {
     if (Array.isArray(value)) {
       value.forEach((item, i) => visit(item, schema?.items, `${path}[${i}]`, isOpen));
     } else if (isRecord(value)) {
-      for (const [key, child] of Object.entries(value)) {
+      for (const key of Object.keys(value)) {
         if (schema?.isResource && RESOURCE_FIELDS.includes(key)) continue;
         if (schema?.properties.has(key) || schema?.keywords.additionalProperties !== undefined) {
-          visit(child, schemaUnder(schema, key), childPath(path, key), false);
+          visit(value[key], schemaUnder(schema, key), childPath(path, key), false);
         } else if (!isOpen) {
           if (removed.length < MAX_VIOLATIONS) removed.push(childPath(path, key));
           delete value[key];
@@ -40,7 +40,8 @@ export function fillDefaults(value: unknown, schema: Schema): void {
     for (const [key, { keywords }] of schema.properties) {
       if (keywords.default !== undefined && !Object.hasOwn(value, key)) setOwn(value, key, cloneJson(keywords.default));
     }
-    for (const [key, given] of Object.entries(value)) {
+    for (const key of Object.keys(value)) {
+      const given = value[key];
       const field = schemaUnder(schema, key);
       if (!field) continue;
       const child = given ?? insteadOfNull(field);

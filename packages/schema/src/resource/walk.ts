@@ -14,7 +14,8 @@ export function walk(
   if (Array.isArray(value)) {
     if (items) value.forEach((item, i) => walk(item, items, `${path}[${i}]`, visit));
   } else if (isRecord(value) && describesMembers(schema)) {
-    for (const [key, child] of Object.entries(value)) {
+    for (const key of Object.keys(value)) {
+      const child = value[key];
       const property = properties.get(key);
       if (property) walk(child, property, childPath(path, key), visit);
       else if (values) walk(child, values, `${path}[${key}]`, visit);

@@ -43,12 +43,11 @@ function collect(value: unknown, shape: Shape, path: string, problems: FieldProb
   } else if (!isRecord(value)) {
     problems.push(mistyped(path, "an object", value));
   } else {
-    for (const [key, child] of Object.entries(value)) {
+    for (const key of Object.keys(value)) {
       const field = shape.fields.get(key);
-      const fieldPath = childPath(path, key);
-      if (field) collect(child, field.shape, fieldPath, problems);
-      else if (shape.values) collect(child, shape.values, `${path}[${key}]`, problems);
-      else problems.push(unknown(fieldPath, key, shape.fields.keys()));
+      if (field) collect(value[key], field.shape, childPath(path, key), problems);
+      else if (shape.values) collect(value[key], shape.values, `${path}[${key}]`, problems);
+      else problems.push(unknown(childPath(path, key), key, shape.fields.keys()));
     }
   }
 }
