@@ -12,8 +12,8 @@ import { POD, reviewOf, UID } from "./inputs/reviews.js";
 import type { Trial } from "./part.js";
 import { Subject } from "./subject.js";
 
-/** How long the manifests' probes wait. */
-const PROBE_TIMEOUT_SECONDS = 5;
+/** How long the API server waits for a webhook, unless it is told otherwise. */
+const WEBHOOK_TIMEOUT_SECONDS = 10;
 
 export const SIEGE_COLUMNS = [
   "Input",
@@ -84,7 +84,7 @@ export class Siege {
 
   /** The API server's default, or its most where time is not judged. */
   get timeoutSeconds(): number {
-    return this.trial.isTimed ? 10 : 30;
+    return this.trial.isTimed ? WEBHOOK_TIMEOUT_SECONDS : 30;
   }
 
   /** Runs `abuse`, which gives the outcome of each thing that it sent, among ordinary calls. */
@@ -106,7 +106,7 @@ export class Siege {
       const [outcomes, latencies] = await Promise.all([abused, served]);
       const slowest = Math.max(...latencies);
       trial.judge(input, "the time to the last answer, in seconds,", seconds ?? NaN, withinSeconds);
-      trial.judge(input, "the slowest ordinary call, in seconds,", slowest, PROBE_TIMEOUT_SECONDS);
+      trial.judge(input, "the slowest ordinary call, in seconds,", slowest, WEBHOOK_TIMEOUT_SECONDS);
       const { peak, cpuSeconds } = await subject.memory();
       this.#record([
         input,

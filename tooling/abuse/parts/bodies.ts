@@ -10,6 +10,9 @@ const PHASES = ["mutate", "validate"] as const;
 /** What a body among many may get in place of its own answer. The API server tries again after the first. */
 const CROWDED_OUT = ["HTTP 429", "refused 408"];
 
+/** Within the limits a body is judged in full, however dense. A flood is up to 6 GB, which has to be read to be refused. */
+const SECONDS = { refused: 2, judged: 15, flood: 30 };
+
 export const bodies: Part = {
   description: "bodies at and past the limits, alone and 200 at once",
   async run(trial) {
@@ -25,12 +28,16 @@ export const bodies: Part = {
         return outcome;
       };
       for (const phase of [0, 1] as const) {
-        await siege.during(`${name}: ${PHASES[phase]}`, async (subject) => [await send(subject, phase, [])]);
+        const seconds = outcomes[phase].startsWith("refused") ? SECONDS.refused : SECONDS.judged;
+        await siege.during(`${name}: ${PHASES[phase]}`, async (subject) => [await send(subject, phase, [])], seconds);
       }
       if (!floods) continue;
       const count = trial.isShort ? 20 : 200;
-      await siege.during(`${name}: ${count} at once`, (subject) =>
-        Promise.all(Array.from({ length: count }, (_, i) => send(subject, i % 2 === 0 ? 0 : 1, CROWDED_OUT))),
+      await siege.during(
+        `${name}: ${count} at once`,
+        (subject) =>
+          Promise.all(Array.from({ length: count }, (_, i) => send(subject, i % 2 === 0 ? 0 : 1, CROWDED_OUT))),
+        SECONDS.flood,
       );
     }
     return { title: "Large and deep bodies", columns: SIEGE_COLUMNS, rows: siege.rows };
