@@ -107,7 +107,7 @@ test("the request is frozen unless every matching validator only reads", () => {
   const seen = [];
   const look = ({ object }) => (seen.push(Object.isFrozen(object.spec)), []);
   const reader = { ...validator("reader", look), readsOnly: true };
-  run([reader]);
-  run([reader, validator("other", look)]);
+  void run([reader]);
+  void run([reader, validator("other", look)]);
   expect(seen).toEqual([false, true, true]);
 });
