@@ -9,7 +9,8 @@ async function culpritOf(pluginOf: (isCaught: () => boolean) => Omit<Plugin, "na
   const end = new AbortController();
   onTestFinished(() => end.abort());
   await logStalls({ log: { ...silentLogger, error: (line) => lines.push(line) }, signal: end.signal, afterMs: 60 });
-  const caught = () => lines.find(({ at }) => at[0]?.includes("stalls.test.ts"));
+  // A loop of awaits can be caught where V8 knows no awaiting frame. A later line then has the name.
+  const caught = () => lines.find(({ policy, at }) => policy && at[0]?.includes("stalls.test.ts"));
   const giveUpAt = Date.now() + 30_000;
   const engine = new Engine();
   await engine.load([{ name: "spinner", ...pluginOf(() => caught() !== undefined || Date.now() > giveUpAt) }]);
