@@ -50,7 +50,7 @@ export function valuesOf({ values }: InstallModel): Values {
     ...WEBHOOK_DEFAULTS,
     allowFrom: [],
     // No CPU limit: throttling a webhook slows every write in the cluster.
-    resources: { requests: { cpu: "100m", memory: "192Mi" }, limits: { memory: "512Mi" } },
+    resources: { requests: { cpu: "100m", memory: "192Mi" }, limits: { memory: "1Gi" } },
     priorityClassName: "",
     nodeSelector: { "kubernetes.io/os": "linux" },
     tolerations: [],
