@@ -19,7 +19,7 @@ export interface Command {
 const TIMED = 'TIMEFORMAT="\n%3R %3U %3S"; time "$@"';
 
 /** Reading extra certificates can triple the cost of `node -e 0`, which would flatter every ratio to it. */
-const PLAIN_NODE = { NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined };
+export const PLAIN_NODE = { NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined };
 
 async function time(command: Command): Promise<{ cpuMs: number; wallMs: number }> {
   const args = ["-c", TIMED, "bash", process.execPath, ...command.args];

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { lintCustomResourceDefinition } from "@pratique/schema";
 import { stringify } from "yaml";
 import { run } from "../../control-plane/index.js";
+import { PLAIN_NODE } from "../commands.js";
 import { spread, times } from "../figures.js";
 import { routerCrd } from "../inputs/router-crd.js";
 import { PRATIQUE } from "../servers.js";
@@ -28,7 +29,7 @@ async function timeSides(title: string, sides: Side[], rounds: number): Promise<
 
 async function timeCommand(args: string[], expected: RegExp): Promise<number> {
   const start = performance.now();
-  const { status, stdout, stderr } = await run(process.execPath, [PRATIQUE, ...args]);
+  const { status, stdout, stderr } = await run(process.execPath, [PRATIQUE, ...args], { env: PLAIN_NODE });
   if (status !== 0 || !expected.test(stdout)) throw new Error(`pratique ${args.join(" ")} gave:\n${stdout}${stderr}`);
   return performance.now() - start;
 }
