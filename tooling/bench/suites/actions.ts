@@ -4,9 +4,10 @@ import type { BarGroup } from "../chart.js";
 import { compare, type Side } from "../compare.js";
 import { megabytes, microseconds, ratioTable } from "../figures.js";
 import { inputPath } from "../files.js";
+import { floorSide } from "../floor-side.js";
 import type { Server } from "../load.js";
 import { PEPR_VERSION, startPepr } from "../peers/pepr.js";
-import { startFloor, startPratique } from "../servers.js";
+import { startPratique } from "../servers.js";
 import { median, ratios } from "../statistics.js";
 import type { Bench, Outcome, Suite } from "../suite.js";
 
@@ -65,13 +66,7 @@ function lesser(usual: number[], quiet: number[]): number[] {
 
 async function measure(bench: Bench): Promise<Outcome> {
   const { review } = bench;
-  const floor: Side = {
-    name: "The floor",
-    server: await startFloor(bench),
-    review,
-    phase: "validate",
-    check: checkAllowed,
-  };
+  const floor = await floorSide(bench);
   const few = await sidesOf(bench, "Pratique", await serve(bench, "actions", FEW));
   const many = await sidesOf(bench, "Pratique, 980 more bindings", await serve(bench, "more-actions", MANY));
   const light = labelling(bench, "Pratique", await serve(bench, "label-actions", LIGHT));

@@ -1,15 +1,15 @@
 import { equal } from "node:assert/strict";
 import { basename, resolve } from "node:path";
 import { eventually } from "../../control-plane/index.js";
-import { checkAllowed } from "../action-checks.js";
 import { checkAgrees, checkOffline, type Offline } from "../cel-checks.js";
 import { compare, type Side } from "../compare.js";
 import { fraction, microseconds, spread, times } from "../figures.js";
 import { save, saveList } from "../files.js";
+import { floorSide } from "../floor-side.js";
 import { POD_POLICIES } from "../inputs/pod-policies.js";
 import { ask } from "../load.js";
 import { startApiServer } from "../peers/api-server.js";
-import { startFloor, startPratique } from "../servers.js";
+import { startPratique } from "../servers.js";
 import { differences, median, ratios } from "../statistics.js";
 import type { Bench, Outcome, Suite } from "../suite.js";
 
@@ -46,13 +46,7 @@ async function measure(bench: Bench): Promise<Outcome> {
   const policies = options.policies ? resolve(options.policies) : saveList(bench, "policies.json", POD_POLICIES);
   const offline = await checkOffline(save(bench, "review.json", review), policies);
   const peers = bench.hasPeers ? await apiServerSides(bench, policies, offline) : undefined;
-  const floor: Side = {
-    name: "The floor",
-    server: await startFloor(bench),
-    review,
-    phase: "validate",
-    check: checkAllowed,
-  };
+  const floor = await floorSide(bench);
   const ours: Side = {
     ...floor,
     name: "Pratique",

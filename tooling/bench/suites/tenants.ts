@@ -4,9 +4,10 @@ import { checkAllowed } from "../action-checks.js";
 import { compare, type Side } from "../compare.js";
 import { ratioTable } from "../figures.js";
 import { saveList } from "../files.js";
+import { floorSide } from "../floor-side.js";
 import { ingress, population } from "../inputs/tenants.js";
 import { type Answer, ask, type Server } from "../load.js";
-import { startFloor, startPratique } from "../servers.js";
+import { startPratique } from "../servers.js";
 import type { Bench, Suite } from "../suite.js";
 
 interface Review {
@@ -20,7 +21,7 @@ export default {
     "a Pod and an Ingress under one Tenant, alone and among 1,000 Tenants, 10,000 namespaces and 50,000 Ingresses",
   async run(bench) {
     const pod = bench.review;
-    const floor = await startFloor(bench);
+    const base = await floorSide(bench);
     const few = await startAmong(bench, "one-tenant", 1, 1, 1);
     const many = await startAmong(bench, "many-tenants", 1000, 10, 5);
     for (const server of [few, many]) await checkAllRulesRun(server, pod);
@@ -30,7 +31,6 @@ export default {
       { ...work, name: `${name}, among many`, server: many },
     ];
     const validate = { review: pod, phase: "validate", check: checkAllowed } as const;
-    const base = { ...validate, name: "The floor", server: floor };
     const validating = sidesOf("Validate a Pod", validate);
     const mutating = sidesOf("Mutate a Pod", { review: pod, phase: "mutate", check: checkMutated });
     const routing = sidesOf("Validate an Ingress", {
