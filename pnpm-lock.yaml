@@ -117,12 +117,24 @@ importers:
       '@pratique/loader':
         specifier: workspace:^
         version: link:../../packages/loader
+      '@pratique/offline':
+        specifier: workspace:^
+        version: link:../../packages/offline
+      '@pratique/pepr':
+        specifier: workspace:^
+        version: link:../../packages/pepr
       '@pratique/registration':
         specifier: workspace:^
         version: link:../../packages/registration
+      '@pratique/reports':
+        specifier: workspace:^
+        version: link:../../packages/reports
       '@pratique/server':
         specifier: workspace:^
         version: link:../server
+      '@pratique/testing':
+        specifier: workspace:^
+        version: link:../../packages/testing
       '@types/ramda':
         specifier: ^0.31.1
         version: 0.31.1
@@ -192,12 +204,21 @@ importers:
       '@pratique/engine':
         specifier: workspace:^
         version: link:../../packages/engine
+      '@pratique/exceptions':
+        specifier: workspace:^
+        version: link:../../packages/exceptions
       '@pratique/kube':
         specifier: workspace:^
         version: link:../../packages/kube
       '@pratique/loader':
         specifier: workspace:^
         version: link:../../packages/loader
+      '@pratique/offline':
+        specifier: workspace:^
+        version: link:../../packages/offline
+      '@pratique/policy-reports':
+        specifier: workspace:^
+        version: link:../../packages/policy-reports
       '@pratique/registration':
         specifier: workspace:^
         version: link:../../packages/registration
@@ -216,6 +237,24 @@ importers:
       '@pratique/webhook':
         specifier: workspace:^
         version: link:../../packages/webhook
+      '@pratique/worker-pool':
+        specifier: workspace:^
+        version: link:../../packages/worker-pool
+
+  packages/built-in:
+    dependencies:
+      '@pratique/core':
+        specifier: workspace:^
+        version: link:../core
+      '@pratique/matcher':
+        specifier: workspace:^
+        version: link:../matcher
+      '@pratique/pod-security':
+        specifier: workspace:^
+        version: link:../pod-security
+      '@pratique/schema':
+        specifier: workspace:^
+        version: link:../schema
 
   packages/capability:
     dependencies:
@@ -274,6 +313,18 @@ importers:
         specifier: workspace:^
         version: link:../validate
 
+  packages/exceptions:
+    dependencies:
+      '@pratique/cel-policy':
+        specifier: workspace:^
+        version: link:../cel-policy
+      '@pratique/core':
+        specifier: workspace:^
+        version: link:../core
+      '@pratique/matcher':
+        specifier: workspace:^
+        version: link:../matcher
+
   packages/kube:
     dependencies:
       '@kubernetes/client-node':
@@ -316,6 +367,84 @@ importers:
         specifier: ^3.1.2
         version: 3.1.2
 
+  packages/offline:
+    dependencies:
+      '@pratique/built-in':
+        specifier: workspace:^
+        version: link:../built-in
+      '@pratique/cel-policy':
+        specifier: workspace:^
+        version: link:../cel-policy
+      '@pratique/core':
+        specifier: workspace:^
+        version: link:../core
+      '@pratique/engine':
+        specifier: workspace:^
+        version: link:../engine
+      '@pratique/exceptions':
+        specifier: workspace:^
+        version: link:../exceptions
+      '@pratique/loader':
+        specifier: workspace:^
+        version: link:../loader
+      '@pratique/pod-security':
+        specifier: workspace:^
+        version: link:../pod-security
+      '@pratique/presets':
+        specifier: workspace:^
+        version: link:../presets
+      '@pratique/schema':
+        specifier: workspace:^
+        version: link:../schema
+      '@pratique/tenant-rules':
+        specifier: workspace:^
+        version: link:../tenant-rules
+      '@pratique/watch-queue':
+        specifier: workspace:^
+        version: link:../watch-queue
+
+  packages/pepr:
+    dependencies:
+      '@pratique/capability':
+        specifier: workspace:^
+        version: link:../capability
+      '@pratique/core':
+        specifier: workspace:^
+        version: link:../core
+      '@pratique/loader':
+        specifier: workspace:^
+        version: link:../loader
+
+  packages/pod-security:
+    dependencies:
+      '@pratique/core':
+        specifier: workspace:^
+        version: link:../core
+
+  packages/policy-reports:
+    dependencies:
+      '@pratique/core':
+        specifier: workspace:^
+        version: link:../core
+      '@pratique/engine':
+        specifier: workspace:^
+        version: link:../engine
+      '@pratique/matcher':
+        specifier: workspace:^
+        version: link:../matcher
+      '@pratique/watch-queue':
+        specifier: workspace:^
+        version: link:../watch-queue
+
+  packages/presets:
+    dependencies:
+      '@pratique/core':
+        specifier: workspace:^
+        version: link:../core
+      '@pratique/pod-security':
+        specifier: workspace:^
+        version: link:../pod-security
+
   packages/registration:
     dependencies:
       '@pratique/core':
@@ -333,6 +462,27 @@ importers:
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
+
+  packages/reports:
+    dependencies:
+      '@pratique/core':
+        specifier: workspace:^
+        version: link:../core
+      '@pratique/engine':
+        specifier: workspace:^
+        version: link:../engine
+      '@pratique/schema':
+        specifier: workspace:^
+        version: link:../schema
+      diff:
+        specifier: ^8.0.1
+        version: 8.0.4
+      js-yaml:
+        specifier: ^5.6.1
+        version: 5.6.1
+      picocolors:
+        specifier: ^1.1.1
+        version: 1.1.1
 
   packages/schema:
     dependencies:
@@ -357,6 +507,24 @@ importers:
       re2js:
         specifier: 2.10.0
         version: 2.10.0
+
+  packages/testing:
+    dependencies:
+      '@pratique/core':
+        specifier: workspace:^
+        version: link:../core
+      '@pratique/engine':
+        specifier: workspace:^
+        version: link:../engine
+      '@pratique/loader':
+        specifier: workspace:^
+        version: link:../loader
+      '@pratique/offline':
+        specifier: workspace:^
+        version: link:../offline
+      '@pratique/reports':
+        specifier: workspace:^
+        version: link:../reports
 
   packages/tls:
     dependencies:
@@ -393,6 +561,12 @@ importers:
       prom-client:
         specifier: ^15.1.3
         version: 15.1.3
+
+  packages/worker-pool:
+    dependencies:
+      '@pratique/core':
+        specifier: workspace:^
+        version: link:../core
 
   tooling:
     devDependencies:

@@ -21,6 +21,28 @@ const mayImport = {
   kube: ["core"],
   "watch-queue": ["core", "matcher"],
   registration: ["core", "matcher", "tls", "watch-queue"],
+  offline: [
+    "built-in",
+    "cel-policy",
+    "core",
+    "engine",
+    "exceptions",
+    "loader",
+    "pod-security",
+    "presets",
+    "schema",
+    "tenant-rules",
+    "watch-queue",
+  ],
+  reports: ["core", "engine", "schema"],
+  testing: ["core", "engine", "loader", "offline", "reports"],
+  pepr: ["capability", "core", "loader"],
+  exceptions: ["cel-policy", "core", "matcher"],
+  "policy-reports": ["core", "engine", "matcher", "watch-queue"],
+  "worker-pool": ["core"],
+  "built-in": ["core", "matcher", "pod-security", "schema"],
+  "pod-security": ["core"],
+  presets: ["core", "pod-security"],
 };
 
 const tests = ["**/*.test.ts", "**/*.fixture.ts"];

@@ -1,7 +1,7 @@
 import type { UserInfo } from "@pratique/core";
+import { impersonated } from "@pratique/offline";
 import type { Command } from "commander";
 import { ListOption, parseNamespace } from "./policy-flags.js";
-import { impersonated } from "./user.js";
 
 /** Who applies a manifest, and where. */
 export interface ApplierFlags extends UserFlags {

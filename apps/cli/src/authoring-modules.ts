@@ -7,7 +7,7 @@ import type * as Pepr from "./pepr.js";
 export async function provideAuthoringModules(host: Host): Promise<Record<string, unknown>> {
   const capability = await import("@pratique/capability");
   capability.attachHost(host);
-  const ownNames = await import("./pepr/own-names.js");
+  const { installationOf, ...ownNames } = await import("@pratique/pepr");
   // Only a module that imports Pepr pays for these libraries. It may use `require`, so they cannot be awaited.
   const load = createRequire(import.meta.url);
   const pepr = (): typeof Pepr => ({

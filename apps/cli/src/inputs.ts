@@ -1,5 +1,5 @@
 import { InputError, type SourceDocument } from "@pratique/core";
-import { printNotice } from "./reports/terminal.js";
+import { printNotice } from "@pratique/reports";
 
 /** The documents that a command is to judge. `otherPaths` are those of its options, which may want `-` too. */
 export async function readInputs(paths: string[], otherPaths: string[] = []): Promise<SourceDocument[]> {

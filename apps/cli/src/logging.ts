@@ -8,11 +8,10 @@ import {
   silentLogger,
   stringifyJson,
 } from "@pratique/core";
+import { hanging, maskLog } from "@pratique/reports";
 import { type Command, Option } from "commander";
 import type Pino from "pino";
 import type PinoPretty from "pino-pretty";
-import { maskLog } from "./log-mask.js";
-import { hanging } from "./reports/terminal.js";
 import { dropUnreadOutput } from "./standard-streams.js";
 
 export const LEVELS = ["trace", "debug", "info", "warn", "error", "fatal", "silent"] as const;

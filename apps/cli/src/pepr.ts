@@ -4,6 +4,23 @@ import type * as Ramda from "ramda";
 import ramda from "ramda/dist/ramda";
 
 export { StatusCodes as fetchStatus } from "http-status-codes";
-export * from "./pepr/own-names.js";
+export {
+  a,
+  Capability,
+  fetch,
+  type FetchResponse,
+  K8s,
+  kind,
+  Log,
+  metricsCollector,
+  type ModuleConfig,
+  type ModuleOptions,
+  PeprModule,
+  PeprMutateRequest,
+  PeprUtils,
+  PeprValidateRequest,
+  RegisterKind,
+  sdk,
+} from "@pratique/pepr";
 
 export const R: typeof Ramda = ramda;

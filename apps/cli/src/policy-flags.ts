@@ -1,5 +1,5 @@
 import { ERROR_POLICIES, type ErrorPolicy, InputError, isDnsLabel } from "@pratique/core";
-import type { PolicyOptions } from "@pratique/server";
+import type { PolicyOptions } from "@pratique/offline";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { provideAuthoringModules } from "./authoring-modules.js";
 import { checkSubject, type TenantFlags, tenantSettingsOf } from "./tenant-flags.js";

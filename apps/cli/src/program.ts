@@ -1,4 +1,5 @@
 import { createRequire } from "node:module";
+import { printError } from "@pratique/reports";
 import { Command, CommanderError } from "commander";
 import { addBuildCommand } from "./commands/build.js";
 import { addCheckCommand } from "./commands/check.js";
@@ -10,7 +11,6 @@ import { addServeCommand } from "./commands/serve.js";
 import { addUninstallCommand } from "./commands/uninstall.js";
 import { addTestCommand } from "./commands/test.js";
 import { ExitStatus } from "./exit-status.js";
-import { printError } from "./reports/terminal.js";
 import { flushStandardStreams, guardStandardStreams } from "./standard-streams.js";
 
 /** Runs the command line of this process, and ends the process. */

@@ -2,9 +2,8 @@ import { Console } from "node:console";
 import { writeFileSync, writeSync } from "node:fs";
 import { Socket } from "node:net";
 import { Writable } from "node:stream";
+import { maskLog, printable, withoutCiCommands } from "@pratique/reports";
 import { LogBacklog } from "./log-backlog.js";
-import { maskLog } from "./log-mask.js";
-import { printable, withoutCiCommands } from "./reports/terminal.js";
 
 type StandardStream = NodeJS.WriteStream & { fd: number; _handle?: { setBlocking?(blocking: boolean): unknown } };
 

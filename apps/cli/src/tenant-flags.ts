@@ -1,4 +1,4 @@
-import type { PolicyOptions } from "@pratique/server";
+import type { PolicyOptions } from "@pratique/offline";
 import { InvalidArgumentError } from "commander";
 
 type TenantSettings = NonNullable<PolicyOptions["tenants"]>;

@@ -1,13 +1,18 @@
 import { AssertionError } from "node:assert";
-import type { CheckerOptions } from "@pratique/server";
+import type { CheckerOptions } from "@pratique/offline";
+import { type CheckResult, SHOW_SECRETS, toCheckResult } from "@pratique/reports";
+import {
+  describeFailure,
+  type Expectation,
+  type Failure,
+  failuresOf,
+  play,
+  readScenario,
+  readTests,
+  runTest,
+  type Scenario,
+} from "@pratique/testing";
 import { provideAuthoringModules } from "./authoring-modules.js";
-import { type CheckResult, toCheckResult } from "./reports/check-result.js";
-import { SHOW_SECRETS } from "./reports/redaction.js";
-import { describeFailure } from "./reports/test-report.js";
-import { type Failure, failuresOf } from "./test/expectation.js";
-import { runTest } from "./test/run.js";
-import { play } from "./test/scenario.js";
-import { type Expectation, readScenario, readTests, type Scenario } from "./test/test-file.js";
 
 export type { CheckResult, Expectation, Scenario };
 

@@ -1,11 +1,19 @@
-export { type Checker, type CheckerOptions, createChecker } from "./checker.js";
-export { type CostedLint, lintWithCosts } from "./costs.js";
-export { type Evaluated, evaluateExpression, type ExpressionOptions } from "./expression.js";
-export type { FormatOptions } from "./formats.js";
-export { lintDocument } from "./lint.js";
+export {
+  type Checker,
+  type CheckerOptions,
+  type CostedLint,
+  createChecker,
+  type Evaluated,
+  evaluateExpression,
+  type ExpressionOptions,
+  type FormatOptions,
+  lintDocument,
+  lintWithCosts,
+  type Packed,
+  packPolicies,
+  type PolicyOptions,
+} from "@pratique/offline";
 export type { ClusterAccess } from "./live.js";
-export { type Server, type ServerOptions, startServer } from "./server.js";
-export type { PolicyOptions } from "./sources.js";
 export { removeInstallation } from "./removal.js";
 export { scanCluster, type ScanOptions } from "./scan.js";
-export { type Packed, packPolicies } from "./packing.js";
+export { type Server, type ServerOptions, startServer } from "./server.js";

@@ -1,8 +1,7 @@
 import { type Connection, type Host, InputError, type Plugin } from "@pratique/core";
 import { HttpKubeClient, inCluster, type InClusterOptions, loadKubeconfig } from "@pratique/kube";
+import { isTenant, loadPoliciesFor, type PolicyOptions } from "@pratique/offline";
 import { LiveCluster, provisionFor, SharedInformers } from "@pratique/watch-queue";
-import { isTenant } from "./formats.js";
-import { loadPoliciesFor, type PolicyOptions } from "./sources.js";
 
 export type ClusterAccess = { kubeconfig: string } | { inCluster: InClusterOptions };
 

@@ -6,8 +6,8 @@ import {
   resourcesDefinedBy,
 } from "@pratique/core";
 import { loadBundle, PolicyWatch, readBundle } from "@pratique/loader";
+import { loadPoliciesFor, loadSources, type PolicyOptions, type Sources } from "@pratique/offline";
 import type { Live } from "./live.js";
-import { loadPoliciesFor, loadSources, type PolicyOptions, type Sources } from "./sources.js";
 
 export interface PolicySourceOptions extends PolicyOptions {
   /** What `pratique build` made. It is run only if it has this hash. */

@@ -1,8 +1,8 @@
 import { createHost, type KubeObject, type Logger, type UserInfo } from "@pratique/core";
 import { Engine, survey, type SurveyOptions, type SurveyTotals, SurveyView } from "@pratique/engine";
 import { useVariables, type Variables } from "@pratique/loader";
+import { loadPoliciesFor, type PolicyOptions } from "@pratique/offline";
 import type { ClusterAccess } from "./live.js";
-import { loadPoliciesFor, type PolicyOptions } from "./sources.js";
 
 export interface ScanOptions
   extends

@@ -1,10 +1,10 @@
 import { join, relative, sep } from "node:path";
 import { Cidr, createHost, InputError } from "@pratique/core";
+import { installationOf } from "@pratique/pepr";
+import { printable, printNotice } from "@pratique/reports";
 import { type Command, InvalidArgumentError, type Option } from "commander";
 import { link } from "../linking.js";
-import { installationOf } from "../pepr/installation.js";
 import { addPolicyOptions, ListOption, type PolicyFlags, policyOptionsOf } from "../policy-flags.js";
-import { printable, printNotice } from "../reports/terminal.js";
 import {
   addInstallationOptions,
   addWebhookOptions,
@@ -53,7 +53,7 @@ async function build(flags: BuildFlags, serveArguments: string[], version: strin
   const options = policyOptionsOf(flags.tenants ? { policies: [], ...flags } : flags, printNotice);
   checkFlags(flags);
   const provided = async (): Promise<string[]> => Object.keys((await options.provide?.(createHost())) ?? {});
-  const { packPolicies } = await import("@pratique/server");
+  const { packPolicies } = await import("@pratique/offline");
   const { bundle, plugins, needs, usesTenants } = await packPolicies(options, async (entry) =>
     link(entry, await provided()),
   );

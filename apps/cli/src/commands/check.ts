@@ -1,15 +1,20 @@
+import {
+  type Checked,
+  checkReport,
+  FORMATS,
+  type Judge,
+  maskingSecrets,
+  NO_COLORS,
+  printNotice,
+  SHOW_SECRETS,
+} from "@pratique/reports";
 import type { Command } from "commander";
 import { addApplierOptions, type ApplierFlags, userOf } from "../applier-flags.js";
 import { ExitStatus } from "../exit-status.js";
 import { readInputs } from "../inputs.js";
 import { addLogOptions, deferredLogger, type LogFlags } from "../logging.js";
+import { addOutputOption, type OutputFlags, printReport } from "../output.js";
 import { addPolicyOptions, type PolicyFlags, policyOptionsOf } from "../policy-flags.js";
-import { checkReport } from "../reports/check-report.js";
-import type { Checked } from "../reports/check-result.js";
-import { addOutputOption, FORMATS, type OutputFlags, printReport } from "../reports/output.js";
-import { SHOW_SECRETS } from "../reports/redaction.js";
-import { NO_COLORS, printNotice } from "../reports/terminal.js";
-import { type Judge, maskingSecrets } from "../masking.js";
 import { containStrayErrors } from "../stray-errors.js";
 
 interface CheckFlags extends PolicyFlags, ApplierFlags, LogFlags, OutputFlags<"yaml"> {
@@ -33,7 +38,7 @@ async function check(paths: string[], flags: CheckFlags): Promise<void> {
   containStrayErrors(log);
   const options = policyOptionsOf(flags, printNotice);
   const documents = await readInputs(paths, [...options.policies, ...(options.cluster ?? [])]);
-  const { createChecker } = await import("@pratique/server");
+  const { createChecker } = await import("@pratique/offline");
   const checker = await createChecker({
     ...options,
     namespace: flags.namespace,
@@ -56,7 +61,7 @@ async function check(paths: string[], flags: CheckFlags): Promise<void> {
 
 /** The admitted manifests go down the pipe, and whatever the policies had to say goes to the user. */
 async function printManifests(checked: Checked[]): Promise<void> {
-  process.stdout.write((await import("../reports/mutated-manifests.js")).renderManifests(checked));
+  process.stdout.write((await import("@pratique/reports")).renderManifests(checked));
   if (checked.every(({ outcome }) => outcome.findings.length === 0 && !outcome.steps)) return;
   process.stderr.write(await checkReport(checked).text(NO_COLORS));
 }

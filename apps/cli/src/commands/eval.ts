@@ -1,14 +1,12 @@
 import { InputError, type KubeObject, stringifyJson } from "@pratique/core";
-import type { Evaluated } from "@pratique/server";
+import type { Evaluated } from "@pratique/offline";
+import { hanging, jsonText, maskOf, objectsIn, printable, printNotice } from "@pratique/reports";
 import type { Command } from "commander";
 import { addApplierOptions, type ApplierFlags, userOf } from "../applier-flags.js";
 import { ExitStatus } from "../exit-status.js";
 import { readInputs } from "../inputs.js";
+import { addOutputOption, type OutputFlags } from "../output.js";
 import { ListOption } from "../policy-flags.js";
-import { addOutputOption, jsonText, type OutputFlags } from "../reports/output.js";
-import { maskOf } from "../reports/secret-mask.js";
-import { hanging, printable, printNotice } from "../reports/terminal.js";
-import { objectsIn } from "../masking.js";
 import { addVersionOption, type VersionFlags } from "../version-flag.js";
 
 interface EvalFlags extends ApplierFlags, VersionFlags, OutputFlags {
@@ -33,7 +31,7 @@ async function evaluate(expression: string, flags: EvalFlags): Promise<void> {
   const documents = object ? await readInputs(object, [...cluster, flags.params ?? ""]) : [];
   const params = flags.params === undefined ? undefined : await readParams(flags.params, cluster);
   const options = { cluster, params, namespace, kubernetesVersion, user: userOf(flags), notice: printNotice };
-  const { evaluateExpression } = await import("@pratique/server");
+  const { evaluateExpression } = await import("@pratique/offline");
   // A value is what the user asked for, but an error may quote a Secret by chance.
   const results = (await evaluateExpression(expression, documents, options)).map((result, i) => {
     if (!("error" in result)) return result;

@@ -1,5 +1,5 @@
+import { printable } from "@pratique/reports";
 import type { Command } from "commander";
-import { printable } from "../reports/terminal.js";
 
 export function addInitCommand(program: Command): void {
   program

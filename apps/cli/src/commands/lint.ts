@@ -1,9 +1,8 @@
+import { lintReport, type LintResult, resourceOf } from "@pratique/reports";
 import type { Command } from "commander";
 import { ExitStatus } from "../exit-status.js";
 import { readInputs } from "../inputs.js";
-import { lintReport, type LintResult } from "../reports/lint.js";
-import { addOutputOption, type OutputFlags, printReport } from "../reports/output.js";
-import { resourceOf } from "../reports/resource.js";
+import { addOutputOption, type OutputFlags, printReport } from "../output.js";
 import { addVersionOption, type VersionFlags } from "../version-flag.js";
 
 interface LintFlags extends OutputFlags, VersionFlags {
@@ -20,7 +19,7 @@ export function addLintCommand(program: Command): void {
 }
 
 async function lint(paths: string[], flags: LintFlags): Promise<void> {
-  const { lintDocument, lintWithCosts } = await import("@pratique/server");
+  const { lintDocument, lintWithCosts } = await import("@pratique/offline");
   const results: LintResult[] = [];
   for (const document of await readInputs(paths)) {
     const { problems, costs } = flags.costs

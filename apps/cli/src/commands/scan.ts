@@ -1,9 +1,10 @@
 import { DEFAULT_NAMESPACE, InputError } from "@pratique/core";
+import { maskingScan, printNotice, progressBar, type ScanResult } from "@pratique/reports";
 import type { Command } from "commander";
 import { addUserOptions, type UserFlags, userOf } from "../applier-flags.js";
 import { ExitStatus } from "../exit-status.js";
 import { addLogOptions, deferredLogger, type LogFlags } from "../logging.js";
-import { maskingScan } from "../masking.js";
+import { addOutputOption, type OutputFlags, printReport } from "../output.js";
 import {
   addRunOptions,
   ListOption,
@@ -12,10 +13,6 @@ import {
   type PolicyFlags,
   policyOptionsOf,
 } from "../policy-flags.js";
-import { addOutputOption, type OutputFlags, printReport } from "../reports/output.js";
-import { progressBar } from "../reports/progress-bar.js";
-import type { ScanResult } from "../reports/scan-result.js";
-import { printNotice } from "../reports/terminal.js";
 import { containStrayErrors } from "../stray-errors.js";
 
 interface ScanFlags extends PolicyFlags, UserFlags, LogFlags, OutputFlags {
@@ -56,7 +53,7 @@ async function scan(flags: ScanFlags): Promise<void> {
     progress: ({ resource }, done, total) => progressBar.show(resource, done, total),
   }).finally(() => progressBar.clear());
 
-  const { scanReport } = await import("../reports/scan-report.js");
+  const { scanReport } = await import("@pratique/reports");
   await printReport(scanReport(results, judged, baseline !== undefined), flags.output);
   const { UNWATCHED_NAMESPACES } = await import("@pratique/engine");
   const skipped = UNWATCHED_NAMESPACES.filter((name) => results.some(({ resource }) => resource.namespace === name));

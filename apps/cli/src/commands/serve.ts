@@ -4,7 +4,7 @@ import { type Command, Option } from "commander";
 import { type AccessFlags, accessOf, addAccessOptions } from "../access-flags.js";
 import { readOptionsFromEnvironment } from "../environment.js";
 import { addLogOptions, createLogger, type LogFlags } from "../logging.js";
-import { additionalIgnoredNamespaces, translateVariables } from "../pepr/variables.js";
+import { additionalIgnoredNamespaces, translateVariables } from "../pepr-variables.js";
 import { addPolicyOptions, ListOption, type PolicyFlags, policyOptionsOf } from "../policy-flags.js";
 import { containStrayErrors } from "../stray-errors.js";
 import {

@@ -1,12 +1,11 @@
+import { printNotice } from "@pratique/reports";
+import type { DeclaredTest, TestResult } from "@pratique/testing";
 import type { Command } from "commander";
 import { ExitStatus } from "../exit-status.js";
 import { addLogOptions, deferredLogger, type LogFlags } from "../logging.js";
+import { addOutputOption, type OutputFlags, printReport } from "../output.js";
 import { addRunOptions, type PolicyFlags, policyOptionsOf } from "../policy-flags.js";
-import { addOutputOption, type OutputFlags, printReport } from "../reports/output.js";
-import { printNotice } from "../reports/terminal.js";
 import { containStrayErrors } from "../stray-errors.js";
-import type { TestResult } from "../test/run.js";
-import type { DeclaredTest } from "../test/test-file.js";
 
 interface TestFlags extends PolicyFlags, LogFlags, OutputFlags {
   watch?: boolean;
@@ -24,9 +23,9 @@ export function addTestCommand(program: Command): void {
 async function test(paths: string[], flags: TestFlags): Promise<void> {
   const log = deferredLogger(flags);
   containStrayErrors(log);
-  const { runTest } = await import("../test/run.js");
-  const { readTests } = await import("../test/test-file.js");
-  const { testReport } = await import("../reports/test-report.js");
+  const { runTest } = await import("@pratique/testing");
+  const { readTests } = await import("@pratique/testing");
+  const { testReport } = await import("@pratique/testing");
 
   async function runAll(tests: DeclaredTest[], onImport?: (file: string) => void): Promise<void> {
     // Each test loads its policies afresh, and would repeat their notices.
@@ -43,6 +42,6 @@ async function test(paths: string[], flags: TestFlags): Promise<void> {
     process.exitCode = results.some(({ failures }) => failures.length > 0) ? ExitStatus.negative : ExitStatus.allWell;
   }
 
-  if (flags.watch) await (await import("../test/watch.js")).watchTests(paths, runAll);
+  if (flags.watch) await (await import("@pratique/testing")).watchTests(paths, runAll);
   else await runAll(await readTests(paths));
 }

@@ -1,7 +1,7 @@
 import { InputError, type ObjectAddress } from "@pratique/core";
+import { hanging, printNotice } from "@pratique/reports";
 import { type Command, Option } from "commander";
 import { type AccessFlags, accessOf, addAccessOptions } from "../access-flags.js";
-import { hanging, printNotice } from "../reports/terminal.js";
 import { addInstallationOptions, type InstallationFlags } from "../webhook-flags.js";
 
 interface UninstallFlags extends AccessFlags, InstallationFlags {

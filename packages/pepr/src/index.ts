@@ -1,0 +1,2 @@
+export { installationOf } from "./installation.js";
+export * from "./own-names.js";

@@ -1,0 +1,24 @@
+export { checkReport } from "./check-report.js";
+export { type Checked, type CheckResult, describeFinding, toCheckResult } from "./check-result.js";
+export { lintReport, type LintResult } from "./lint.js";
+export { maskLog } from "./log-mask.js";
+export { type Judge, maskingScan, maskingSecrets, objectsIn } from "./masking.js";
+export { renderManifests } from "./mutated-manifests.js";
+export { renderDiff } from "./object-diff.js";
+export { type Format, FORMATS, jsonText, renderReport, type Report } from "./output.js";
+export { progressBar } from "./progress-bar.js";
+export { SHOW_SECRETS } from "./redaction.js";
+export { resourceOf } from "./resource.js";
+export { scanReport } from "./scan-report.js";
+export { type ScanResult } from "./scan-result.js";
+export { maskOf } from "./secret-mask.js";
+export {
+  type Colors,
+  countOf,
+  hanging,
+  NO_COLORS,
+  printable,
+  printError,
+  printNotice,
+  withoutCiCommands,
+} from "./terminal.js";

@@ -1,0 +1,43 @@
+import { isRecord, type KubeObject, type SourceDocument } from "@pratique/core";
+import type { Outcome, SurveyOptions } from "@pratique/engine";
+import { setLogMask } from "./log-mask.js";
+import type { Checked } from "./check-result.js";
+import { redactionOf } from "./redaction.js";
+import { type ScanResult, toScanResult } from "./scan-result.js";
+import { foreignFinderOf, type Mask, maskOf, SecretValues } from "./secret-mask.js";
+
+export type Judge = (document: SourceDocument, judge: () => Promise<Outcome>) => Promise<Checked>;
+
+/** Judges documents so that neither a result nor a policy's log shows their Secrets, or those that exist already. */
+export function maskingSecrets(documents: SourceDocument[], existing: readonly KubeObject[]): Judge {
+  const others = foreignFinderOf([...documents.flatMap(objectsIn), ...existing]);
+  return async (document, judge) => {
+    setLogMask(maskOf(objectsIn(document), others));
+    const outcome = await judge();
+    return { document, outcome, redaction: redactionOf(outcome, document.object, others) };
+  };
+}
+
+/** The same for a scan, which learns of the other Secrets only as the policies read them. */
+export function maskingScan(
+  report: (result: ScanResult) => void,
+): Pick<SurveyOptions, "onObject" | "report"> & { onRead(object: KubeObject): void } {
+  const read = new SecretValues();
+  setLogMask(maskOf([], read.find));
+  return {
+    onRead: (object) => read.add(object),
+    onObject(object) {
+      // Most objects are judged without a line in the log.
+      let mask: Mask | undefined;
+      setLogMask((text) => (mask ??= maskOf([object], read.find))(text));
+    },
+    report: (surveyed) => report(toScanResult(surveyed, read.isEmpty ? undefined : read.find)),
+  };
+}
+
+export function objectsIn({ object }: SourceDocument): KubeObject[] {
+  const { kind, request } = object;
+  return kind === "AdmissionReview" && isRecord(request)
+    ? [request.object, request.oldObject].filter(isRecord)
+    : [object];
+}

@@ -1,0 +1,36 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { fingerprintOf } from "@pratique/loader";
+import { printError } from "@pratique/reports";
+import { type DeclaredTest, readTests } from "./test-file.js";
+
+const POLL_MS = 250;
+
+export type RunTests = (tests: DeclaredTest[], onImport?: (file: string) => void) => Promise<void>;
+
+/** Runs the tests, and again after each change to a file that they use. It ends only with the process. */
+export async function watchTests(paths: string[], run: RunTests): Promise<never> {
+  for (;;) {
+    if (process.stdout.isTTY) process.stdout.write("\x1b[2J\x1b[H");
+    // Each is taken as its path turns up, so that a change during the run brings another.
+    const fingerprints = new Map<string, Promise<string>>();
+    const watch = (path: unknown): void => {
+      if (typeof path === "string" && !fingerprints.has(path)) fingerprints.set(path, fingerprintOf([path]));
+    };
+    try {
+      paths.forEach(watch);
+      const tests = await readTests(paths);
+      for (const { policies, resource, oldResource, cluster = [] } of tests)
+        [...policies, resource, oldResource, ...cluster].forEach(watch);
+      await run(tests, watch);
+    } catch (error) {
+      printError(error);
+    }
+    process.stderr.write("Watching for changes; Ctrl-C ends this.\n");
+    while (!(await hasChanged(fingerprints))) await sleep(POLL_MS);
+  }
+}
+
+async function hasChanged(fingerprints: Map<string, Promise<string>>): Promise<boolean> {
+  for (const [path, before] of fingerprints) if ((await before) !== (await fingerprintOf([path]))) return true;
+  return false;
+}
