@@ -141,24 +141,12 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
-      diff:
-        specifier: ^8.0.1
-        version: 8.0.4
       esbuild:
         specifier: ^0.27.7
         version: 0.27.7
       http-status-codes:
         specifier: ^2.3.0
         version: 2.3.0
-      jiti:
-        specifier: ^2.7.0
-        version: 2.7.0
-      js-yaml:
-        specifier: ^5.6.1
-        version: 5.6.1
-      picocolors:
-        specifier: ^1.1.1
-        version: 1.1.1
       pino:
         specifier: ^10.4.0
         version: 10.4.0
@@ -168,9 +156,10 @@ importers:
       ramda:
         specifier: ^0.32.0
         version: 0.32.0
-      re2js:
-        specifier: 2.10.0
-        version: 2.10.0
+    devDependencies:
+      js-yaml:
+        specifier: ^5.6.1
+        version: 5.6.1
 
   apps/examples:
     dependencies:

@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-import { main } from "../../apps/cli/src/main.js";
+import { run } from "../../apps/cli/src/program.js";
 
-await main();
+await run();

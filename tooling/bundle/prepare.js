@@ -6,7 +6,6 @@ import { posix } from "node:path";
 
 if (!process.env.npm_config_user_agent?.startsWith("pnpm/") && !existsSync("types/index.d.ts")) {
   execFileSync("tsup", ["--silent", "--config", "tooling/bundle/tsup.config.js"], { stdio: "inherit" });
-  execFileSync(process.execPath, ["tooling/bundle/precompile.js", "bundle", "--bundled"], { stdio: "inherit" });
   const { declarationsOf, publishedPackages, replaceFolder } = await import("../types/declarations.js");
   const files = [...declarationsOf(publishedPackages())].flatMap(([name, own]) =>
     own.map(([path, text]) => inBundle(posix.join(name === "pratique" ? "" : name, path), text)),

@@ -5,12 +5,7 @@ const entry = Object.fromEntries(["index", "pepr", "testing"].map((name) => [nam
 // The root package is what `npm install git+…` gives: the workspace's own code in one folder. Libraries stay outside
 // it, as the root's `dependencies`.
 export default defineConfig({
-  entry: {
-    ...entry,
-    bin: "tooling/bundle/bin.ts",
-    core: "packages/core/src/index.ts",
-    capability: "packages/capability/src/index.ts",
-  },
+  entry: { ...entry, bin: "tooling/bundle/bin.ts" },
   outDir: "bundle",
   tsconfig: "tsconfig.json",
   format: "esm",

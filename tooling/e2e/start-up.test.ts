@@ -1,5 +1,4 @@
-import { execFileSync } from "node:child_process";
-import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { examples, pratique, scratchFolder, startServe } from "./command.fixture.js";
@@ -8,11 +7,6 @@ const policy = (from) => `import { Capability } from "${from}"; export default n
 const scratch = scratchFolder({
   "own.ts": policy("pratique"),
   "pepr.ts": policy("pepr"),
-  // Tells whether V8 took each script's bytecode.
-  "bytecode.cjs": `const vm = require("node:vm");
-    vm.Script = class extends vm.Script {
-      constructor(...args) { super(...args); console.error("rejected:", this.cachedDataRejected); }
-    };`,
 });
 afterAll(scratch.remove);
 
@@ -34,25 +28,10 @@ async function loadedBy(name, runWith) {
 
 const succeeding = (args) => async (options) => expect(await pratique(args, options)).toMatchObject({ status: 0 });
 
-test("a check against a CEL policy loads one package beside the precompiled script", async () => {
-  expect(await loadedBy("cel", succeeding(celCheck))).toEqual(["core"]);
-});
-
-test("V8 takes the bytecode that the build wrote", async () => {
-  const { stderr } = await pratique(celCheck, {
-    env: { NODE_OPTIONS: `--require ${join(scratch.path, "bytecode.cjs")}` },
-  });
-  expect(stderr).toBe("rejected: false\n");
-});
-
-test("bytecode does not stand in for a script that has been changed, even to one as long", () => {
-  const [cli, copy] = [join(examples, "../cli"), join(scratch.path, "patched")];
-  for (const name of ["bin", "dist", "package.json"]) cpSync(join(cli, name), join(copy, name), { recursive: true });
-  symlinkSync(join(cli, "node_modules"), join(copy, "node_modules"));
-  const script = join(copy, "dist/offline.cjs");
-  writeFileSync(script, readFileSync(script, "utf8").replace("Usage:", "USAGE:"));
-  const help = execFileSync(process.execPath, [join(copy, "bin/pratique.js"), "check", "--help"]);
-  expect(String(help)).toMatch(/^USAGE:/);
+test("a check against a CEL policy loads no compiler, logger, server or client", async () => {
+  const own = ["cel", "cel-policy", "core", "engine", "loader", "matcher", "mutate", "schema", "validate"];
+  const libraries = ["commander", "diff", "fast-json-patch", "js-yaml", "picocolors"];
+  expect(await loadedBy("cel", succeeding(celCheck))).toEqual([...own, ...libraries].sort());
 });
 
 test("the help loads no policy machinery", async () => {

@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-import { main } from "../dist/main.js";
+import { run } from "../dist/program.js";
 
-await main();
+await run();
