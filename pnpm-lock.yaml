@@ -59,9 +59,6 @@ importers:
       reflect-metadata:
         specifier: ^0.2.2
         version: 0.2.2
-      yaml:
-        specifier: ^2.9.1
-        version: 2.9.1
     devDependencies:
       '@changesets/cli':
         specifier: 2.31.1
@@ -322,9 +319,9 @@ importers:
       '@pratique/core':
         specifier: workspace:^
         version: link:../core
-      yaml:
-        specifier: ^2.9.1
-        version: 2.9.1
+      js-yaml:
+        specifier: ^5.6.1
+        version: 5.6.1
 
   packages/loader:
     dependencies:
@@ -448,9 +445,9 @@ importers:
       '@pratique/watch-queue':
         specifier: workspace:^
         version: link:../watch-queue
-      yaml:
-        specifier: ^2.9.1
-        version: 2.9.1
+      js-yaml:
+        specifier: ^5.6.1
+        version: 5.6.1
 
   packages/reports:
     dependencies:
@@ -595,9 +592,9 @@ importers:
       fast-json-patch:
         specifier: ^3.1.2
         version: 3.1.2
-      yaml:
-        specifier: ^2.9.1
-        version: 2.9.1
+      js-yaml:
+        specifier: ^5.6.1
+        version: 5.6.1
 
 packages:
 
@@ -5228,6 +5225,7 @@ snapshots:
 
   ws@8.23.4: {}
 
-  yaml@2.9.1: {}
+  yaml@2.9.1:
+    optional: true
 
   yocto-queue@0.1.0: {}

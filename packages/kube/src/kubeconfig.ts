@@ -21,8 +21,8 @@ export async function loadKubeconfig(file: string, context?: string): Promise<En
 async function load(file: string, context: string | undefined): Promise<Endpoint> {
   const text = await readFile(file, "utf8");
   // Imported only now, since client-node costs most of a second and 60 MB.
-  const [{ KubeConfig }, { parse }] = await Promise.all([import("@kubernetes/client-node"), import("yaml")]);
-  const raw: unknown = parse(text, { logLevel: "error" });
+  const [{ KubeConfig }, yaml] = await Promise.all([import("@kubernetes/client-node"), import("js-yaml")]);
+  const [raw] = yaml.loadAll(text);
   if (!isRecord(raw)) throw new Error("is not a kubeconfig");
   const config = new KubeConfig();
   config.loadFromString(text);

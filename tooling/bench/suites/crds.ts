@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { lintCustomResourceDefinition } from "@pratique/schema";
-import { stringify } from "yaml";
+import { dump } from "js-yaml";
 import { run } from "../../control-plane/index.js";
 import { PLAIN_NODE } from "../commands.js";
 import { spread, times } from "../figures.js";
@@ -53,7 +53,7 @@ function linting(routers: number): Side {
 
 async function measure({ folder, rounds }: Bench): Promise<Outcome> {
   const crd = routerCrd(1);
-  const files = Object.entries({ JSON: JSON.stringify(crd), YAML: stringify(crd, { lineWidth: 0 }) }).map(
+  const files = Object.entries({ JSON: JSON.stringify(crd), YAML: dump(crd, { lineWidth: -1, noRefs: true }) }).map(
     ([format, text]): Side => {
       const file = join(folder, `crd.${format.toLowerCase()}`);
       writeFileSync(file, text);

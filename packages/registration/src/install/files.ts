@@ -6,10 +6,9 @@ import { type InstallModel, type Slots, valuesOf } from "./model.js";
 /** The text of each file, by its path: plain manifests under `manifests/`, and a Helm chart under `chart/`. */
 export async function installFiles(model: InstallModel, version: string): Promise<Record<string, string>> {
   // Loaded here, since a running server has no use for it.
-  const { stringify } = await import("yaml");
-  // Kubernetes reads YAML 1.1, in which `on` and `n` are booleans.
-  const options = { version: "1.1", lineWidth: 0, aliasDuplicateObjects: false } as const;
-  const toYaml: ToYaml = (...documents) => documents.map((document) => stringify(document, options)).join("---\n");
+  const { dump } = await import("js-yaml");
+  const options = { lineWidth: -1, noRefs: true, skipInvalid: true, quoteStyle: "double" } as const;
+  const toYaml: ToYaml = (...documents) => documents.map((document) => dump(document, options)).join("---\n");
   const chart = Object.entries(chartFiles(model, toYaml, version)).map(
     ([path, text]) => [`chart/${path}`, text] as const,
   );
