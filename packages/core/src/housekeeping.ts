@@ -1,6 +1,6 @@
 import type { AdmissionRequest } from "./admission.js";
 import { isNamespaceKind } from "./cluster-view.js";
-import { getOwn, isRecord, jsonEqual } from "./json.js";
+import { getOwn, isRecord, jsonEqual, listOf } from "./json.js";
 import { isKubernetesController } from "./kubernetes-controllers.js";
 import type { KubeObject } from "./objects.js";
 import type { Policy } from "./plugin.js";
@@ -105,5 +105,3 @@ function removedFrom(before: string[], after: string[]): string[] | undefined {
   const [held, kept] = [new Set(before), new Set(after)];
   return after.every((one) => held.has(one)) ? before.filter((one) => !kept.has(one)) : undefined;
 }
-
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);

@@ -53,7 +53,9 @@ export {
   type Json,
   jsonEqual,
   type JsonObject,
+  listOf,
   mapJsonLeaves,
+  recordOf,
   setOwn,
 } from "./json.js";
 export { endOfJsonString, isBigIntegerError, MAX_DEPTH, NestingError, parseJson, stringifyJson } from "./json-text.js";
@@ -133,6 +135,7 @@ export {
 } from "./plugin.js";
 export { checkPlugin } from "./plugin-check.js";
 export { peakAmountOf } from "./pod-resources.js";
+export { allContainersOf, CONTAINER_LISTS, isPodLevelResource, POD_KIND } from "./pods.js";
 export type { PolicyResult } from "./policy-result.js";
 export { Quantity, type QuantityNotation } from "./quantity.js";
 export { guessPlural, isCustomResourceDefinition, ResourceCatalog, resourcesDefinedBy } from "./resource-catalog.js";

@@ -103,3 +103,7 @@ function shallowCopy(record: Record<string, unknown>): Record<string, unknown> {
   for (const key in record) setOwn(copy, key, record[key]);
   return copy;
 }
+
+/** For reading an object that nothing has validated yet: any other value counts as empty. */
+export const recordOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
+export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);

@@ -1,4 +1,4 @@
-import { getOwn, isRecord, jsonEqual } from "@pratique/core";
+import { getOwn, isRecord, jsonEqual, listOf, recordOf } from "@pratique/core";
 
 /** One field: as a mutator got it and left it, and as the cluster stores it. */
 export interface FieldEdit {
@@ -72,7 +72,5 @@ export function fixedContainers(each: FieldGuard): FieldGuard {
   };
 }
 
-export const recordOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
-export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 export const nameOf = (item: unknown): unknown => recordOf(item).name;
 const byName = (list: unknown): Map<unknown, unknown> => new Map(listOf(list).map((item) => [nameOf(item), item]));

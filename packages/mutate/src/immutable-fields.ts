@@ -1,4 +1,4 @@
-import type { AdmissionRequest, KubeObject } from "@pratique/core";
+import { type AdmissionRequest, type KubeObject, listOf, recordOf } from "@pratique/core";
 import {
   accepting,
   type FieldGuard,
@@ -6,10 +6,8 @@ import {
   fixedContainers,
   immutable,
   immutableOnceSet,
-  listOf,
   mutable,
   nameOf,
-  recordOf,
   storedContainers,
 } from "./field-guards.js";
 

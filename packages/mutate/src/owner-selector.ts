@@ -6,11 +6,12 @@ import {
   type KubeObject,
   type Labels,
   type LabelSelector,
+  listOf,
   POD_OWNERS,
+  recordOf,
   type Workload,
 } from "@pratique/core";
 import { compileSelector } from "@pratique/matcher";
-import { listOf, recordOf } from "./field-guards.js";
 
 /** The workload whose controller is creating a Pod. */
 export interface PodOwner {

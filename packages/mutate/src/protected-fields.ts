@@ -1,5 +1,5 @@
-import { type AdmissionRequest, isDeploymentsReplicaSet, type KubeObject } from "@pratique/core";
-import { type FieldGuard, fields, listOf, recordOf, untouched } from "./field-guards.js";
+import { type AdmissionRequest, isDeploymentsReplicaSet, type KubeObject, listOf, recordOf } from "@pratique/core";
+import { type FieldGuard, fields, untouched } from "./field-guards.js";
 import { immutableFieldsOf } from "./immutable-fields.js";
 
 /** The fields of one request's object that no mutator may change. */
