@@ -9,6 +9,7 @@ export default defineConfig({
     alias: [
       { find: "@pratique/server", replacement: `${root}apps/server/src/index.ts` },
       { find: /^@pratique\/([\w-]+)$/, replacement: `${root}packages/$1/src/index.ts` },
+      { find: /^@pratique\/([\w-]+)\/([\w-]+)$/, replacement: `${root}packages/$1/src/$2.ts` },
     ],
   },
   test: {

@@ -50,7 +50,7 @@ const tests = ["**/*.test.ts", "**/*.fixture.ts"];
 function boundary(files, allowed) {
   const patterns = [
     {
-      regex: `^(pratique($|/)|@pratique/(?!(${allowed.join("|")})$))`,
+      regex: `^(pratique($|/)|@pratique/(?!(${allowed.join("|")})($|/)))`,
       message: `This package may import ${allowed.join(", ") || "no workspace package"}.`,
     },
     { regex: "^(\\.\\./)+[\\w-]+/(src|dist)/", message: "Import another package by its name." },
