@@ -86,6 +86,8 @@ export interface Call {
   readonly results?: PolicyResult[];
   /** With `results`: each policy gets a trace, which may cost it much. */
   readonly explain?: boolean;
+  /** The caller judges a workload's Pods itself, and wants only the workload's own findings. */
+  readonly withoutPods?: boolean;
 }
 
 /** Whatever answers admission calls: what a webhook serves. */

@@ -22,6 +22,7 @@ export {
 export { BigIntegerMask } from "./big-integers.js";
 export { builtInKinds, type BuiltInKinds, type k8s } from "./built-in-kinds.generated.js";
 export { builtInResources } from "./built-in-resources.generated.js";
+export { Deadline } from "./deadline.js";
 export { type Clock, systemClock } from "./clock.js";
 export {
   type ApiResource,
@@ -150,6 +151,9 @@ export {
   POD_OWNERS,
   podTemplateOf,
   type Workload,
+  WORKLOAD_MODES,
+  type WorkloadMode,
   workloadOf,
   WORKLOADS,
+  WORKLOADS_CALL,
 } from "./workloads.js";

@@ -24,6 +24,13 @@ export const WORKLOADS: readonly Workload[] = [
   workload("batch", "CronJob", ["spec", "jobTemplate", "spec", "template"]),
 ];
 
+/** What a server does with a workload whose Pods would be denied. With `off` it makes no Pod. */
+export const WORKLOAD_MODES = ["warn", "deny", "off"] as const;
+export type WorkloadMode = (typeof WORKLOAD_MODES)[number];
+
+/** The `versions` of a call that is only for a workload's Pods. Its webhook is ignored when it fails. */
+export const WORKLOADS_CALL = "workload-pods";
+
 /** Those that own Pods themselves, and find them by a selector. */
 export const POD_OWNERS: readonly Workload[] = WORKLOADS.filter(({ kind }) =>
   ["ReplicationController", "ReplicaSet", "DaemonSet", "StatefulSet", "Job"].includes(kind),

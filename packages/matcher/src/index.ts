@@ -23,3 +23,4 @@ export {
   joinVersionedScopes,
   type WebhookScope,
 } from "./webhook-scopes.js";
+export { deriveWorkloadScopes, podMatchesOf } from "./workload-scopes.js";
