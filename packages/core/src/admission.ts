@@ -1,3 +1,4 @@
+import type { ExceptionUse } from "./exceptions.js";
 import type { MaybePromise } from "./maybe-promise.js";
 import type { GroupVersionKind, GroupVersionResource, KubeObject } from "./objects.js";
 import type { PolicyResult } from "./policy-result.js";
@@ -55,6 +56,8 @@ export interface PolicyFinding extends Omit<Finding, "failure"> {
   policy: string;
   /** Tells policies of one name apart. Absent if the finding is Pratique's own, and no policy's. */
   id?: string;
+  /** The exception that made it a warning or an audit finding. It would be a denial otherwise. */
+  exception?: string;
 }
 
 export type PatchOperation = { op: "add" | "replace"; path: string; value: unknown } | { op: "remove"; path: string };
@@ -65,6 +68,8 @@ export type Phase = "mutate" | "validate";
 export interface Verdict {
   findings: PolicyFinding[];
   patch?: PatchOperation[];
+  /** Those that made a difference. Absent if none did. */
+  exceptions?: ExceptionUse[];
 }
 
 export function isAllowed({ findings }: Verdict): boolean {

@@ -1,6 +1,8 @@
 import type { Finding, PolicyFinding } from "./admission.js";
 import { messageOf } from "./errors.js";
 import { isRecord } from "./json.js";
+import type { Policy } from "./plugin.js";
+import type { Runnable } from "./runnable.js";
 
 const ACTIONS: readonly unknown[] = ["deny", "warn", "audit"] satisfies Finding["action"][];
 
@@ -19,7 +21,24 @@ export function failureMessage(error: unknown): string {
   return `Action failed: ${messageOf(error)}`;
 }
 
-export function attribute({ action, message, field, code }: Finding, policy: string, id: string): PolicyFinding {
+export function underOnError(findings: readonly Finding[], { policy, id }: Runnable<Policy>): PolicyFinding[] {
+  return findings.flatMap((finding) => {
+    const onError = finding.failure === "ignorable" ? policy.onError : undefined;
+    if (onError === "ignore") return [];
+    return attribute(onError === "audit" ? { ...finding, action: "audit" } : finding, policy.name, id);
+  });
+}
+
+/** Of equal findings the last is kept, in the place of the first. */
+export function withoutRepeats(findings: readonly PolicyFinding[]): PolicyFinding[] {
+  return [...new Map(findings.map((finding) => [findingKey(finding), finding])).values()];
+}
+
+export function findingKey({ action, message, field }: Finding): string {
+  return JSON.stringify([action, message, field]);
+}
+
+function attribute({ action, message, field, code }: Finding, policy: string, id: string): PolicyFinding {
   // Not a spread: V8 gives one that gains a key a new shape each time, and keeps those in its old generation.
   const attributed: PolicyFinding = { policy, id, action, message };
   if (field !== undefined) attributed.field = field;

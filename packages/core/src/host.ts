@@ -5,6 +5,7 @@ import type { KubeClient } from "./kube-client.js";
 import { type Logger, silentLogger } from "./logger.js";
 import { MemoryCluster } from "./memory-cluster.js";
 import { type Metrics, noMetrics } from "./metrics.js";
+import type { Mode } from "./mode.js";
 
 /** Where Pratique keeps its own objects, unless it is told otherwise. */
 export const DEFAULT_NAMESPACE = "pratique-system";
@@ -22,6 +23,8 @@ export interface Host {
   connection?: Connection;
   /** With no connection: the view is of a real cluster, so a write must be refused rather than pretended. */
   readOnly?: boolean;
+  /** By default `enforce`. In the others no controller runs, and an Engine makes its plugins' writes dry runs. */
+  mode?: Mode;
   /** Names this installation and the objects that it keeps. All its replicas have the same. */
   id: string;
   /** Where it keeps its own objects. */
@@ -42,6 +45,7 @@ export function createHost(given: Partial<Host> = {}): Host {
     cluster: given.cluster ?? new MemoryCluster(),
     connection: given.connection,
     readOnly: given.readOnly,
+    mode: given.mode,
     id: given.id ?? "pratique",
     namespace: given.namespace ?? DEFAULT_NAMESPACE,
     ignoredNamespaces: given.ignoredNamespaces ?? [],

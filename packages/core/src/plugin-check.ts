@@ -1,7 +1,7 @@
 import { OPERATIONS } from "./admission.js";
 import { FieldError } from "./errors.js";
 import { isRecord } from "./json.js";
-import { ERROR_POLICIES, EXEMPTIONS, type Plugin } from "./plugin.js";
+import { ERROR_POLICIES, EXEMPTIONS, type Plugin, SEVERITIES } from "./plugin.js";
 
 const RESOURCES_FIELDS = [
   "resourceRules",
@@ -33,6 +33,7 @@ function checkPolicy(policy: unknown, path: string, method: string): void {
   if (typeof policy[method] !== "function") throw new FieldError(`${path}.${method}`, "must be a function");
   if (policy.onError !== undefined) checkChoice(policy.onError, ERROR_POLICIES, `${path}.onError`);
   if (policy.exempts !== undefined) checkChoice(policy.exempts, EXEMPTIONS, `${path}.exempts`);
+  if (policy.severity !== undefined) checkChoice(policy.severity, SEVERITIES, `${path}.severity`);
 
   const match = checkResources(policy.match, `${path}.match`, MATCH_FIELDS);
   if (match.narrowedBy != null) checkResources(match.narrowedBy, `${path}.match.narrowedBy`, RESOURCES_FIELDS);

@@ -1,5 +1,6 @@
 import type { AdmissionRequest, Finding, Phase, Verdict } from "./admission.js";
 import type { ClusterIndex, ClusterView } from "./cluster-view.js";
+import type { ExceptionSource } from "./exceptions.js";
 import type { Host } from "./host.js";
 import type { Logger } from "./logger.js";
 import type { Match } from "./match.js";
@@ -11,6 +12,10 @@ export interface Plugin {
   name: string;
   mutators?: readonly Mutator[];
   validators?: readonly Validator[];
+  /** They apply to the policies of every plugin in the set. */
+  exceptions?: ExceptionSource;
+  /** Its controllers run, and its writes are real, in the modes `warn` and `audit` too. For one that keeps reports. */
+  everyMode?: boolean;
   /** Runs on every replica. The plugin serves once this resolves, and must stop when `host.signal` aborts. */
   start?(host: Host): MaybePromise<void>;
   /**
@@ -90,7 +95,19 @@ export type ErrorPolicy = (typeof ERROR_POLICIES)[number];
 
 export const EXEMPTIONS = ["housekeeping", "finalizer-removal", "nothing"] as const;
 
-export interface Policy {
+export const SEVERITIES = ["critical", "high", "medium", "low", "info"] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+/** What reports say about a policy. It changes no verdict. */
+export interface PolicyMetadata {
+  severity?: Severity;
+  /** Groups policies, such as `Pod Security`. */
+  category?: string;
+  /** What it asks for and why, in a sentence or two. */
+  description?: string;
+}
+
+export interface Policy extends PolicyMetadata {
   name: string;
   /** Tells it from others of its name, and should outlast changes to them. By default `PLUGIN/PHASE/NAME`. */
   id?: string;
@@ -105,6 +122,10 @@ export interface Policy {
    * finalizers from a terminating object. `nothing` is for a policy that stands for one of the API server's own.
    */
   exempts?: (typeof EXEMPTIONS)[number];
+  /** It stands for what the API server does by itself, as a CRD's schema does, so no exception or mode applies. */
+  builtIn?: boolean;
+  /** False for a guard that no exception may lift. The mode still applies. */
+  allowsExceptions?: boolean;
 }
 
 /** The object under mutation. Edit it in place, or assign another. On DELETE it is a copy of the old object. */
@@ -139,6 +160,7 @@ export interface Validator extends Policy {
   /**
    * Takes what the request will use up, such as a share of a quota. Called in the validators' order, only once all of
    * them have passed, and never on a dry run. Another webhook may yet deny the request, so what is taken must expire.
+   * It is called under an exception too, since the object still counts, but not in the modes `warn` and `audit`.
    */
   reserve?(request: AdmissionRequest, context: Context): MaybePromise<Reservation | undefined>;
 }
@@ -157,6 +179,10 @@ export interface Context {
   readonly log: Logger;
   /** Present only when someone asks for an explanation, so a policy may work hard for it. */
   readonly trace?: Trace;
+  /** An exception or the mode sets its denials and changes aside. A reservation should be taken even with no room. */
+  readonly isAdvisory?: boolean;
+  /** Says that the policy does not apply after all. If it finds nothing, its result is then `skip` and not `pass`. */
+  skip?(reason: string): void;
 }
 
 export interface Trace {

@@ -7,6 +7,7 @@ import type { PolicyResult } from "./policy-result.js";
 
 /** A policy in a set, with what the runner keeps for it between requests. */
 export class Runnable<P extends Policy> {
+  readonly name: string;
   readonly match: Match;
   /** Calls under a stack frame that bears the policy's name, so that `logStalls` can tell which one never returns. */
   readonly enter: <T>(call: () => MaybePromise<T>) => MaybePromise<T>;
@@ -17,6 +18,7 @@ export class Runnable<P extends Policy> {
     readonly policy: P,
     readonly id: string,
   ) {
+    this.name = policy.name;
     this.match = policy.match;
     this.enter = named(policy.name, (call: () => unknown) => call()) as Runnable<P>["enter"];
   }

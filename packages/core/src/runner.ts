@@ -1,17 +1,20 @@
 import { performance } from "node:perf_hooks";
-import type { AdmissionRequest, Call, Finding, PolicyFinding } from "./admission.js";
+import type { AdmissionRequest, Call, Finding, PolicyFinding, Verdict } from "./admission.js";
+import { CallExceptions } from "./call-exceptions.js";
 import type { Clock } from "./clock.js";
 import type { ClusterView } from "./cluster-view.js";
 import { Deadline, DeadlineError } from "./deadline.js";
 import { framesOf, messageOf } from "./errors.js";
-import { attribute, failureMessage } from "./findings.js";
+import { type Exceptions, type ExceptionSource, excuse, type PolicyException } from "./exceptions.js";
+import { failureMessage, underOnError, withoutRepeats } from "./findings.js";
 import { type Cleanup, cleanupOf, isExempt } from "./housekeeping.js";
 import type { Logger } from "./logger.js";
-import { isPromise, type MaybePromise } from "./maybe-promise.js";
+import { andThen, isPromise, type MaybePromise } from "./maybe-promise.js";
 import { type Metrics, noMetrics } from "./metrics.js";
+import { downgrade, type Mode } from "./mode.js";
 import type { Context, Policy } from "./plugin.js";
 import { PolicyContext, traceInto } from "./policy-context.js";
-import { type PolicyResult, resultOf } from "./policy-result.js";
+import { conclude, type PolicyResult } from "./policy-result.js";
 import type { Runnable } from "./runnable.js";
 
 export interface RunnerOptions {
@@ -21,14 +24,21 @@ export interface RunnerOptions {
   metrics?: Metrics;
   /** The policies' ids in their set. */
   ids?: ReadonlyMap<Policy, string>;
+  exceptions?: readonly ExceptionSource[];
+  /** By default `enforce`. */
+  mode?: Mode;
 }
 
 /** What is particular to calling a mutator, a validator or a reservation, whose answer is an `A`. */
 export interface Invocation<P, A> {
   readonly phase: PolicyResult["phase"];
+  /** Hears, before all else, whether an exception or the mode sets the policy's denials and changes aside. */
+  begin?(isAdvisory: boolean): void;
   invoke(policy: P, request: AdmissionRequest, context: Context): MaybePromise<A>;
   /** Takes an answer that came in time, and gives its findings. To throw is to fail the policy. */
   accept(policy: P, answer: A, result: PolicyResult | undefined): readonly Finding[];
+  /** What the policy finds in another request, with no effect on this one. Without it, no violation counts as old. */
+  recheck?(policy: P, request: AdmissionRequest, context: Context): MaybePromise<readonly Finding[]>;
   /** Puts what the policy threw into better words. */
   explain?(error: unknown): unknown;
   /** Hears of a failure, and gives findings that stand whatever `onError` says. */
@@ -45,6 +55,7 @@ interface Run<P extends Policy, A> {
   invocation: Invocation<P, A>;
   context: PolicyContext;
   result: PolicyResult | undefined;
+  exceptions: Exceptions | undefined;
   began: number;
   preciselyBegan: number;
   limitMs: number;
@@ -61,13 +72,25 @@ const FAILURES = {
   help: "Policies that threw or overran",
   labelNames: ["policy", "cause"],
 };
+const USES = {
+  name: "exception_uses_total",
+  help: "Times that an exception skipped a policy or changed its findings",
+  labelNames: ["exception", "policy"],
+};
 const NONE: readonly PolicyFinding[] = [];
+const METADATA = ["severity", "category", "description"] as const;
 const EXEMPT = "the update only removes finalizers or owners, or scales a ReplicaSet down, which always passes";
 
-/** Runs the policies of one admission call. It alone applies the exemptions, the deadline, the timing and `onError`. */
+/**
+ * Runs the policies of one admission call. It alone applies the exemptions, the exceptions, the deadline, the timing,
+ * `onError` and the mode.
+ */
 export class PolicyRunner {
   readonly deadline: Deadline;
   readonly #cleanup: Cleanup | undefined;
+  readonly #exceptions: CallExceptions | undefined;
+  /** What the mode makes of a denial. */
+  readonly #downgradesTo: "warn" | "audit" | undefined;
   /** Absent if no one collects the figures, so that the precise clock is not read. */
   readonly #metrics: Metrics | undefined;
   /** When the last policy ended, if nothing has been waited for since. A clock costs as much as many policies do. */
@@ -81,6 +104,8 @@ export class PolicyRunner {
   ) {
     this.deadline = new Deadline(call, options.clock);
     this.#cleanup = cleanupOf(request);
+    this.#exceptions = options.exceptions?.length ? new CallExceptions(request, this.deadline, options) : undefined;
+    this.#downgradesTo = options.mode === "enforce" ? undefined : options.mode;
     this.#metrics = options.metrics === noMetrics ? undefined : options.metrics;
   }
 
@@ -96,7 +121,35 @@ export class PolicyRunner {
       return NONE;
     }
 
-    const run = this.#begin(runnable, invocation, result);
+    const exceptions = this.#exceptions?.find(runnable);
+    if (!isPromise(exceptions)) return this.#start(runnable, invocation, result, exceptions, error);
+    return exceptions.then((found) => {
+      this.#ended = undefined;
+      return this.#start(runnable, invocation, result, found, error);
+    });
+  }
+
+  /** The verdict, with the exceptions that have made a difference. */
+  withExceptions<V extends Verdict>(verdict: V): V {
+    const exceptions = this.#exceptions?.uses;
+    return exceptions ? { ...verdict, exceptions } : verdict;
+  }
+
+  #start<P extends Policy, A>(
+    runnable: Runnable<P>,
+    invocation: Invocation<P, A>,
+    result: PolicyResult | undefined,
+    exceptions: Exceptions | undefined,
+    error: Error | undefined,
+  ): MaybePromise<readonly PolicyFinding[]> {
+    const { policy } = runnable;
+    // An excepted quota still counts the object.
+    if (exceptions?.overall?.action === "Skip" && invocation.phase !== "reserve") {
+      this.#noteUse(exceptions.overall, runnable, result);
+      return NONE;
+    }
+
+    const run = this.#begin(runnable, invocation, result, exceptions);
     try {
       if (error) throw error;
       const answer = runnable.enter(() => invocation.invoke(policy, this.request, run.context));
@@ -108,19 +161,28 @@ export class PolicyRunner {
 
   #record({ id, policy }: Runnable<Policy>, phase: PolicyResult["phase"]): PolicyResult {
     const result: PolicyResult = { id, policy: policy.name, phase, result: "skip", findings: NONE, notes: [] };
+    for (const key of METADATA) if (policy[key] !== undefined) Object.assign(result, { [key]: policy[key] });
     this.call.results?.push(result);
     return result;
   }
 
-  #begin<P extends Policy, A>(runnable: Runnable<P>, invocation: Invocation<P, A>, result?: PolicyResult): Run<P, A> {
+  #begin<P extends Policy, A>(
+    runnable: Runnable<P>,
+    invocation: Invocation<P, A>,
+    result: PolicyResult | undefined,
+    exceptions: Exceptions | undefined,
+  ): Run<P, A> {
     const { cluster, log } = this.options;
+    const isAdvisory = (exceptions?.overall ?? this.#downgradesTo) !== undefined && !runnable.policy.builtIn;
+    invocation.begin?.(isAdvisory);
     const began = this.#ended ?? this.#readClocks();
     this.#ended = undefined;
     const leftMs = (this.deadline.at - began) * (invocation.timeShare?.(runnable.policy) ?? 1);
     // One that begins after another has used up the time is not to blame, and may still have a denial to give.
     const limitMs = leftMs > 0 ? leftMs : this.call.timeoutMs;
-    const context = new PolicyContext(cluster, log, result && this.call.explain ? traceInto(result) : undefined);
-    return { runnable, invocation, context, result, began, preciselyBegan: this.#preciselyEnded, limitMs };
+    const trace = result && this.call.explain ? traceInto(result) : undefined;
+    const context = new PolicyContext(cluster, log, trace, isAdvisory);
+    return { runnable, invocation, context, result, exceptions, began, preciselyBegan: this.#preciselyEnded, limitMs };
   }
 
   async #wait<P extends Policy, A>(run: Run<P, A>, pending: Promise<A>): Promise<readonly PolicyFinding[]> {
@@ -129,7 +191,7 @@ export class PolicyRunner {
     try {
       const answer = await this.deadline.limit(pending, Math.min(limitMs, this.deadline.remainingMs));
       hasAnswered = true;
-      return this.#accept(run, answer);
+      return await this.#accept(run, answer);
     } catch (failure) {
       if (!hasAnswered) pending.then((late) => invocation.discard?.(runnable.policy, late)).catch(() => undefined);
       return this.#fail(run, failure);
@@ -138,7 +200,7 @@ export class PolicyRunner {
     }
   }
 
-  #accept<P extends Policy, A>(run: Run<P, A>, answer: A): readonly PolicyFinding[] {
+  #accept<P extends Policy, A>(run: Run<P, A>, answer: A): MaybePromise<readonly PolicyFinding[]> {
     const { invocation, runnable, result, limitMs } = run;
     // No timer fires while a policy holds the thread, so only the clock can tell that it has overrun.
     if (this.#readClocks() - run.began > limitMs) {
@@ -148,7 +210,25 @@ export class PolicyRunner {
     const findings = invocation.accept(runnable.policy, answer, result);
     const failed = findings.length > 0 ? findings.find(({ failure }) => failure) : undefined;
     if (failed) this.#report(runnable, failed.message);
-    return this.#end(run, findings, failed?.message);
+    if (!run.exceptions?.existing || findings.length === 0) return this.#end(run, findings, failed?.message);
+    return andThen(this.#recheck(run), (stored) => this.#end(run, findings, failed?.message, stored));
+  }
+
+  /** What the policy finds in a dry run of an update that changes nothing. If that fails, every finding is new. */
+  #recheck<P extends Policy, A>({ runnable, invocation }: Run<P, A>): MaybePromise<readonly Finding[]> {
+    const request = { ...this.request, object: this.request.oldObject, dryRun: true };
+    const context = new PolicyContext(this.options.cluster, this.options.log, undefined, false);
+    const end = (findings: readonly Finding[]): readonly Finding[] => ((this.#ended = undefined), findings);
+    const giveUp = (error: unknown): readonly Finding[] => {
+      if (error instanceof DeadlineError) context.abort(error);
+      return end([]);
+    };
+    try {
+      const answer = runnable.enter(() => invocation.recheck?.(runnable.policy, request, context) ?? []);
+      return isPromise(answer) ? this.deadline.limit(answer).then(end, giveUp) : end(answer);
+    } catch (error) {
+      return giveUp(error);
+    }
   }
 
   #fail<P extends Policy, A>(run: Run<P, A>, thrown: unknown): readonly PolicyFinding[] {
@@ -161,20 +241,47 @@ export class PolicyRunner {
     return this.#end(run, [...(invocation.reject?.(runnable.policy, error) ?? []), denial], messageOf(error));
   }
 
-  #end<P extends Policy, A>(run: Run<P, A>, given: readonly Finding[], failure?: string): readonly PolicyFinding[] {
+  #end<P extends Policy, A>(
+    run: Run<P, A>,
+    given: readonly Finding[],
+    failure?: string,
+    stored: readonly Finding[] = NONE,
+  ): readonly PolicyFinding[] {
     const { runnable, invocation, result } = run;
     if (this.#metrics) {
       const { phase } = invocation;
       runnable.durations[phase] ??= this.#metrics.histogram(DURATIONS).series({ policy: runnable.policy.name, phase });
       runnable.durations[phase].observe((this.#preciselyEnded - run.preciselyBegan) / 1000);
     }
-    const findings = given.length === 0 ? NONE : underOnError(given, runnable);
-    if (result) {
-      result.findings = findings;
-      result.result = failure === undefined ? resultOf(findings) : "error";
-      if (failure !== undefined) result.reason = failure;
-    }
+    const findings = given.length === 0 ? NONE : this.#enforce(run, underOnError(given, runnable), stored);
+    if (result) conclude(result, findings, failure, run.context.skipped);
     return findings;
+  }
+
+  /** The findings as the exceptions, and then the mode, leave them. */
+  #enforce<P extends Policy, A>(run: Run<P, A>, given: PolicyFinding[], stored: readonly Finding[]): PolicyFinding[] {
+    const { runnable, exceptions, result } = run;
+    let findings = given;
+    if (exceptions) {
+      const excused = excuse(given, exceptions, underOnError(stored, runnable));
+      for (const exception of excused.used) this.#noteUse(exception, runnable, result);
+      findings = excused.findings;
+    }
+    const action = runnable.policy.builtIn ? undefined : this.#downgradesTo;
+    if (action) findings = findings.map((finding) => downgrade(finding, action));
+    // A policy that both denies and warns would now say the same thing twice.
+    return findings === given || findings.length < 2 ? findings : withoutRepeats(findings);
+  }
+
+  #noteUse(exception: PolicyException, runnable: Runnable<Policy>, result: PolicyResult | undefined): void {
+    if (result) {
+      result.exception = exception.name;
+      result.reason = `the exception ${exception.name} applies (${exception.reason})`;
+    }
+    // A call that asks for results is a scan's, and lets no request in.
+    if (this.#exceptions?.note(exception, runnable) && !result) {
+      this.#metrics?.counter(USES).add(1, { exception: exception.name, policy: runnable.name });
+    }
   }
 
   #readClocks(): number {
@@ -191,12 +298,4 @@ export class PolicyRunner {
     this.options.log.error({ uid, policy: policy.name, reason, timedOut, at }, "a policy failed");
     this.#metrics?.counter(FAILURES).add(1, { policy: policy.name, cause: timedOut ? "timeout" : "error" });
   }
-}
-
-function underOnError(findings: readonly Finding[], { policy, id }: Runnable<Policy>): PolicyFinding[] {
-  return findings.flatMap((finding) => {
-    const onError = finding.failure === "ignorable" ? policy.onError : undefined;
-    if (onError === "ignore") return [];
-    return attribute(onError === "audit" ? { ...finding, action: "audit" } : finding, policy.name, id);
-  });
 }

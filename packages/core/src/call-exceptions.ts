@@ -1,0 +1,78 @@
+import type { AdmissionRequest } from "./admission.js";
+import type { Deadline } from "./deadline.js";
+import { messageOf } from "./errors.js";
+import {
+  chooseExceptions,
+  type ExceptionLookup,
+  type Exceptions,
+  type ExceptionUse,
+  type PolicyException,
+} from "./exceptions.js";
+import { isPromise, type MaybePromise } from "./maybe-promise.js";
+import type { Policy } from "./plugin.js";
+import type { Runnable } from "./runnable.js";
+import type { RunnerOptions } from "./runner.js";
+
+type Found = readonly PolicyException[];
+
+/** Finds the exceptions of one admission call, and notes those that are used. */
+export class CallExceptions {
+  uses: ExceptionUse[] | undefined;
+  #lookups: ExceptionLookup[] | undefined;
+
+  constructor(
+    private readonly request: AdmissionRequest,
+    private readonly deadline: Deadline,
+    private readonly options: RunnerOptions,
+  ) {}
+
+  /** Never fails. Undefined if none matches. */
+  find(runnable: Runnable<Policy>): MaybePromise<Exceptions | undefined> {
+    const { request, options } = this;
+    if (runnable.policy.builtIn || runnable.policy.allowsExceptions === false) return undefined;
+    this.#lookups ??= (options.exceptions ?? []).flatMap((source) => {
+      try {
+        return source.lookupFor(request, options);
+      } catch (error) {
+        return this.#giveUp(error);
+      }
+    });
+
+    let answers: MaybePromise<Found>[] | undefined;
+    for (const lookup of this.#lookups) {
+      const answer = this.#ask(lookup, runnable);
+      if (isPromise(answer) || answer.length > 0) (answers ??= []).push(answer);
+    }
+    if (!answers) return undefined;
+    const choose = (found: Found[]): Exceptions => chooseExceptions(found.flat(), request, options.clock.now());
+    if (!answers.some(isPromise)) return choose(answers as Found[]);
+    return Promise.all(answers.map((answer) => Promise.resolve(answer))).then(choose);
+  }
+
+  /** False if it was noted already, as for a mutator that is reinvoked. */
+  note({ name: exception, action }: PolicyException, { id, name }: Runnable<Policy>): boolean {
+    if (this.uses?.some((use) => use.id === id && use.exception === exception)) return false;
+    (this.uses ??= []).push({ exception, action, policy: name, id });
+    return true;
+  }
+
+  #ask(lookup: ExceptionLookup, runnable: Runnable<Policy>): MaybePromise<Found> {
+    try {
+      const answer = lookup(runnable);
+      if (!isPromise(answer)) return answer;
+      return this.deadline
+        .limit(answer, this.deadline.remainingMs / 2)
+        .catch((error: unknown) => this.#giveUp(error, lookup));
+    } catch (error) {
+      return this.#giveUp(error, lookup);
+    }
+  }
+
+  /** One that hangs is waited for once, not once for each policy. */
+  #giveUp(error: unknown, lookup?: ExceptionLookup): never[] {
+    this.#lookups = this.#lookups?.filter((other) => other !== lookup);
+    const fields = { uid: this.request.uid, reason: messageOf(error) };
+    this.options.log.warn(fields, "exceptions could not be looked up, so they do not apply");
+    return [];
+  }
+}
