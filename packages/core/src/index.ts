@@ -41,6 +41,13 @@ export {
 } from "./declarations.js";
 export type { CompileContext, DocumentFormat, Problem, SourceDocument } from "./documents.js";
 export { FieldError, framesOf, InputError, messageOf, within } from "./errors.js";
+export {
+  EXCEPTION_ACTIONS,
+  type ExceptionLookup,
+  type ExceptionSource,
+  type ExceptionUse,
+  type PolicyException,
+} from "./exceptions.js";
 export { checkFindings, failureMessage } from "./findings.js";
 export { type Connection, createHost, DEFAULT_NAMESPACE, type Host } from "./host.js";
 export { type Cleanup, cleanupOf, isExempt } from "./housekeeping.js";
@@ -101,6 +108,7 @@ export {
   type Metrics,
   noMetrics,
 } from "./metrics.js";
+export { isEnforcing, type Mode, MODES, verdictInMode } from "./mode.js";
 export { named, nameOfFrame } from "./named-calls.js";
 export { isDnsLabel, isDnsSubdomain, labelKeyProblem, labelValueProblem } from "./names.js";
 export { ObjectStore } from "./object-store.js";
@@ -130,7 +138,10 @@ export {
   type PluginSettings,
   type PluginSource,
   type Policy,
+  type PolicyMetadata,
   type Reservation,
+  SEVERITIES,
+  type Severity,
   type Trace,
   type Validator,
 } from "./plugin.js";

@@ -60,6 +60,7 @@ export function customResourcePlugin(
         name,
         match,
         exempts: "nothing",
+        builtIn: true,
         first: true,
         mutate({ object }, request) {
           const version = versions.get(request.kind.version);
@@ -72,6 +73,7 @@ export function customResourcePlugin(
         name,
         match,
         exempts: "nothing",
+        builtIn: true,
         last: true,
         mutate(draft, request) {
           const version = versions.get(request.kind.version);
@@ -87,6 +89,7 @@ export function customResourcePlugin(
         name,
         match,
         exempts: "nothing",
+        builtIn: true,
         first: true,
         validate(request, { trace }) {
           const version = versions.get(request.kind.version);
