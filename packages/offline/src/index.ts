@@ -1,4 +1,5 @@
 export { type Checker, type CheckerOptions, createChecker } from "./checker.js";
+export { ConnectedPolicies } from "./connected-policies.js";
 export { type CostedLint, lintWithCosts } from "./costs.js";
 export { type Evaluated, evaluateExpression, type ExpressionOptions } from "./expression.js";
 export { type FormatOptions, isTenant } from "./formats.js";
