@@ -4,6 +4,7 @@ import {
   type Call,
   createHost,
   type Host,
+  isEnforcing,
   type MaybePromise,
   messageOf,
   named,
@@ -11,8 +12,10 @@ import {
   type Plugin,
   unlessAborted,
   type Verdict,
+  verdictInMode,
 } from "@pratique/core";
 import { namespaceOf } from "@pratique/matcher";
+import { dryRunClient } from "./dry-run-client.js";
 import { Leadership } from "./leadership.js";
 import { compileSet } from "./policy-set.js";
 
@@ -28,9 +31,13 @@ interface Running {
   prepared?: Promise<unknown>;
 }
 
-const notLoaded = (): Verdict => ({
-  findings: [{ policy: "pratique", action: "deny", code: 503, message: "no policies are loaded yet" }],
-});
+const notLoaded = ({ mode }: Host): Verdict =>
+  verdictInMode(
+    {
+      findings: [{ policy: "pratique", action: "deny", code: 503, message: "no policies are loaded yet" }],
+    },
+    mode,
+  );
 
 /** Serves one set of plugins at a time, and runs their lifecycles. Until a set has loaded, it denies everything. */
 export class Engine implements Admitter {
@@ -89,11 +96,11 @@ export class Engine implements Admitter {
   }
 
   mutate(request: AdmissionRequest, call: Call): MaybePromise<Verdict> {
-    return this.ignores(request) ? { findings: [] } : (this.#set?.mutate(request, call) ?? notLoaded());
+    return this.ignores(request) ? { findings: [] } : (this.#set?.mutate(request, call) ?? notLoaded(this.#host));
   }
 
   validate(request: AdmissionRequest, call: Call): MaybePromise<Verdict> {
-    return this.ignores(request) ? { findings: [] } : (this.#set?.validate(request, call) ?? notLoaded());
+    return this.ignores(request) ? { findings: [] } : (this.#set?.validate(request, call) ?? notLoaded(this.#host));
   }
 
   /** Whether the request is in an ignored namespace, or for one. */
@@ -151,7 +158,7 @@ export class Engine implements Admitter {
       const running = this.#running.get(plugin);
       if (!running) throw new Error("it was stopped");
       const { signal } = running.life;
-      const prepare = named(plugin.name, () => plugin.prepare?.({ ...this.#host, signal }));
+      const prepare = named(plugin.name, () => plugin.prepare?.(this.#hostFor(plugin, signal)));
       await unlessAborted((running.prepared ??= Promise.resolve(prepare())), signal);
     } catch (cause) {
       throw new Error(`the plugin ${plugin.name} did not prepare: ${messageOf(cause)}`, { cause });
@@ -162,10 +169,17 @@ export class Engine implements Admitter {
     const life = new AbortController();
     this.#running.set(plugin, { life });
     try {
-      await named(plugin.name, () => plugin.start?.({ ...this.#host, signal: life.signal }))();
+      await named(plugin.name, () => plugin.start?.(this.#hostFor(plugin, life.signal)))();
     } catch (cause) {
       throw new Error(`the plugin ${plugin.name} did not start: ${messageOf(cause)}`, { cause });
     }
+  }
+
+  #hostFor({ everyMode }: Plugin, signal: AbortSignal): Host {
+    const host = { ...this.#host, signal };
+    const { connection } = host;
+    if (!connection || everyMode || isEnforcing(host)) return host;
+    return { ...host, connection: { ...connection, client: dryRunClient(connection.client) } };
   }
 
   async #stopAllBut(kept: readonly Plugin[]): Promise<void> {

@@ -43,5 +43,9 @@ export async function explainPhase(
 }
 
 function stepOf({ findings, ...result }: PolicyResult): Step {
-  return { ...result, matched: result.result !== "skip" };
+  const matched = result.result !== "skip";
+  const { exception, reason, notes } = result;
+  if (exception === undefined || !matched) return { ...result, matched };
+  const note = result.result === "error" || !reason ? `the exception ${exception} applies` : reason;
+  return { ...result, matched, notes: [note, ...notes] };
 }

@@ -4,13 +4,15 @@ import {
   andThen,
   type MaybePromise,
   messageOf,
+  type Mode,
   type Phase,
   type Plugin,
   type Verdict,
+  verdictInMode,
 } from "@pratique/core";
 
-/** Calls the plugins' hooks around each phase. One that throws denies the request. */
-export function hooked(admitter: Admitter, plugins: readonly Plugin[]): Admitter {
+/** Calls the plugins' hooks around each phase. One that throws denies the request, unless the mode says otherwise. */
+export function hooked(admitter: Admitter, plugins: readonly Plugin[], mode?: Mode): Admitter {
   const withHooks = plugins.filter(({ hooks }) => hooks);
   if (withHooks.length === 0) return admitter;
   const callAll = (hook: (plugin: Plugin) => void): Verdict | undefined => {
@@ -18,9 +20,8 @@ export function hooked(admitter: Admitter, plugins: readonly Plugin[]): Admitter
       try {
         hook(plugin);
       } catch (error) {
-        return {
-          findings: [{ policy: plugin.name, action: "deny", code: 500, message: `a hook failed: ${messageOf(error)}` }],
-        };
+        const message = `a hook failed: ${messageOf(error)}`;
+        return verdictInMode({ findings: [{ policy: plugin.name, action: "deny", code: 500, message }] }, mode);
       }
     }
     return undefined;

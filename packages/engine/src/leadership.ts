@@ -2,6 +2,7 @@ import {
   backoffDelay,
   type Controller,
   type Host,
+  isEnforcing,
   messageOf,
   named,
   onAbort,
@@ -36,7 +37,8 @@ export class Leadership {
     }));
   }
 
-  #start({ controllers = [] }: Plugin): Running {
+  #start(plugin: Plugin): Running {
+    const controllers = plugin.everyMode || isEnforcing(this.host) ? (plugin.controllers ?? []) : [];
     const life = childOf(this.host.signal);
     return { life, ended: Promise.all(controllers.map((controller) => this.#keepRunning(controller, life.signal))) };
   }

@@ -13,6 +13,8 @@ export function compileSet(plugins: readonly Plugin[], options: MutateOptions): 
     checkPlugin(plugin);
   }
   const { mutators, validators, ids } = identifyPolicies(plugins);
-  const mutate = createMutate(mutators, { ...options, ids: ids.mutate });
-  return hooked({ mutate, validate: createValidate(validators, { ...options, ids: ids.validate }) }, plugins);
+  const exceptions = plugins.flatMap((plugin) => plugin.exceptions ?? []);
+  const mutate = createMutate(mutators, { ...options, exceptions, ids: ids.mutate });
+  const validate = createValidate(validators, { ...options, exceptions, ids: ids.validate });
+  return hooked({ mutate, validate }, plugins, options.mode);
 }

@@ -1,10 +1,10 @@
 import {
   type AdmissionRequest,
+  andThen,
   checkFindings,
   type Context,
   failureMessage,
   type Finding,
-  idOf,
   type Invocation,
   isForSecret,
   isPromise,
@@ -20,12 +20,13 @@ import {
   type Runnable,
   type Verdict,
 } from "@pratique/core";
-import type { PolicySelection } from "@pratique/matcher";
+import type { PolicySelection, Selected } from "@pratique/matcher";
 import { MutatorOrder } from "./mutator-order.js";
-import { changedLabels, checkSelector, type PodOwner, podOwnerOf } from "./owner-selector.js";
+import { changedLabels, type PodOwner, podOwnerOf, selectorCheck } from "./owner-selector.js";
 import { diff } from "./patch.js";
 import { type ProtectedFields, protectedFieldsOf, restore } from "./protected-fields.js";
 import { DecodedSecret } from "./secret-encoding.js";
+import { describeChange } from "./withheld-change.js";
 import { WorkingCopy } from "./working-copy.js";
 
 /** A mutator whose overrun is survivable gets this share of the time left, so that the next ones get some too. */
@@ -49,8 +50,11 @@ export class MutationRun implements Invocation<Mutator, unknown> {
   readonly #annotates: boolean;
   readonly #protected: ProtectedFields | undefined;
   readonly #owner: PodOwner | undefined;
-  /** The first mutator to change a label that the owner gave the Pod. */
-  #relabeler: Mutator | undefined;
+  /** The mutators that changed a label which the owner gave the Pod. One whose change was not made has its draft. */
+  #relabelers?: { policy: Runnable<Mutator>; withheld?: KubeObject }[];
+  #running: Selected<Runnable<Mutator>> | undefined;
+  /** Whether the running mutator's changes are reported and not made. */
+  #withholds = false;
   /** The object with the edits that have been accepted. */
   #accepted: WorkingCopy;
   /** What the running mutator edits, which may be `#accepted` itself. */
@@ -77,20 +81,28 @@ export class MutationRun implements Invocation<Mutator, unknown> {
 
   run(): MaybePromise<Mutation> {
     while (!this.#denied) {
-      const selected = this.#order.next(this.#object);
+      const selected = (this.#running = this.#order.next(this.#object));
       if (!selected) break;
       const findings = this.runner.run(selected, this);
       if (isPromise(findings)) return findings.then((late) => (this.#report(late), this.run()));
       this.#report(findings);
     }
-    if (this.#denied || !this.#owner || this.#relabeler === undefined) return this.#result();
-    return this.#checkSelector(this.#owner, this.#relabeler).then(() => this.#result());
+    const result = (): Mutation => this.runner.withExceptions(this.#result());
+    return this.#denied || !this.#owner || !this.#relabelers ? result() : this.#checkSelector(this.#owner).then(result);
+  }
+
+  begin(isAdvisory: boolean): void {
+    this.#withholds = isAdvisory;
   }
 
   invoke(mutator: Mutator, request: AdmissionRequest, context: Context): MaybePromise<unknown> {
     // Working on a copy is what rolls an edit back, shows it, and cuts off an overrun. A rejection needs none of these.
     const decodes = mutator.decodeSecrets === true && isForSecret(request);
-    const copies = isSurvivable(mutator) || decodes || (this.#protected ?? this.runner.call.results) !== undefined;
+    const copies =
+      isSurvivable(mutator) ||
+      this.#withholds ||
+      decodes ||
+      (this.#protected ?? this.runner.call.results) !== undefined;
     const draft = (this.#draft = copies ? this.#copy(this.#object) : this.#accepted);
     this.#setStatus(draft.partial, mutator, "started");
     this.#secret = decodes ? new DecodedSecret(draft.object, request.oldObject) : undefined;
@@ -116,15 +128,26 @@ export class MutationRun implements Invocation<Mutator, unknown> {
       options.log.warn({ uid: request.uid, policy: mutator.name, field, reason }, "undid part of a mutation");
     }
 
+    if (this.#owner) this.#noteRelabeling(this.#owner, edited.partial);
+    if (this.#withholds) {
+      const change = this.#patchable && describeChange(before, edited.partial);
+      return change ? [...findings, change] : findings;
+    }
     this.#setStatus(edited.partial, mutator, "succeeded");
     this.#accepted = edited;
-    if (this.#owner && changedLabels(this.#owner, edited.partial).length > 0) this.#relabeler ??= mutator;
     if (result && !jsonEqual(before, edited.partial)) result.change = { before, after: edited.partial };
     return findings;
   }
 
+  recheck(mutator: Mutator, request: AdmissionRequest, context: Context): MaybePromise<readonly Finding[]> {
+    const stored = request.oldObject ?? {};
+    const draft = new WorkingCopy(stored, stored);
+    if (mutator.decodeSecrets && isForSecret(request)) draft.object = new DecodedSecret(draft.object, stored).object;
+    return andThen(mutator.mutate(draft, request, context), (answer) => checkFindings(answer ?? NONE));
+  }
+
   reject(mutator: Mutator, error: unknown): readonly Finding[] {
-    if (isSurvivable(mutator) && mutator.statusAnnotation !== undefined) {
+    if (isSurvivable(mutator) && !this.#withholds && mutator.statusAnnotation !== undefined) {
       (this.#failedStatuses ??= new Set()).add(mutator.statusAnnotation);
       this.#accepted = this.#copy(this.#object);
       this.#setStatus(this.#object, mutator, "warning");
@@ -133,7 +156,7 @@ export class MutationRun implements Invocation<Mutator, unknown> {
   }
 
   timeShare(mutator: Mutator): number {
-    return isSurvivable(mutator) ? SURVIVABLE_SHARE : 1;
+    return isSurvivable(mutator) || this.#withholds ? SURVIVABLE_SHARE : 1;
   }
 
   /** As it stands. Only its metadata may be written. */
@@ -141,17 +164,24 @@ export class MutationRun implements Invocation<Mutator, unknown> {
     return this.#accepted.partial;
   }
 
-  async #checkSelector(owner: PodOwner, mutator: Mutator): Promise<void> {
-    const { deadline, options, request } = this.runner;
-    const policy = mutator.name;
-    try {
-      const checking = checkSelector(owner, this.#object, options.cluster);
-      const denial = await deadline.limit(checking, deadline.remainingMs / 2);
-      if (denial) this.#report([{ policy, id: idOf(mutator, options.ids), ...denial }]);
-    } catch (error) {
-      // The policies have all had their say, so the Pod is not held up.
-      const fields = { uid: request.uid, policy, reason: messageOf(error) };
-      options.log.warn(fields, "could not tell whether a relabelled Pod's owner still selects it");
+  #noteRelabeling(owner: PodOwner, pod: KubeObject): void {
+    const earlier = changedLabels(owner, this.#object);
+    const changed = changedLabels(owner, pod);
+    if (!this.#running || changed.length === 0) return;
+    const { policy } = this.#running;
+    const relabelers = (this.#relabelers ??= []);
+    if (!this.#withholds) {
+      if (relabelers.every(({ withheld }) => withheld)) relabelers.push({ policy });
+    } else if (changed.some((key) => !earlier.includes(key))) {
+      relabelers.push({ policy, withheld: pod });
+    }
+  }
+
+  /** After all the mutators, since a later one may put a label back. The first to change one is held to account. */
+  async #checkSelector(owner: PodOwner): Promise<void> {
+    for (const { policy, withheld } of this.#relabelers ?? []) {
+      const check = selectorCheck(owner, withheld ?? this.#object, this.runner.deadline);
+      this.#report(await this.runner.run({ policy }, check));
     }
   }
 
@@ -175,7 +205,7 @@ export class MutationRun implements Invocation<Mutator, unknown> {
   }
 
   #setStatus(object: KubeObject, { statusAnnotation: key }: Mutator, status: string): void {
-    if (key === undefined || !this.#annotates) return;
+    if (key === undefined || !this.#annotates || this.#withholds) return;
     const annotations = ((object.metadata ??= {}).annotations ??= {});
     annotations[key] = this.#failedStatuses?.has(key) ? "warning" : status;
   }

@@ -2,12 +2,16 @@ import {
   type AdmissionRequest,
   type ClusterView,
   type Finding,
+  type Invocation,
   isKubernetesController,
   type KubeObject,
   type Labels,
   type LabelSelector,
   listOf,
+  messageOf,
+  type Mutator,
   POD_OWNERS,
+  type PolicyRunner,
   recordOf,
   type Workload,
 } from "@pratique/core";
@@ -40,11 +44,27 @@ export function changedLabels({ labels }: PodOwner, pod: KubeObject): string[] {
  * An owner that does not select its new Pod makes another, without end. The Pod is denied: if the edit were undone,
  * putting a label in a selector would be a way around the policy that sets it.
  */
-export async function checkSelector(
+export function selectorCheck(
   owner: PodOwner,
   pod: KubeObject,
-  cluster: ClusterView,
-): Promise<Finding | undefined> {
+  deadline: PolicyRunner["deadline"],
+): Invocation<Mutator, Finding | undefined> {
+  return {
+    phase: "mutate",
+    invoke: ({ name: policy }, { uid }, { cluster, log }) =>
+      deadline.limit(checkSelector(owner, pod, cluster), deadline.remainingMs / 2).catch((error: unknown) => {
+        // The policies have all had their say, so the Pod is not held up.
+        log.warn(
+          { uid, policy, reason: messageOf(error) },
+          "could not tell whether a relabelled Pod's owner still selects it",
+        );
+        return undefined;
+      }),
+    accept: (_, denial) => (denial ? [denial] : []),
+  };
+}
+
+async function checkSelector(owner: PodOwner, pod: KubeObject, cluster: ClusterView): Promise<Finding | undefined> {
   const { kind, name, namespace, labels } = owner;
   const { selector } = recordOf((await cluster.get(kind, name, namespace))?.spec);
   const selects = compileSelector(

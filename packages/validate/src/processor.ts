@@ -7,6 +7,7 @@ import {
   freezeJson,
   type Invocation,
   isAllowed,
+  isEnforcing,
   isPromise,
   type MaybePromise,
   type PolicyFinding,
@@ -28,20 +29,22 @@ type SelectedValidator = Selected<Runnable<Validator>>;
 /** Runs every matching validator, and gives their findings in order. It freezes the request if one could write to it. */
 export function createValidate(validators: readonly Validator[], options: RunnerOptions): Validate {
   const index = new PolicyIndex(toRunnables(validators, options.ids), { convert: convertingValidator });
+  const mayReserve = isEnforcing(options);
   return (request, call) => {
     const runner = new PolicyRunner(request, call, options);
     const { deadline } = runner;
-    return andThen(
+    const validated = andThen(
       index.select(request, options.cluster, (wait) => deadline.limit(wait, deadline.remainingMs / 2), call.versions),
       (selection) => {
         const selected = selection.isPossible ? selection.all() : [];
         const verdict = runAll(selected, runner);
-        if (request.dryRun || !selected.some(reserves)) return verdict;
+        if (request.dryRun || !mayReserve || !selected.some(reserves)) return verdict;
         return andThen(verdict, (passed) =>
           isAllowed(passed) ? new Reservations(runner).takeAll(selected.filter(reserves), passed) : passed,
         );
       },
     );
+    return options.exceptions?.length ? andThen(validated, (verdict) => runner.withExceptions(verdict)) : validated;
   };
 }
 
@@ -49,6 +52,7 @@ const VALIDATION: Invocation<Validator, readonly Finding[]> = {
   phase: "validate",
   invoke: (validator, request, context) => validator.validate(request, context),
   accept: (_, answer) => checkFindings(answer),
+  recheck: (validator, request, context) => andThen(validator.validate(request, context), checkFindings),
   explain: explainFrozenWrite,
 };
 

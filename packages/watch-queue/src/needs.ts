@@ -51,7 +51,7 @@ export function provisionFor(plugins: readonly Plugin[], view: LiveCluster): Plu
     );
     await view.discover(customGroupsOf(plugins));
   };
-  return { name: "pratique/caches", prepare: provision };
+  return { name: "pratique/caches", everyMode: true, prepare: provision };
 }
 
 function install(client: KubeClient, definition: KubeObject, host: Host): Promise<void> {
