@@ -30,6 +30,11 @@ export interface ClusterView {
   equivalentsOf(resource: GroupVersionResource): readonly ApiResource[];
   /** Never fails: a question that could not be asked is not allowed, and has an `error`. */
   authorize(attributes: AccessAttributes): MaybePromise<AccessDecision>;
+  /**
+   * Under `check`, where lookups also see the inputs that are yet to be judged: the cluster without those. Read it to
+   * count usage, or to give something to whoever came first.
+   */
+  readonly admitted?: ClusterView;
 }
 
 export const NAMESPACE_KIND: GroupVersionKind = { group: "", version: "v1", kind: "Namespace" };

@@ -146,10 +146,22 @@ export {
   type Validator,
 } from "./plugin.js";
 export { checkPlugin } from "./plugin-check.js";
-export { peakAmountOf } from "./pod-resources.js";
 export { allContainersOf, CONTAINER_LISTS, isPodLevelResource, POD_KIND } from "./pods.js";
+export { amountOf, peakAmountOf, qosClassOf, type Side, SIDES } from "./pod-resources.js";
 export type { PolicyResult } from "./policy-result.js";
 export { Quantity, type QuantityNotation } from "./quantity.js";
+export {
+  addTo,
+  amountIn,
+  type Amounts,
+  formatAmounts,
+  increaseOf,
+  NO_AMOUNTS,
+  parseAmounts,
+  subtractFrom,
+} from "./quota/amounts.js";
+export { ResourceBudget } from "./quota/resource-budget.js";
+export { graceEndOf, meterFor, qualifiedResource } from "./quota/usage.js";
 export { guessPlural, isCustomResourceDefinition, ResourceCatalog, resourcesDefinedBy } from "./resource-catalog.js";
 export { checkObject, readAdmissionReview } from "./review.js";
 export { idOf, Runnable, toRunnables } from "./runnable.js";

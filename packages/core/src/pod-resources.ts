@@ -2,6 +2,46 @@ import type { k8s } from "./built-in-kinds.generated.js";
 import { getOwn } from "./json.js";
 import { Quantity } from "./quantity.js";
 
+export type Side = "requests" | "limits";
+export const SIDES: readonly Side[] = ["requests", "limits"];
+
+const QOS_RESOURCES = ["cpu", "memory"];
+
+/** Throws an `InputError` for an amount that is not a quantity. */
+export function amountOf(
+  resources: k8s.ResourceRequirements | undefined,
+  side: Side,
+  name: string,
+): Quantity | undefined {
+  const text = getOwn(resources?.[side], name);
+  return text == null ? undefined : Quantity.parse(text);
+}
+
+export function qosClassOf({ spec, status }: k8s.Pod): string {
+  if (status?.qosClass) return status.qosClass;
+  const podLevel = qosOfResources(spec?.resources);
+  if (podLevel !== "BestEffort") return podLevel;
+  let common: string | undefined;
+  for (const { resources } of [...(spec?.containers ?? []), ...(spec?.initContainers ?? [])]) {
+    const own = qosOfResources(resources);
+    if (own === "Burstable" || own !== (common ??= own)) return "Burstable";
+  }
+  return common ?? "BestEffort";
+}
+
+function qosOfResources(resources: k8s.ResourceRequirements | undefined): string {
+  let hasAny = false;
+  let isGuaranteed = true;
+  for (const name of QOS_RESOURCES) {
+    const request = amountOf(resources, "requests", name) ?? Quantity.ZERO;
+    const limit = amountOf(resources, "limits", name) ?? Quantity.ZERO;
+    hasAny ||= request.sign > 0 || limit.sign > 0;
+    isGuaranteed &&= request.sign > 0 && request.compare(limit) === 0;
+    if (hasAny && !isGuaranteed) return "Burstable";
+  }
+  return hasAny ? "Guaranteed" : "BestEffort";
+}
+
 const parseQuantity = (text: string): Quantity => Quantity.parse(text);
 
 /**
@@ -11,7 +51,7 @@ const parseQuantity = (text: string): Quantity => Quantity.parse(text);
  */
 export function peakAmountOf(
   { containers, initContainers }: Partial<k8s.PodSpec>,
-  side: "requests" | "limits",
+  side: Side,
   name: string,
   parse: (text: string) => Quantity = parseQuantity,
 ): Quantity | undefined {

@@ -42,11 +42,12 @@ export class Rivals {
 
   /** Denies each route that a rival in the view has. */
   findIn(indexes: readonly ClusterIndex[]): MaybePromise<void> {
+    const { cluster } = this.tenantNamespace;
     return inTurn(routesOf(this.request.object), (route) => {
       const found: (readonly KubeObject[])[] = [];
       const looked = inTurn(indexes, (index) =>
         inTurn(routeKeysOf(route), (key) =>
-          andThen(this.tenantNamespace.cluster.lookup(index, key), (others) => void found.push(others)),
+          andThen((cluster.admitted ?? cluster).lookup(index, key), (others) => void found.push(others)),
         ),
       );
       return andThen(looked, () => this.#denyFirst(route, found.flat()));

@@ -1,5 +1,6 @@
 import {
   type AdmissionRequest,
+  amountIn,
   type ClusterView,
   type Finding,
   jsonEqual,
@@ -11,7 +12,6 @@ import type { Directory } from "../directory.js";
 import type { Discovery } from "../discovery.js";
 import type { Ledgers } from "../ledger/ledgers.js";
 import { quotaLedgerName, takenIn } from "../ledger/quota-book.js";
-import { amountIn } from "../quota/amounts.js";
 import { RBAC_GROUP, rolesNamedBy } from "../roles.js";
 import { groupsOf } from "../rules/metadata.js";
 import { readTenant, type TenantSpec } from "../schema/tenant.js";

@@ -1,18 +1,18 @@
 import {
   type ApiResource,
   type Change,
+  formatAmounts,
   type GroupVersionKind,
   jsonEqual,
   kindKey,
   type KubeObject,
+  qualifiedResource,
 } from "@pratique/core";
 import { type Outcome, WorkQueue } from "@pratique/watch-queue";
 import { isLater } from "../ledger/attempt.js";
 import { quotaLedgerName } from "../ledger/quota-book.js";
 import { type Census, recount } from "../ledger/recount.js";
-import { formatAmounts } from "../quota/amounts.js";
 import type { Quota } from "../quota/quota.js";
-import { qualifiedResource } from "../quota/usage.js";
 import type { LedgerSpec, QuotaClaim } from "../schema/ledger.js";
 import { AttemptTimer } from "./attempt-timer.js";
 import { KindWatches } from "./kind-watches.js";

@@ -1,8 +1,7 @@
-import { addressOf, isKubeError, jsonEqual, type KubeObject, NAMESPACE_KIND } from "@pratique/core";
+import { addressOf, formatAmounts, isKubeError, jsonEqual, type KubeObject, NAMESPACE_KIND } from "@pratique/core";
 import { addFinalizer, finalize, type Outcome, WorkQueue } from "@pratique/watch-queue";
 import { quotaLedgerName } from "../ledger/quota-book.js";
 import { TENANT_FINALIZER, TENANT_LABEL } from "../names.js";
-import { formatAmounts } from "../quota/amounts.js";
 import type { Tenant, TenantStatus } from "../schema/tenant.js";
 import type { TenantVersion } from "../tenant-version.js";
 import { lookAgainIn } from "./look-again.js";

@@ -1,7 +1,6 @@
-import { ObjectStore } from "@pratique/core";
+import { formatAmounts, increaseOf, ObjectStore } from "@pratique/core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { formatAmounts, increaseOf } from "../quota/amounts.js";
 import { Quota } from "../quota/quota.js";
 import { Report } from "../report.js";
 import { container, namespace, podWith } from "../tenants.fixture.js";

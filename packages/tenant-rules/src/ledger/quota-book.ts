@@ -1,6 +1,5 @@
-import type { Quantity } from "@pratique/core";
+import { addTo, amountIn, type Amounts, formatAmounts, increaseOf, parseAmounts, type Quantity } from "@pratique/core";
 import { digestOf } from "../digest.js";
-import { addTo, amountIn, type Amounts, formatAmounts, increaseOf, parseAmounts } from "../quota/amounts.js";
 import type { Demand } from "../quota/demand.js";
 import type { Quota } from "../quota/quota.js";
 import type { Report } from "../report.js";

@@ -1,7 +1,5 @@
-import { type Informer, type KubeObject, Quantity } from "@pratique/core";
-import { addTo, formatAmounts } from "../quota/amounts.js";
+import { addTo, formatAmounts, graceEndOf, type Informer, type KubeObject, Quantity } from "@pratique/core";
 import type { Quota } from "../quota/quota.js";
-import { graceEndOf } from "../quota/usage.js";
 import type { QuotaBook, QuotaClaim } from "../schema/ledger.js";
 import { type Attempt, isDecidedBy } from "./attempt.js";
 import { scopesDigestOf } from "./quota-book.js";

@@ -1,17 +1,19 @@
 import {
+  addTo,
   type AdmissionRequest,
+  type Amounts,
   andThen,
   type Clock,
+  increaseOf,
   type KubeObject,
   type MaybePromise,
   MemoryCluster,
+  qualifiedResource,
   type Quantity,
 } from "@pratique/core";
 import type { TenantNamespace } from "../admission/tenant-namespace.js";
 import { inTurn } from "../in-turn.js";
-import { addTo, type Amounts, increaseOf } from "./amounts.js";
 import type { Quota } from "./quota.js";
-import { qualifiedResource } from "./usage.js";
 
 /** What one request asks of one quota. */
 export interface Demand {
@@ -49,9 +51,10 @@ export function demandsOf(request: AdmissionRequest, { tenant, namespace }: Tena
 export function usedInView(
   { quota, resource }: Demand,
   { kind }: AdmissionRequest,
-  { tenant, directory, cluster }: TenantNamespace,
+  { tenant, directory, cluster: view }: TenantNamespace,
   now: number,
 ): MaybePromise<Amounts> {
+  const cluster = view.admitted ?? view;
   if (cluster instanceof MemoryCluster) {
     const counts = (namespace: KubeObject): boolean =>
       directory.tenantNameOf(namespace) === tenant.name && quota.selects(namespace.metadata?.labels);

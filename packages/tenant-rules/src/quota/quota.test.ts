@@ -1,6 +1,6 @@
+import { formatAmounts } from "@pratique/core";
 import { expect, test } from "vitest";
 import { container, judged, namespace, object, podWith, service, tenant } from "../tenants.fixture.js";
-import { formatAmounts } from "./amounts.js";
 import { Quota } from "./quota.js";
 
 const NOW = Date.parse("2026-01-01T00:01:00Z");

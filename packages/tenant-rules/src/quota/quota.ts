@@ -1,22 +1,21 @@
-import { getOwn, type k8s, type KubeObject, type MemoryCluster, type Quantity } from "@pratique/core";
+import {
+  addTo,
+  amountIn,
+  type Amounts,
+  type k8s,
+  type KubeObject,
+  type MemoryCluster,
+  ResourceBudget,
+} from "@pratique/core";
 import type { SelectorTest } from "@pratique/matcher";
-import { isPodLevelResource, type Side, SIDES } from "../pods.js";
 import type { Report } from "../report.js";
-import type { QuotaSpec, ScopeRequirement } from "../schema/quota.js";
-import { addTo, amountIn, type Amounts, NOTHING, parseAmounts } from "./amounts.js";
+import type { QuotaSpec } from "../schema/quota.js";
 import { RunningTotal } from "./running-total.js";
-import { isInScope } from "./scopes.js";
 import { Tally, type TallyOptions } from "./tally.js";
-import { computeResourceOf, type Meter, meterFor } from "./usage.js";
 
 /** One budget of a Tenant. */
-export class Quota {
+export class Quota extends ResourceBudget {
   readonly name: string;
-  readonly hard: Amounts;
-  readonly scopes: readonly ScopeRequirement[];
-  /** The names in `hard`, by the resource whose objects count toward them. */
-  readonly meters = new Map<string, Map<string, Meter>>();
-  readonly #demands: { name: string; side: Side; resource: string }[] = [];
   readonly #measured = new WeakMap<KubeObject, Amounts>();
   readonly #totals = new Map<string, RunningTotal>();
   readonly #tallies = new WeakMap<MemoryCluster, Map<string, Tally>>();
@@ -27,31 +26,8 @@ export class Quota {
     readonly path: string,
     readonly selects: SelectorTest,
   ) {
+    super(spec);
     this.name = spec.name;
-    this.hard = parseAmounts(spec.hard);
-    this.scopes = [
-      ...(spec.scopes ?? []).map((scopeName) => ({ scopeName, operator: "Exists" as const })),
-      ...(spec.scopeSelector?.matchExpressions ?? []),
-    ];
-    for (const name of this.hard.keys()) {
-      const meter = meterFor(name);
-      if (meter)
-        this.meters.set(meter.resource, (this.meters.get(meter.resource) ?? new Map<string, Meter>()).set(name, meter));
-      const compute = computeResourceOf(name);
-      if (compute?.resource === "cpu" || compute?.resource === "memory") this.#demands.push({ name, ...compute });
-    }
-  }
-
-  /** What one object uses of this budget. */
-  usageOf(resource: string, object: KubeObject | null | undefined, now: number): Amounts {
-    const meters = this.meters.get(resource);
-    if (!object || !meters || !this.#covers(resource, object)) return NOTHING;
-    const usage = new Map<string, Quantity>();
-    for (const [name, { measure }] of meters) {
-      const amount = measure(object, now);
-      if (amount?.sign === 1) usage.set(name, amount);
-    }
-    return usage;
   }
 
   /** For the objects of a cache, which never change and are summed again and again. */
@@ -84,19 +60,9 @@ export class Quota {
     return tally;
   }
 
-  /** A new Pod that leaves out its cpu or memory would use them for free. */
   demandAmounts(pod: k8s.Pod, report: Report): void {
-    const { spec } = pod;
-    if (this.#demands.length === 0 || !this.#covers("pods", pod)) return;
-    if (SIDES.some((side) => Object.keys(spec?.resources?.[side] ?? {}).some(isPodLevelResource))) return;
-    for (const list of ["containers", "initContainers"] as const) {
-      spec?.[list]?.forEach(({ resources }, i) => {
-        for (const { name, side, resource } of this.#demands) {
-          if (getOwn(resources?.[side], resource) != null) continue;
-          const field = `spec.${list}[${i}].resources.${side}[${resource}]`;
-          report.deny(field, `an amount for "${name}" is required`, this.path, `the quota ${this.name} limits it`);
-        }
-      });
+    for (const { name, field } of this.missingAmounts(pod)) {
+      report.deny(field, `an amount for "${name}" is required`, this.path, `the quota ${this.name} limits it`);
     }
   }
 
@@ -112,9 +78,5 @@ export class Quota {
       fits = false;
     }
     return fits;
-  }
-
-  #covers(resource: string, object: KubeObject): boolean {
-    return this.scopes.every((requirement) => isInScope(requirement, resource, object));
   }
 }

@@ -1,6 +1,6 @@
+import { amountIn, parseAmounts } from "@pratique/core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { amountIn, parseAmounts } from "./amounts.js";
 import { RunningTotal } from "./running-total.js";
 
 const objects = Array.from({ length: 6 }, (_, i) => ({ size: 2 ** i }));

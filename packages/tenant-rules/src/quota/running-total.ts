@@ -1,5 +1,4 @@
-import type { KubeObject, Quantity } from "@pratique/core";
-import { addTo, type Amounts, subtractFrom } from "./amounts.js";
+import { addTo, type Amounts, type KubeObject, type Quantity, subtractFrom } from "@pratique/core";
 
 /**
  * The usage of a list of objects that is asked for again and again with small changes, as in a scan.

@@ -1,7 +1,6 @@
-import { MemoryCluster } from "@pratique/core";
+import { amountIn, MemoryCluster, parseAmounts } from "@pratique/core";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { amountIn, parseAmounts } from "./amounts.js";
 import { Tally } from "./tally.js";
 
 const kind = { group: "", version: "v1", kind: "Pod" };

@@ -1,11 +1,14 @@
 import {
+  addTo,
+  type Amounts,
   type GroupVersionKind,
   type KubeObject,
   type MemoryCluster,
   NAMESPACE_KIND,
+  NO_AMOUNTS,
   type Quantity,
+  subtractFrom,
 } from "@pratique/core";
-import { addTo, type Amounts, NOTHING, subtractFrom } from "./amounts.js";
 
 export interface TallyOptions {
   cluster: MemoryCluster;
@@ -50,8 +53,8 @@ export class Tally {
   #enter(object: KubeObject, isCounted: boolean, now: number): void {
     const { namespace = "", name = "", deletionTimestamp } = object.metadata ?? {};
     const key = `${namespace}/${name}`;
-    const usage = isCounted && !deletionTimestamp ? this.options.usageOf(object, now) : NOTHING;
-    subtractFrom(this.#total, this.#lasting.get(key) ?? NOTHING);
+    const usage = isCounted && !deletionTimestamp ? this.options.usageOf(object, now) : NO_AMOUNTS;
+    subtractFrom(this.#total, this.#lasting.get(key) ?? NO_AMOUNTS);
     addTo(this.#total, usage);
     this.#lasting.set(key, usage);
     if (isCounted && deletionTimestamp) this.#terminating.set(key, object);

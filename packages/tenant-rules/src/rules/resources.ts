@@ -1,5 +1,15 @@
-import { getOwn, type k8s, peakAmountOf, Quantity, setOwn } from "@pratique/core";
-import { amountOf, containersOf, isPodLevelResource, type Side, SIDES } from "../pods.js";
+import {
+  amountOf,
+  getOwn,
+  isPodLevelResource,
+  type k8s,
+  peakAmountOf,
+  Quantity,
+  setOwn,
+  type Side,
+  SIDES,
+} from "@pratique/core";
+import { containersOf } from "../pods.js";
 import type { Report } from "../report.js";
 import type { Action } from "../schema/tenant.js";
 import type { ResourcePolicy, Target, Workloads } from "../schema/workloads.js";

@@ -1,5 +1,4 @@
-import type { k8s } from "@pratique/core";
-import { qosClassOf } from "../pods.js";
+import { type k8s, qosClassOf } from "@pratique/core";
 import type { Report } from "../report.js";
 import type { Target, Workloads } from "../schema/workloads.js";
 import { anyOf, type Clause, type ClauseMaker, type Item, judge, literalItem, matcherItem } from "./clauses.js";

@@ -1,5 +1,4 @@
-import { isDnsLabel } from "@pratique/core";
-import { meterFor } from "../quota/usage.js";
+import { isDnsLabel, meterFor } from "@pratique/core";
 import { choice, type Infer, list, map, nonEmpty, refine, struct, text } from "./shape.js";
 import { checkQuantity, quantityText } from "./values.js";
 
@@ -59,4 +58,3 @@ export const quota = struct(
 );
 
 export type QuotaSpec = Infer<typeof quota>;
-export type ScopeRequirement = Infer<typeof scopeRequirement>;

@@ -1,5 +1,4 @@
-import { labelKeyProblem, getOwn, Quantity } from "@pratique/core";
-import { isPodLevelResource, SIDES } from "../pods.js";
+import { getOwn, isPodLevelResource, labelKeyProblem, Quantity, SIDES } from "@pratique/core";
 import { choice, type Infer, list, map, nonEmpty, type Place, refine, struct } from "./shape.js";
 import {
   checkMatcher,

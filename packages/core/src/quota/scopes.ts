@@ -1,6 +1,8 @@
-import type { k8s, KubeObject } from "@pratique/core";
-import { qosClassOf } from "../pods.js";
-import type { ScopeRequirement } from "../schema/quota.js";
+import type { k8s } from "../built-in-kinds.generated.js";
+import type { KubeObject } from "../objects.js";
+import { qosClassOf } from "../pod-resources.js";
+
+type ScopeRequirement = k8s.ScopedResourceSelectorRequirement;
 
 /** Only Pods and PersistentVolumeClaims are in any scope. */
 export function isInScope(requirement: ScopeRequirement, resource: string, object: KubeObject): boolean {

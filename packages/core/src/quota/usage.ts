@@ -1,5 +1,9 @@
-import { getOwn, type k8s, type KubeObject, peakAmountOf, Quantity } from "@pratique/core";
-import { amountOf, isPodLevelResource, type Side } from "../pods.js";
+import type { k8s } from "../built-in-kinds.generated.js";
+import { getOwn } from "../json.js";
+import type { KubeObject } from "../objects.js";
+import { amountOf, peakAmountOf, type Side } from "../pod-resources.js";
+import { isPodLevelResource } from "../pods.js";
+import { Quantity } from "../quantity.js";
 
 /** How much of one name in `hard` an object uses at the time `now`. */
 type Measure<T> = (object: T, now: number) => Quantity | undefined;

@@ -1,9 +1,9 @@
-import { Quantity } from "@pratique/core";
+import { Quantity } from "../quantity.js";
 
 /** By the names in a quota's `hard`. A name that is absent is zero. */
 export type Amounts = ReadonlyMap<string, Quantity>;
 
-export const NOTHING: Amounts = new Map();
+export const NO_AMOUNTS: Amounts = new Map();
 
 export function amountIn(amounts: Amounts, name: string): Quantity {
   return amounts.get(name) ?? Quantity.ZERO;
