@@ -26,24 +26,27 @@ export class SurveyView implements ClusterView {
   readonly #kinds = new Map<string, MaybePromise<ObjectStore>>();
   readonly #singles = new Map<string, MaybePromise<KubeObject | undefined>>();
 
-  /** `onRead` hears of each object before any policy gets it. */
+  /** `onRead` hears of each object before any policy gets it. A `live` view remembers nothing, and asks each time. */
   constructor(
     private readonly cluster: ClusterView,
     private readonly onRead?: (object: KubeObject) => void,
+    private readonly options: { live?: boolean } = {},
   ) {}
 
   get(kind: GroupVersionKind, name: string, namespace?: string): MaybePromise<KubeObject | undefined> {
-    const found = isNamespaceKind(kind)
-      ? andThen(this.#storeOf(kind), (store) => store.get(name))
-      : this.#single(kind, name, namespace);
+    const found = this.#find(kind, name, namespace);
     return andThen(found, (object) => (object && this.#isPresent(object) ? object : undefined));
   }
 
   list(kind: GroupVersionKind, namespace?: string): MaybePromise<readonly KubeObject[]> {
-    return andThen(this.#storeOf(kind), (store) => store.list(namespace).filter(this.#isPresent));
+    if (this.options.live) return andThen(this.cluster.list(kind, namespace), this.#read);
+    // An account may be allowed one namespace alone.
+    const store = this.#kinds.get(kindKey(kind)) ?? this.#storeOf(kind, namespace);
+    return andThen(store, (objects) => objects.list(namespace).filter(this.#isPresent));
   }
 
   lookup(index: ClusterIndex, key: string): MaybePromise<readonly KubeObject[]> {
+    if (this.options.live) return andThen(this.cluster.lookup(index, key), this.#read);
     return andThen(this.#storeOf(index.kind), (store) => store.lookup(index, key).filter(this.#isPresent));
   }
 
@@ -62,9 +65,14 @@ export class SurveyView implements ClusterView {
   readonly #isPresent = ({ metadata }: KubeObject): boolean =>
     !this.absent || metadata?.uid !== this.absent.metadata?.uid;
 
-  #storeOf(kind: GroupVersionKind): MaybePromise<ObjectStore> {
-    return remembered(this.#kinds, kindKey(kind), () =>
-      andThen(this.cluster.list(kind), (objects) => {
+  readonly #read = (objects: readonly KubeObject[]): KubeObject[] => {
+    for (const object of objects) this.onRead?.(object);
+    return objects.filter(this.#isPresent);
+  };
+
+  #storeOf(kind: GroupVersionKind, namespace?: string): MaybePromise<ObjectStore> {
+    return remembered(this.#kinds, namespace ? `${kindKey(kind)}/${namespace}` : kindKey(kind), () =>
+      andThen(this.cluster.list(kind, namespace), (objects) => {
         const store = new ObjectStore();
         for (const object of objects) {
           this.onRead?.(object);
@@ -75,14 +83,16 @@ export class SurveyView implements ClusterView {
     );
   }
 
-  #single(kind: GroupVersionKind, name: string, namespace?: string): MaybePromise<KubeObject | undefined> {
-    if (this.#singles.size >= MAX_REMEMBERED) this.#singles.clear();
-    return remembered(this.#singles, `${kindKey(kind)}/${namespace ?? ""}/${name}`, () =>
+  #find(kind: GroupVersionKind, name: string, namespace?: string): MaybePromise<KubeObject | undefined> {
+    const ask = (): MaybePromise<KubeObject | undefined> =>
       andThen(this.cluster.get(kind, name, namespace), (object) => {
         if (object) this.onRead?.(object);
         return object;
-      }),
-    );
+      });
+    if (this.options.live) return ask();
+    if (isNamespaceKind(kind)) return andThen(this.#storeOf(kind), (store) => store.get(name));
+    if (this.#singles.size >= MAX_REMEMBERED) this.#singles.clear();
+    return remembered(this.#singles, `${kindKey(kind)}/${namespace ?? ""}/${name}`, ask);
   }
 }
 

@@ -5,5 +5,6 @@ export { type Evaluated, evaluateExpression, type ExpressionOptions } from "./ex
 export { type FormatOptions, isTenant } from "./formats.js";
 export { lintDocument } from "./lint.js";
 export { type Packed, packPolicies } from "./packing.js";
+export { type ScanPoliciesOptions, scanWithPolicies } from "./scan.js";
 export { loadPoliciesFor, loadSources, type PolicyOptions, type Sources } from "./sources.js";
 export { impersonated } from "./user.js";

@@ -1,5 +1,5 @@
 import { isRecord, type KubeObject, type SourceDocument } from "@pratique/core";
-import type { Outcome, SurveyOptions } from "@pratique/engine";
+import type { Outcome, ScanOptions } from "@pratique/engine";
 import { setLogMask } from "./log-mask.js";
 import type { Checked } from "./check-result.js";
 import { redactionOf } from "./redaction.js";
@@ -21,7 +21,7 @@ export function maskingSecrets(documents: SourceDocument[], existing: readonly K
 /** The same for a scan, which learns of the other Secrets only as the policies read them. */
 export function maskingScan(
   report: (result: ScanResult) => void,
-): Pick<SurveyOptions, "onObject" | "report"> & { onRead(object: KubeObject): void } {
+): Pick<ScanOptions, "onObject" | "report"> & { onRead(object: KubeObject): void } {
   const read = new SecretValues();
   setLogMask(maskOf([], read.find));
   return {
@@ -31,7 +31,7 @@ export function maskingScan(
       let mask: Mask | undefined;
       setLogMask((text) => (mask ??= maskOf([object], read.find))(text));
     },
-    report: (surveyed) => report(toScanResult(surveyed, read.isEmpty ? undefined : read.find)),
+    report: (scanned) => report(toScanResult(scanned, read.isEmpty ? undefined : read.find)),
   };
 }
 

@@ -1,4 +1,4 @@
-import type { Evaluation, Surveyed } from "@pratique/engine";
+import type { Evaluation, ScannedObject } from "@pratique/engine";
 import { type CheckResult, summaryOf } from "./check-result.js";
 import { redactionOf } from "./redaction.js";
 import type { Finder } from "./secret-mask.js";
@@ -15,7 +15,7 @@ export interface ScanResult extends ScanVerdict, Pick<CheckResult, "resource"> {
 }
 
 /** Keeps only what the report needs, so that the object itself can be freed. `others` finds the Secrets that were read. */
-export function toScanResult({ evaluation, baseline }: Surveyed, others?: Finder): ScanResult {
+export function toScanResult({ evaluation, baseline }: ScannedObject, others?: Finder): ScanResult {
   const result = resultOf(evaluation, others);
   if (!baseline) return result;
   const { resource, ...verdict } = resultOf(baseline, others);

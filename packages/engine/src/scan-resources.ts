@@ -1,0 +1,51 @@
+import {
+  type ApiResource,
+  type ClusterView,
+  isKubeError,
+  type KubeClient,
+  messageOf,
+  type Plugin,
+} from "@pratique/core";
+import { concernsResource } from "@pratique/matcher";
+
+export interface ResourcesToScan {
+  resources: ApiResource[];
+  /** The API groups that could not be discovered, each with the reason. */
+  unreadGroups: Map<string, string>;
+}
+
+/** The stored resources whose creation some policy concerns, each in one version. */
+export async function resourcesToScan(
+  client: Pick<KubeClient, "groups" | "resourcesIn">,
+  cluster: ClusterView,
+  plugins: readonly Plugin[],
+): Promise<ResourcesToScan> {
+  const found: ResourcesToScan = { resources: [], unreadGroups: new Map() };
+  const seen = new Set<string>();
+  for (const group of await client.groups()) {
+    try {
+      for (const resource of chooseVersions(await client.resourcesIn(group), cluster, plugins)) {
+        // Events are served by two groups.
+        const names = [resource, ...cluster.equivalentsOf(resource)].map((one) => `${one.group}/${one.resource}`);
+        if (names.some((name) => seen.has(name))) continue;
+        for (const name of names) seen.add(name);
+        found.resources.push(resource);
+      }
+    } catch (error) {
+      if (!isKubeError(error)) throw error;
+      found.unreadGroups.set(group, messageOf(error));
+    }
+  }
+  return found;
+}
+
+/** The versions that some policy concerns: first those that one names, which then need no conversion. */
+function chooseVersions(resources: ApiResource[], cluster: ClusterView, plugins: readonly Plugin[]): ApiResource[] {
+  const policies = plugins.flatMap(({ mutators = [], validators = [] }) => [...mutators, ...validators]);
+  const stored = resources.filter(({ verbs = [] }) => verbs.includes("create") && verbs.includes("list"));
+  const concerned = (equivalents: (resource: ApiResource) => readonly ApiResource[]): ApiResource[] =>
+    stored.filter((resource) =>
+      policies.some(({ match }) => concernsResource(match, "CREATE", resource, equivalents(resource))),
+    );
+  return [...concerned(() => []), ...concerned((resource) => cluster.equivalentsOf(resource))];
+}
