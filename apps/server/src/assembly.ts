@@ -1,7 +1,10 @@
 import { createHost, InputError } from "@pratique/core";
 import { Engine, logStalls } from "@pratique/engine";
+import { readBundle } from "@pratique/loader";
 import { restoreOwnObjects } from "@pratique/watch-queue";
 import { prometheusMetrics } from "@pratique/webhook";
+import { engineOptionsOf } from "./engine-options.js";
+import { PolicyLoader } from "./policy-loader.js";
 import { LeaderElection } from "./leader-election.js";
 import { startSecureServing } from "./secure-serving.js";
 import { listen } from "./listeners.js";
@@ -12,7 +15,7 @@ import type { Teardown } from "./teardown.js";
 
 /** Starts the parts in order, and tells `teardown` how to stop each. */
 export async function assemble(options: ServerOptions, teardown: Teardown): Promise<Server> {
-  const { host: address = "127.0.0.1", access, id, namespace, ignoredNamespaces, statusAnnotations, log } = options;
+  const { host: address = "127.0.0.1", access, id, namespace, ignoredNamespaces, log } = options;
   if (access && options.cluster?.length)
     throw new InputError("a server sees a real cluster or the --cluster files, not both");
 
@@ -25,11 +28,13 @@ export async function assemble(options: ServerOptions, teardown: Teardown): Prom
   log?.registerMetrics?.(base.metrics);
   if (log) await logStalls(base);
 
-  const policySource = await openPolicySource(options, base, live);
-  const host = { ...base, cluster: policySource.cluster, connection: live?.connection };
+  const bundle = options.bundle && (await readBundle(options.bundle.file, options.bundle.hash));
+  const loader = new PolicyLoader(options, { ...base, connection: live?.connection }, bundle);
+  const policySource = await openPolicySource(options, base, (onImport) => loader.load(onImport));
+  const host = { ...base, cluster: loader.cluster, connection: live?.connection };
   const engine: Engine = new Engine({
     ...host,
-    statusAnnotations,
+    ...(await engineOptionsOf(options)),
     refresh: () => engine.refresh(),
     aroundLoad: (plugins, load) => secureServing.registration?.follow(plugins, load) ?? load(),
   });
@@ -44,7 +49,7 @@ export async function assemble(options: ServerOptions, teardown: Teardown): Prom
   const leaderElection = new LeaderElection(engine, host, options.leaseSeconds);
   const secureServing = await startSecureServing(options, host, address, isReady, () => leaderElection.withdraw());
   teardown.add(() => secureServing.close());
-  await engine.load(policySource.plugins);
+  await engine.load(policySource.first);
 
   const listening = { ...options, host: address, log: host.log, registry: metrics?.registry };
   const { webhook, metricsPort } = await listen({ ...listening, secureServing, admitter: engine, isReady }, teardown);
@@ -66,7 +71,7 @@ export async function assemble(options: ServerOptions, teardown: Teardown): Prom
   );
 
   const ports = { port: webhook.port, metricsPort, caFile: secureServing.caFile };
-  const serving = { host: address, ...ports, plugins: policySource.plugins.map(({ name }) => name) };
+  const serving = { host: address, ...ports, plugins: policySource.first.map(({ name }) => name) };
   // Whoever reads this line may send a signal at once, so the caller first gets its turn to listen for one.
   setImmediate(() => host.log.info(serving, "serving"));
   const stop = async (graceMs?: number): Promise<void> => {

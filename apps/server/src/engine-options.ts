@@ -1,0 +1,7 @@
+import type { EngineOptions } from "@pratique/engine";
+import type { ServerOptions } from "./server.js";
+
+/** What an Engine takes of a server's options. It is called in each thread that runs policies. */
+export function engineOptionsOf({ statusAnnotations }: ServerOptions): Promise<EngineOptions> {
+  return Promise.resolve({ statusAnnotations });
+}
