@@ -32,6 +32,8 @@ export interface Informer {
    * With filters, it hears of a change if the object passes them, or did before it.
    */
   subscribe(listener: (change: Change) => void, filters?: ObjectFilters): void;
+  /** Like `subscribe`, with the ignored namespaces too. For one who keeps a copy of the cache. */
+  subscribeToAll?(listener: (change: Change) => void): void;
 }
 
 export interface Informers {
