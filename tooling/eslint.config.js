@@ -39,7 +39,7 @@ const mayImport = {
   pepr: ["capability", "core", "loader"],
   exceptions: ["cel-policy", "core", "matcher"],
   "policy-reports": ["core", "engine", "matcher", "watch-queue"],
-  "worker-pool": ["core"],
+  "worker-pool": ["core", "engine", "watch-queue", "webhook"],
   "built-in": ["core", "matcher", "pod-security", "schema"],
   "pod-security": ["core"],
   presets: ["core", "pod-security"],

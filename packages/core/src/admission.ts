@@ -91,6 +91,8 @@ export interface Call {
   readonly results?: PolicyResult[];
   /** With `results`: each policy gets a trace, which may cost it much. */
   readonly explain?: boolean;
+  /** Called before each reservation. It throws if another thread has taken the request over. */
+  beforeReserve?(isIdempotent: boolean): void;
   /** The caller judges a workload's Pods itself, and wants only the workload's own findings. */
   readonly withoutPods?: boolean;
 }

@@ -25,6 +25,8 @@ export interface Host {
   readOnly?: boolean;
   /** By default `enforce`. In the others no controller runs, and an Engine makes its plugins' writes dry runs. */
   mode?: Mode;
+  /** No controller will ever run here, so a plugin need keep nothing for one. */
+  neverLeads?: boolean;
   /** Names this installation and the objects that it keeps. All its replicas have the same. */
   id: string;
   /** Where it keeps its own objects. */
@@ -46,6 +48,7 @@ export function createHost(given: Partial<Host> = {}): Host {
     connection: given.connection,
     readOnly: given.readOnly,
     mode: given.mode,
+    neverLeads: given.neverLeads,
     id: given.id ?? "pratique",
     namespace: given.namespace ?? DEFAULT_NAMESPACE,
     ignoredNamespaces: given.ignoredNamespaces ?? [],

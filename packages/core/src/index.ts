@@ -109,7 +109,7 @@ export {
   noMetrics,
 } from "./metrics.js";
 export { isEnforcing, type Mode, MODES, verdictInMode } from "./mode.js";
-export { named, nameOfFrame } from "./named-calls.js";
+export { type CallSupervisor, named, nameOfFrame, superviseCalls } from "./named-calls.js";
 export { isDnsLabel, isDnsSubdomain, labelKeyProblem, labelValueProblem } from "./names.js";
 export { ObjectStore } from "./object-store.js";
 export {

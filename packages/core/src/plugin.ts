@@ -28,6 +28,8 @@ export interface Plugin {
   needs?: readonly ClusterNeed[];
   /** Run on the leader alone. */
   controllers?: readonly Controller[];
+  /** Once started, it keeps what its controllers need to take over. So their thread runs on every replica. */
+  standsBy?: boolean;
   /** Called for every admission call, whatever it matches. They change nothing, but one that throws denies. */
   hooks?: {
     before?(phase: Phase, request: AdmissionRequest): void;
@@ -163,6 +165,8 @@ export interface Validator extends Policy {
    * It is called under an exception too, since the object still counts, but not in the modes `warn` and `audit`.
    */
   reserve?(request: AdmissionRequest, context: Context): MaybePromise<Reservation | undefined>;
+  /** A second `reserve` for the same object takes nothing more, so a request may be run again in another thread. */
+  reservesIdempotently?: boolean;
 }
 
 export interface Reservation {

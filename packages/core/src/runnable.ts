@@ -9,7 +9,7 @@ import type { PolicyResult } from "./policy-result.js";
 export class Runnable<P extends Policy> {
   readonly name: string;
   readonly match: Match;
-  /** Calls under a stack frame that bears the policy's name, so that `logStalls` can tell which one never returns. */
+  /** Calls in the policy's name, so that one which never returns can be told. It throws for one that is suspended. */
   readonly enter: <T>(call: () => MaybePromise<T>) => MaybePromise<T>;
   /** Each is made at the first call, so that a policy which matches nothing adds nothing to a scrape. */
   readonly durations: Partial<Record<PolicyResult["phase"], ReturnType<Histogram["series"]>>> = {};
@@ -20,7 +20,7 @@ export class Runnable<P extends Policy> {
   ) {
     this.name = policy.name;
     this.match = policy.match;
-    this.enter = named(policy.name, (call: () => unknown) => call()) as Runnable<P>["enter"];
+    this.enter = named(policy.name, (call: () => unknown) => call(), id) as Runnable<P>["enter"];
   }
 }
 

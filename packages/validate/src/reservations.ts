@@ -46,6 +46,7 @@ export class Reservations implements Invocation<Validator, Reservation | undefin
   }
 
   invoke(validator: Validator, request: AdmissionRequest, context: Context): MaybePromise<Reservation | undefined> {
+    this.runner.call.beforeReserve?.(validator.reservesIdempotently === true);
     return validator.reserve?.(request, context);
   }
 
