@@ -10,6 +10,7 @@ import {
   type Labels,
   type MaybePromise,
   NAMESPACE_KIND,
+  POD_KIND,
   podTemplateOf,
   workloadOf,
 } from "@pratique/core";
@@ -20,7 +21,6 @@ import { checkPod } from "./standards.js";
 
 type Cluster = Pick<ClusterView, "get" | "list">;
 
-const POD_KIND = { group: "", version: "v1", kind: "Pod" };
 /** A warning about the Pods that exist names this many. */
 const PODS_NAMED = 5;
 
