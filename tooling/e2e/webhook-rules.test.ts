@@ -87,6 +87,7 @@ describe.skipIf(!hasPrograms())("registered webhooks, as a real API server reads
       createHost({ clock, connection: { client, informers: new SharedInformers({ client }) } }),
       {
         target: `https://127.0.0.1:${server.port}`,
+        workloads: "off",
         isReady: () => true,
         onKeyPair: (keyPair) => server.setKeyPair(keyPair),
         ...{ timeoutSeconds: 30, leaseSeconds: 3, settleMs: 100 },

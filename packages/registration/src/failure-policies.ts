@@ -1,4 +1,5 @@
 import type { k8s } from "@pratique/core";
+import { WORKLOADS_WEBHOOK } from "./workload-webhooks.js";
 
 export type FailurePolicies = Readonly<Record<string, "Fail" | "Ignore">>;
 
@@ -10,7 +11,7 @@ export function withFailurePolicies(webhooks: readonly object[], byNamespace: Fa
   return (webhooks as k8s.ValidatingWebhook[]).flatMap((webhook): k8s.ValidatingWebhook[] => {
     const { name, failurePolicy, matchConditions = [] } = webhook;
     const namespaces = Object.keys(byNamespace).filter((namespace) => byNamespace[namespace] !== failurePolicy);
-    if (namespaces.length === 0) return [webhook];
+    if (namespaces.length === 0 || name.endsWith(WORKLOADS_WEBHOOK)) return [webhook];
     const isListed = `has(request.namespace) && request.namespace in ${JSON.stringify(namespaces.sort())}`;
     const other = failurePolicy === "Ignore" ? "Fail" : "Ignore";
     return [

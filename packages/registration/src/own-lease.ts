@@ -91,7 +91,7 @@ export class OwnLease {
       known.discovered = [...known.discovered.filter((resource) => resource.group !== group), ...served];
       known.demands = undefined;
     }
-    return (known.demands ??= demandsOf(plugins, known.discovered));
+    return (known.demands ??= demandsOf(plugins, known.discovered, this.settings.workloads));
   }
 
   #leaseWith(replicaStatus: string): KubeObject {

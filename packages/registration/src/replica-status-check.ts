@@ -65,6 +65,7 @@ export function parseReplicaStatus(
     mutate: SCOPES,
     validate: SCOPES,
     byVersion: optional(recordOf({ mutate: SCOPES, validate: SCOPES })),
+    workloads: optional(SCOPES),
     definitions: (names) => listOf(text(isDnsSubdomain))(names) && (names as string[]).length <= MAX_DEFINITIONS,
     // Only what every replica excludes is excluded, and without these two the webhooks could lock the cluster.
     excludedNamespaces: (names) =>
@@ -81,6 +82,7 @@ export function parseReplicaStatus(
   const combinations = [replicaStatus, replicaStatus.byVersion ?? []]
     .flat()
     .flatMap(({ mutate, validate }) => [...mutate, ...validate])
+    .concat(replicaStatus.workloads ?? [])
     .flatMap((scope) => [...scope.resourceRules, ...scope.excludeResourceRules])
     .reduce((sum, rule) => sum + rule.apiGroups.length * rule.resources.length * rule.operations.length, 0);
   if (combinations > MAX_COMBINATIONS) {

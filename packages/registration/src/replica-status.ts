@@ -8,8 +8,15 @@ import {
   type Phase,
   type Plugin,
   resourcesDefinedBy,
+  type WorkloadMode,
 } from "@pratique/core";
-import { deriveVersionedScopes, deriveWebhookScopes, type WebhookScope } from "@pratique/matcher";
+import {
+  deriveVersionedScopes,
+  deriveWebhookScopes,
+  deriveWorkloadScopes,
+  podMatchesOf,
+  type WebhookScope,
+} from "@pratique/matcher";
 import { distinct } from "./distinct.js";
 
 /** What a set of policies asks of the webhook configurations. */
@@ -18,6 +25,8 @@ export interface Demands extends Record<Phase, WebhookScope[]> {
   definitions: string[];
   /** The webhooks for a replica that can take one call for each version. The two other lists are for one call in all. */
   byVersion?: Record<Phase, WebhookScope[]>;
+  /** The webhook for workloads, if some policy concerns their Pods. */
+  workloads?: WebhookScope[];
 }
 
 /** What a replica tells the leader, in an annotation of its own Lease. */
@@ -37,7 +46,11 @@ export const STATUS_KEY = "pratique.dev/announcement.v1";
 /** On a replica's Lease, it tells the replica to stop registering. */
 export const DISMISSED_KEY = "pratique.dev/dismissed";
 
-export function demandsOf(plugins: readonly Plugin[], discovered: readonly ApiResource[]): Demands {
+export function demandsOf(
+  plugins: readonly Plugin[],
+  discovered: readonly ApiResource[],
+  mode?: WorkloadMode,
+): Demands {
   const definitions = definitionsOf(plugins.flatMap(({ needs = [] }) => needs));
   const resources = [...discovered, ...definitions.flatMap(resourcesDefinedBy)];
   const [mutate, validate] = [matchesOf(plugins, "mutators"), matchesOf(plugins, "validators")];
@@ -51,6 +64,7 @@ export function demandsOf(plugins: readonly Plugin[], discovered: readonly ApiRe
       mutate: deriveVersionedScopes(mutate, resources),
       validate: deriveVersionedScopes(validate, resources),
     },
+    workloads: mode === "off" ? [] : deriveWorkloadScopes(podMatchesOf(plugins)),
     definitions: distinct(definitions.flatMap(({ metadata }) => metadata?.name ?? [])),
   };
 }

@@ -90,6 +90,7 @@ export function memoryFleet() {
       replica.isReady = () => !replica.isCutOff && replica.registration.isReady;
       replica.registration = new Registration(host, {
         target: "hook",
+        workloads: "off",
         isReady: replica.isReady,
         onKeyPair: ({ cert }) => (replica.cert = cert),
         ...options,

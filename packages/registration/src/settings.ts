@@ -1,4 +1,4 @@
-import type { Connection, Host } from "@pratique/core";
+import type { Connection, Host, WorkloadMode } from "@pratique/core";
 import type { KeyPair } from "@pratique/tls";
 import type { FailurePolicies } from "./failure-policies.js";
 import type { Lifetimes } from "./rotation.js";
@@ -27,6 +27,8 @@ export interface RegistrationOptions extends WebhookOptions {
   target: string;
   /** For the namespaces in which a failed call is not to follow `failurePolicy`. */
   namespaceFailurePolicies?: FailurePolicies;
+  /** The engine's. Unless it is `off`, workloads get a webhook of their own, for the sake of their Pods. */
+  workloads?: WorkloadMode;
   /** Webhooks that do not exist are made only once some replica is ready. */
   isReady: () => boolean;
   /** Gets each certificate that this replica is to serve. */

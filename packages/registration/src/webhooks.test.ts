@@ -10,7 +10,12 @@ const settings = { id: "hook", target: parseTarget("hook", "shop") };
 
 function replica(kind, more = {}) {
   const mutators = [{ match: { kindRule: { group: "", version: "v1", kind, operations: ["CREATE"] } } }];
-  return { ...demandsOf([{ mutators }], []), excludedNamespaces: ["kube-system", "shop"], isReady: true, ...more };
+  return {
+    ...demandsOf([{ mutators }], [], "off"),
+    excludedNamespaces: ["kube-system", "shop"],
+    isReady: true,
+    ...more,
+  };
 }
 
 test("a webhook fails closed by default, and a phase without policies has none", () => {
@@ -73,7 +78,7 @@ describe("a policy for one version beside one for all", () => {
 test("a wildcard's webhook for custom resources called namespaces widens nothing while no replica is ready", () => {
   const resourceRules = [{ apiGroups: ["*"], apiVersions: ["*"], resources: ["*"], operations: ["CREATE"] }];
   const match = { resourceRules, namespaceSelector: { matchLabels: { env: "prod" } } };
-  const current = replica("Pod", demandsOf([{ validators: [{ match }] }], []));
+  const current = replica("Pod", demandsOf([{ validators: [{ match }] }], [], "off"));
   const selectorsOf = (webhooks) => webhooks.map(({ rules, namespaceSelector }) => [rules, namespaceSelector]);
   const registered = webhooksFor("validate", [current], credentials, settings);
   expect(registered.at(-1)).toMatchObject({ rules: [{ resources: ["namespaces"] }] });
@@ -84,7 +89,7 @@ test("a wildcard's webhook for custom resources called namespaces widens nothing
 
 test("a status is sent only if it changes labels, whichever replicas there are", () => {
   const kindRule = { group: "", kind: "Pod", operations: ["UPDATE"], relabeling: true };
-  const current = replica("Pod", demandsOf([{ validators: [{ match: { kindRule } }] }], []));
+  const current = replica("Pod", demandsOf([{ validators: [{ match: { kindRule } }] }], [], "off"));
   const conditionsOnStatus = (replicas, registered) =>
     webhooksFor("validate", replicas, credentials, settings, registered)
       .filter(({ rules }) => rules.some(({ resources }) => resources.includes("pods/status")))

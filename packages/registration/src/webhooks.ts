@@ -1,4 +1,4 @@
-import { builtInResources, type k8s, NAMESPACE_NAME_LABEL, type Phase } from "@pratique/core";
+import { builtInResources, type k8s, NAMESPACE_NAME_LABEL, type Phase, WORKLOADS_CALL } from "@pratique/core";
 import {
   AS_SENT,
   concernsResource,
@@ -19,6 +19,7 @@ import {
   matchConditionsOf,
 } from "./match-conditions.js";
 import { type Settings, WEBHOOK_DEFAULTS, type WebhookOptions } from "./settings.js";
+import { IS_NO_CONTROLLER, WORKLOADS_WEBHOOK } from "./workload-webhooks.js";
 
 export interface WebhookSettings extends WebhookOptions, Pick<Settings, "id" | "target"> {
   /** The namespaces of the cluster's other installations. */
@@ -67,8 +68,8 @@ export function webhooksFor(
   }));
 
   const all = withCustomNamespaces(phase === "mutate" ? withUnnamedNamespaces(selections) : selections, excluded);
-  return all.map(({ scope, matchConditions }, i) => {
-    const versions = isSplit ? `/${scope.versions ?? AS_SENT}` : "";
+  const webhookFor = ({ scope, matchConditions }: Selection, i: number, call?: string): object => {
+    const versions = call ? `/${call}` : "";
     return {
       name: `${phase}${i > 0 ? `-${i + 1}` : ""}.pratique.dev`,
       clientConfig: { ...target.at(`/${phase}/${credentials.current.token}${versions}`), caBundle },
@@ -83,7 +84,17 @@ export function webhooksFor(
       timeoutSeconds,
       ...(phase === "mutate" && { reinvocationPolicy }),
     };
-  });
+  };
+  // A failed call is ignored: no policy need match the workload itself, and its Pods are judged when they come.
+  const forWorkloads = workloadScopesOf(replicas).map((scope, i) => ({
+    ...webhookFor({ scope: outside(excluded, scope), matchConditions: [IS_NO_CONTROLLER] }, i, WORKLOADS_CALL),
+    name: i > 0 ? `${i + 1}.${WORKLOADS_WEBHOOK}` : WORKLOADS_WEBHOOK,
+    failurePolicy: "Ignore",
+  }));
+  return [
+    ...all.map((one, i) => webhookFor(one, i, isSplit ? (one.scope.versions ?? AS_SENT) : undefined)),
+    ...(phase === "validate" ? forWorkloads : []),
+  ];
 }
 
 /** A replica that announces no `byVersion` runs every policy in each call, so while one is there a request makes one. */
@@ -100,6 +111,11 @@ function scopesFor(phase: Phase, replicas: readonly ReplicaStatus[], kept: Webho
   );
   const [first = [], ...others] = new Map(lists.map((scopes) => [JSON.stringify(scopes), scopes])).values();
   return others.length + split.length === 0 ? first : joinVersionedScopes([first, ...others, split].flat());
+}
+
+/** None while a replica is there that would refuse the call. */
+function workloadScopesOf(replicas: readonly ReplicaStatus[]): WebhookScope[] {
+  return replicas.every(({ byVersion }) => byVersion) ? unionOf(replicas.map(({ workloads = [] }) => workloads)) : [];
 }
 
 const converts = ({ versions = AS_SENT }: WebhookScope): boolean => versions !== AS_SENT;
@@ -166,7 +182,7 @@ function scopeOf(webhook: k8s.ValidatingWebhook, phase: Phase): WebhookScope[] {
   const { rules = [], namespaceSelector = {}, objectSelector = {}, matchConditions = [], clientConfig } = webhook;
   const has = ({ name }: k8s.MatchCondition): boolean => matchConditions.some((one) => one.name === name);
   // Without rules a webhook gets nothing, where a match takes everything. The other kinds are derived afresh.
-  if (rules.length === 0 || has(IS_UNNAMED) || has(isCustomNamespaceOutside([]))) return [];
+  if (rules.length === 0 || has(IS_UNNAMED) || has(IS_NO_CONTROLLER) || has(isCustomNamespaceOutside([]))) return [];
   const versions = new RegExp(`/${phase}/[^/]+/(.+)$`).exec(
     clientConfig.service?.path ?? clientConfig.url?.replace("//", "") ?? "",
   )?.[1];

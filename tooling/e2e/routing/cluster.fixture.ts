@@ -110,6 +110,7 @@ export class Cluster {
     });
     this.registration = new Registration(this.host, {
       target: `https://127.0.0.1:${this.server.port}`,
+      workloads: "off",
       isReady: () => this.engine.isReady,
       onKeyPair: (issued) => this.server.setKeyPair(issued),
       timeoutSeconds: 30,
