@@ -78,7 +78,8 @@ function nameConditions(route: Route, resources: MatchResources): Condition[] | 
     if (excluded.has(name)) return "an exclude rule lists the name";
     return included === "all" || included.has(name) ? undefined : "no resource rule lists the name";
   };
-  return [{ mismatch }];
+  if (included === "all") return [{ mismatch }];
+  return [{ mismatch, guards: [{ facet: "identity", key: "requestName", values: [...included] }] }];
 }
 
 function selectorCondition(

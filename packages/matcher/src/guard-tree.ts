@@ -36,6 +36,10 @@ export class GuardTree<T> {
     if (this.#items.length > 0) found.push(this.#items);
     const { identity, labels, namespaceLabels } = this.#branches;
     if (identity) {
+      identity
+        .get("requestName")
+        ?.get(subject.request.name ?? "")
+        ?.collect(subject, found);
       for (const { namespace, name } of subject.identities) {
         identity.get("namespace")?.get(namespace)?.collect(subject, found);
         identity.get("name")?.get(name)?.collect(subject, found);
