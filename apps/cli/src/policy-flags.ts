@@ -12,6 +12,7 @@ export interface PolicyFlags extends VersionFlags, TenantFlags {
   ignoreNamespace?: string[];
   onError?: ErrorPolicy;
   statusAnnotations: boolean;
+  reports?: boolean;
 }
 
 /** An option that can be given more than once. */
@@ -79,6 +80,7 @@ export function policyOptionsOf(flags: PolicyFlags, notice: (message: string) =>
     kubernetesVersion: flags.kubernetesVersion,
     tenants: tenantSettingsOf(flags),
     withoutTenants: flags.tenants === undefined ? undefined : !flags.tenants,
+    reports: flags.reports,
     notice,
     provide: provideAuthoringModules,
   };

@@ -16,6 +16,7 @@ export class LivePolicies {
   /** The policies, the cluster's Tenants, and the plugin that fills their caches. */
   async load(options: ServerOptions): Promise<Plugin[]> {
     const plugins = await this.#policies.load(options);
+    if (options.reports) plugins.push((await import("@pratique/policy-reports")).policyReports(plugins));
     return [...plugins, provisionFor(plugins, this.cluster)];
   }
 }

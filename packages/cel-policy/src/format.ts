@@ -8,10 +8,12 @@ export interface CelPolicyOptions {
   kubernetesVersion?: string;
   /** The policies will judge stored objects, so Kyverno's follow `evaluation.background`, not `evaluation.admission`. */
   background?: boolean;
+  /** They will judge both requests and stored objects, so Kyverno's follow both settings. */
+  reports?: boolean;
 }
 
 /** ValidatingAdmissionPolicies, MutatingAdmissionPolicies, their bindings, and Kyverno's ValidatingPolicies. */
-export function celPolicyFormat({ kubernetesVersion, background }: CelPolicyOptions = {}): DocumentFormat {
+export function celPolicyFormat({ kubernetesVersion, ...use }: CelPolicyOptions = {}): DocumentFormat {
   return {
     accepts: isCelPolicyDocument,
     lint({ object }) {
@@ -32,7 +34,7 @@ export function celPolicyFormat({ kubernetesVersion, background }: CelPolicyOpti
         if (value) loaded.push({ source: document.source, title, value });
       }
       if (faults.length > 0) throw new InputError(faults.join("\n"));
-      return toPlugins(loaded, context, background);
+      return toPlugins(loaded, context, use);
     },
   };
 }

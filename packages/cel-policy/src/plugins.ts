@@ -29,7 +29,11 @@ const idOf = ({ kind, name }: { kind: string; name: string }): string => `${kind
 const policyIdOf = ({ kind, policyName }: Binding): string => `${kind.replace(/Binding$/, "")}/${policyName}`;
 
 /** One plugin for each policy that does anything, in the order of the documents. */
-export function toPlugins(documents: readonly Loaded[], context: CompileContext, isScan = false): Plugin[] {
+export function toPlugins(
+  documents: readonly Loaded[],
+  context: CompileContext,
+  { background: isScan, reports }: { background?: boolean; reports?: boolean } = {},
+): Plugin[] {
   const sources = new Map<string, string>();
   const bindings = new Map<string, Binding[]>();
   for (const { source, title, value } of documents) {
@@ -51,6 +55,12 @@ export function toPlugins(documents: readonly Loaded[], context: CompileContext,
     }
     if (value.kind === "ValidatingPolicy") {
       const { admission, background } = value.evaluation;
+      if (reports && (admission || background)) {
+        const { validators, ...plugin } = kyvernoPlugin(value, definitions);
+        return [
+          { ...plugin, validators: admission ? validators : [], backgroundValidators: background ? validators : [] },
+        ];
+      }
       if (isScan ? background : admission) return [kyvernoPlugin(value, definitions)];
       if (admission) context.notice(`${title} is left out of scans: spec.evaluation.background.enabled is false`);
       if (background) context.notice(`${title} runs only in scans: spec.evaluation.admission.enabled is false`);

@@ -1,6 +1,7 @@
 import type { ExceptionUse } from "./exceptions.js";
 import type { MaybePromise } from "./maybe-promise.js";
 import type { GroupVersionKind, GroupVersionResource, KubeObject } from "./objects.js";
+import type { Severity } from "./plugin.js";
 import type { PolicyResult } from "./policy-result.js";
 
 export const OPERATIONS = ["CREATE", "UPDATE", "DELETE", "CONNECT"] as const;
@@ -58,6 +59,8 @@ export interface PolicyFinding extends Omit<Finding, "failure"> {
   id?: string;
   /** The exception that made it a warning or an audit finding. It would be a denial otherwise. */
   exception?: string;
+  /** The policy's. */
+  severity?: Severity;
 }
 
 export type PatchOperation = { op: "add" | "replace"; path: string; value: unknown } | { op: "remove"; path: string };

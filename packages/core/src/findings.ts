@@ -25,7 +25,9 @@ export function underOnError(findings: readonly Finding[], { policy, id }: Runna
   return findings.flatMap((finding) => {
     const onError = finding.failure === "ignorable" ? policy.onError : undefined;
     if (onError === "ignore") return [];
-    return attribute(onError === "audit" ? { ...finding, action: "audit" } : finding, policy.name, id);
+    const attributed = attribute(onError === "audit" ? { ...finding, action: "audit" } : finding, policy.name, id);
+    if (policy.severity) attributed.severity = policy.severity;
+    return attributed;
   });
 }
 

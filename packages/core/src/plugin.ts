@@ -12,6 +12,8 @@ export interface Plugin {
   name: string;
   mutators?: readonly Mutator[];
   validators?: readonly Validator[];
+  /** Judge stored objects in a background scan, in place of `validators`. */
+  backgroundValidators?: readonly Validator[];
   /** They apply to the policies of every plugin in the set. */
   exceptions?: ExceptionSource;
   /** Its controllers run, and its writes are real, in the modes `warn` and `audit` too. For one that keeps reports. */
@@ -78,6 +80,8 @@ export interface ClusterNeed {
   namespaces?: readonly string[];
   /** The finalizer of the installation is put on objects of this kind, so uninstalling must take it off. */
   finalized?: boolean;
+  /** The manifests let whoever has `view`, `edit` or `admin` in a namespace read this kind there. */
+  viewable?: boolean;
   /** The CustomResourceDefinition of a kind that the plugin brings. A connected server installs it. */
   definition?: KubeObject;
 }

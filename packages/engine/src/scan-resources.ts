@@ -2,11 +2,13 @@ import {
   type ApiResource,
   type ClusterView,
   isKubeError,
+  kindKey,
   type KubeClient,
   messageOf,
   type Plugin,
+  WORKLOADS,
 } from "@pratique/core";
-import { concernsResource } from "@pratique/matcher";
+import { concernsResource, podMatchesOf } from "@pratique/matcher";
 
 export interface ResourcesToScan {
   resources: ApiResource[];
@@ -14,7 +16,7 @@ export interface ResourcesToScan {
   unreadGroups: Map<string, string>;
 }
 
-/** The stored resources whose creation some policy concerns, each in one version. */
+/** The stored resources whose creation some policy concerns, or that of their Pods, each in one version. */
 export async function resourcesToScan(
   client: Pick<KubeClient, "groups" | "resourcesIn">,
   cluster: ClusterView,
@@ -47,5 +49,10 @@ function chooseVersions(resources: ApiResource[], cluster: ClusterView, plugins:
     stored.filter((resource) =>
       policies.some(({ match }) => concernsResource(match, "CREATE", resource, equivalents(resource))),
     );
-  return [...concerned(() => []), ...concerned((resource) => cluster.equivalentsOf(resource))];
+  const workloads = podMatchesOf(plugins).length > 0 ? WORKLOADS.map(kindKey) : [];
+  return [
+    ...concerned(() => []),
+    ...concerned((resource) => cluster.equivalentsOf(resource)),
+    ...stored.filter((resource) => workloads.includes(kindKey(resource))),
+  ];
 }

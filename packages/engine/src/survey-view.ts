@@ -19,7 +19,7 @@ const MAX_REMEMBERED = 1000;
 
 /**
  * A cluster as it was when each kind was first listed, without the one object that is being judged. That object would
- * otherwise collide with itself, and count twice against a quota.
+ * otherwise collide with itself, and count twice against a quota. A workload's Pods are left out with it.
  */
 export class SurveyView implements ClusterView {
   absent: KubeObject | undefined;
@@ -62,8 +62,8 @@ export class SurveyView implements ClusterView {
     return this.cluster.authorize(attributes);
   }
 
-  readonly #isPresent = ({ metadata }: KubeObject): boolean =>
-    !this.absent || metadata?.uid !== this.absent.metadata?.uid;
+  readonly #isPresent = (object: KubeObject): boolean =>
+    !this.absent || (object.metadata?.uid !== this.absent.metadata?.uid && !isPodOf(this.absent, object));
 
   readonly #read = (objects: readonly KubeObject[]): KubeObject[] => {
     for (const object of objects) this.onRead?.(object);
@@ -94,6 +94,17 @@ export class SurveyView implements ClusterView {
     if (this.#singles.size >= MAX_REMEMBERED) this.#singles.clear();
     return remembered(this.#singles, `${kindKey(kind)}/${namespace ?? ""}/${name}`, ask);
   }
+}
+
+/** The kinds that own a workload's Pods for it. They are named after it, with one more part. */
+const INTERMEDIARIES: Partial<Record<string, string>> = { Deployment: "ReplicaSet", CronJob: "Job" };
+
+function isPodOf({ kind = "", metadata = {} }: KubeObject, object: KubeObject): boolean {
+  if (object.kind !== "Pod" || object.metadata?.namespace !== metadata.namespace) return false;
+  const owner = object.metadata?.ownerReferences?.find(({ controller }) => controller);
+  if (!owner) return false;
+  if (owner.kind === INTERMEDIARIES[kind]) return owner.name.slice(0, owner.name.lastIndexOf("-")) === metadata.name;
+  return owner.uid === metadata.uid;
 }
 
 /** Once an answer has come, it is given without a promise. */

@@ -6,6 +6,8 @@ export interface FormatOptions {
   kubernetesVersion?: string;
   /** For a scan, in which Kyverno's policies follow `evaluation.background`. */
   background?: boolean;
+  /** A connected server also scans in the background, and keeps policy reports. */
+  reports?: boolean;
   tenants?: TenantSettings;
 }
 

@@ -1,1 +1,1 @@
-export {};
+export { policyReports, type PolicyReportsOptions } from "./plugin.js";

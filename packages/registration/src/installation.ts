@@ -16,6 +16,7 @@ export const SECRET_KIND = toGroupVersionKind("v1", "Secret");
 export const LEASE_KIND = toGroupVersionKind("coordination.k8s.io/v1", "Lease");
 export const CLUSTER_ROLE_KIND = toGroupVersionKind("rbac.authorization.k8s.io/v1", "ClusterRole");
 export const DEFINITION_KIND = toGroupVersionKind("apiextensions.k8s.io/v1", "CustomResourceDefinition");
+export const REPORTS_GROUP = "openreports.io";
 
 export const COMPONENT_LABEL = "app.kubernetes.io/component";
 export const KEPT_BY_HELM = { "helm.sh/resource-policy": "keep" };

@@ -1,7 +1,7 @@
 import type { k8s, ResourceRule } from "@pratique/core";
 import { AS_SENT, NODE_LEASE_NAMESPACE, RELABELING_GROUPS, REVIEW_GROUPS, type WebhookScope } from "@pratique/matcher";
 import { distinct } from "./distinct.js";
-import { CLUSTER_ROLE_KIND, CONFIGURATION_KINDS, DEFINITION_KIND, LEASE_KIND } from "./installation.js";
+import { CLUSTER_ROLE_KIND, CONFIGURATION_KINDS, DEFINITION_KIND, LEASE_KIND, REPORTS_GROUP } from "./installation.js";
 
 const GROUP = "request.resource.group";
 const RESOURCE = "request.resource.resource";
@@ -58,11 +58,14 @@ export function matchConditionsOf(
     isIn("request.name", definitions),
     'request.operation != "DELETE"',
   ];
+  // A policy on every resource would otherwise refuse the reports of its own findings.
+  const isOurReport = `${GROUP} == "${REPORTS_GROUP}" && has(request.name) && request.name.startsWith("${id}-")`;
   const exclusions = {
     "not-a-review": reaches(REVIEW_GROUPS) && isIn(GROUP, REVIEW_GROUPS),
     "not-a-heartbeat": reaches([LEASE_KIND.group]) && IS_HEARTBEAT,
     "not-the-api-servers-address": takesAddresses(scope) && IS_API_SERVERS_ADDRESS,
     "not-our-start-up": definitions.length > 0 && reaches([DEFINITION_KIND.group]) && isOurDefinition.join(" && "),
+    "not-our-report": definitions.includes(`reports.${REPORTS_GROUP}`) && reaches([REPORTS_GROUP]) && isOurReport,
     "not-our-removal": reaches([CLUSTER_ROLE_KIND.group]) && takesDeletions(scope) && isOurRemoval(id),
     "not-in-this-version": (scope.versions ?? AS_SENT) !== AS_SENT && needsNoConversion(scope),
     "not-left-out": scope.excludeResourceRules.map(coverageOf).join(" || "),

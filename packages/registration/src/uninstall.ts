@@ -24,6 +24,7 @@ import {
   policyRoleOf,
   registrarLeaseOf,
   replicaLabelsOf,
+  REPORTS_GROUP,
   SECRET_KIND,
   secretNameOf,
   selectorFor,
@@ -82,6 +83,7 @@ export async function uninstall(options: UninstallOptions): Promise<void> {
   await releaseEverywhere(finalizerOf(id), removal);
 
   if (extent !== "runtime") await removeLabelled(REMAINING_KINDS, options, removal);
+  await removal.attempt("delete the policy reports", () => removeReports(id, removal));
   const leases = [registrarLeaseOf(id), `${id}-leader`, `${id}-finalizers`];
   const watches = await client.list(LEASE_KIND, { namespace, labelSelector: `pratique.dev/watches=${id}` });
   await removal.deleteEach([
@@ -136,6 +138,15 @@ async function removeRolesElsewhere(id: string, removal: Removal): Promise<void>
     const { items } = await removal.client.list(kind, { labelSelector: selectorFor(labelsOf(id)) });
     const names = [policyRoleOf(id), finalizerRoleOf(id)];
     await removal.deleteEach(items.map(addressOf).filter(({ name }) => names.includes(name)));
+  }
+}
+
+/** With no server to keep them, they would go on telling of violations that have been fixed. */
+async function removeReports(id: string, removal: Removal): Promise<void> {
+  for (const kind of ["Report", "ClusterReport"].map((name) => toGroupVersionKind(`${REPORTS_GROUP}/v1alpha1`, name))) {
+    if (!(await removal.client.resourceOf(kind))) continue;
+    for await (const { items } of removal.client.pages(kind, { labelSelector: selectorFor(labelsOf(id)) }))
+      for (const report of items) await removal.client.delete(addressOf(report));
   }
 }
 

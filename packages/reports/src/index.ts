@@ -11,7 +11,7 @@ export { SHOW_SECRETS } from "./redaction.js";
 export { resourceOf } from "./resource.js";
 export { scanReport } from "./scan-report.js";
 export { type ScanResult } from "./scan-result.js";
-export { maskOf } from "./secret-mask.js";
+export { maskOf, SecretValues } from "./secret-mask.js";
 export {
   type Colors,
   countOf,

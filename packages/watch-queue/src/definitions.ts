@@ -13,6 +13,9 @@ import { type Dependencies, dependenciesOf } from "./dependencies.js";
 
 type Options = Dependencies & { signal?: AbortSignal };
 
+/** This annotation marks a definition that other tools install too. One that is there already is left as it is. */
+export const SHARED_DEFINITION = "pratique.dev/shared";
+
 const SERVED_POLL_MS = 100;
 const SERVED_POLLS = 100;
 
@@ -33,7 +36,8 @@ export async function ensureDefinition(
     );
   try {
     const installed = await client.get(addressOf(definition), { signal });
-    if (!installed || !jsonEqual(versionsOf(installed), versionsOf(definition)))
+    const isShared = definition.metadata?.annotations?.[SHARED_DEFINITION] !== undefined;
+    if (!installed || (!isShared && !jsonEqual(versionsOf(installed), versionsOf(definition))))
       await client.apply(keptByHelm(definition), { signal, force: true });
   } catch (error) {
     if (!isKubeError(error, "Forbidden") || !(await isServed())) throw error;

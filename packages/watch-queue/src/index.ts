@@ -1,5 +1,5 @@
 export { hasFinalizerRecord, releaseAbandonedFinalizers } from "./abandoned-finalizers.js";
-export { ensureDefinition, ensureNamespace } from "./definitions.js";
+export { ensureDefinition, ensureNamespace, SHARED_DEFINITION } from "./definitions.js";
 export { finalizerOf } from "./finalizer-record.js";
 export { addFinalizer, finalize, removeFinalizer } from "./finalizers.js";
 export type { Dependencies } from "./dependencies.js";

@@ -33,6 +33,7 @@ export function addBuildCommand(program: Command): void {
   addWebhookOptions(addInstallationOptions(command))
     .requiredOption("--image <name>", "the server's container image", parseImage)
     .option("--tenants", "take Tenants from the cluster, with the CRDs and rights that they need")
+    .option("--reports", "keep openreports.io Reports, with the right to read what the policies judge")
     .option("--create-namespace", "have the manifests create and label the namespace, whatever its name")
     .option("--out <folder>", "where to write manifests/ and chart/", "dist")
     .option("--replicas <number>", "by default 2", wholeNumberUpTo(1000, 1))
@@ -67,6 +68,7 @@ async function build(flags: BuildFlags, serveArguments: string[], version: strin
   const timeoutSeconds = flags.timeoutSeconds ?? pepr.timeoutSeconds;
   const values = { image, replicas, allowFrom, ...webhookOptionsOf(flags), timeoutSeconds, env: pepr.env };
   const args = [...serveArguments, ...pepr.arguments, ...(usesTenants ? [] : ["--no-tenants"])];
+  if (flags.reports) args.push("--reports");
   const model = { id, namespace, createNamespace, port, metricsPort, values, needs, bundle, arguments: args };
   const files = await installFiles({ ...model, namespaceLabels: pepr.namespaceLabels }, version);
   for (const [name, text] of Object.entries({ ...files, ...pepr.files })) {

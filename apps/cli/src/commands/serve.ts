@@ -72,6 +72,7 @@ export function addServeCommand(program: Command): void {
         parseFailurePolicy(value).join("="),
       ),
     )
+    .option("--reports", "scan the cluster in the background, and keep openreports.io Reports")
     .option("--no-tenants", "have nothing to do with Tenants, even when connected")
     .option(
       "--reservation-seconds <number>",
@@ -96,6 +97,7 @@ async function serve(flags: ServeFlags, warnings: readonly string[]): Promise<vo
   const { host, port, metricsPort, namespace, id, leaseSeconds, tokenSeconds, reconcileStrategy, reloadDelaySeconds } =
     flags;
   const access = accessOf(flags);
+  if (flags.reports && !access) throw new InputError("--reports needs a cluster; give --kubeconfig or --in-cluster");
   const bundle = bundleOf(flags);
   const namespaceFailurePolicies = Object.fromEntries(flags.namespaceFailurePolicy?.map(parseFailurePolicy) ?? []);
   const register =

@@ -1,3 +1,4 @@
+import { SHARED_DEFINITION } from "@pratique/watch-queue";
 import { chartFiles, type ToYaml } from "./chart.js";
 import { finalizerRolesOf } from "./finalizer-roles.js";
 import { customResourceDefinitionsOf, namespacesOf, networkPolicyOf, serverObjectsOf } from "./manifests.js";
@@ -24,9 +25,13 @@ function plainFiles(model: InstallModel, toYaml: ToYaml): Record<string, string>
     items: (name) => values[name],
   };
   const networkPolicies = values.allowFrom.length > 0 ? [networkPolicyOf(model, slots)] : [];
+  // kubectl cannot leave alone one that another tool has installed, so the server installs those that are missing.
+  const definitions = customResourceDefinitionsOf(model).filter(
+    ({ metadata }) => !metadata?.annotations?.[SHARED_DEFINITION],
+  );
   return {
     "manifests/1-namespace.yaml": toYaml(...namespacesOf(model)),
-    "manifests/2-crds.yaml": toYaml(...customResourceDefinitionsOf(model)),
+    "manifests/2-crds.yaml": toYaml(...definitions),
     "manifests/3-pratique.yaml": toYaml(
       ...finalizerRolesOf(model),
       ...serverObjectsOf(model, slots),

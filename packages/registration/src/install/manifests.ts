@@ -4,7 +4,7 @@ import { distinct } from "../distinct.js";
 import { CLUSTER_ROLE_KIND, KEPT_BY_HELM, labelsOf, policyRoleOf, PRODUCT_LABELS } from "../installation.js";
 import type { InstallModel, Slots } from "./model.js";
 import { BUNDLE_FILE, bundleNameOf, podLabelsOf, portsOf, serverPodOf } from "./pod.js";
-import { permissionsFor } from "./rbac.js";
+import { permissionsFor, resourcesKnownTo, ruleFor } from "./rbac.js";
 
 const MAX_CONFIG_MAP_BYTES = 2 ** 20;
 
@@ -60,6 +60,7 @@ export function serverObjectsOf(model: InstallModel, slots: Slots): KubeObject[]
     ...[...permissions.namespaces].flatMap(([name, rules]) =>
       role("Role", { ...clusterWide, name: policyRoleOf(id), namespace: name }, rules),
     ),
+    ...viewRoleOf(model),
     ...bundleOf(model, metadata),
     { apiVersion: "v1", kind: "Service", metadata, spec: { selector: matchLabels, ports } },
     {
@@ -82,6 +83,18 @@ export function serverObjectsOf(model: InstallModel, slots: Slots): KubeObject[]
       spec: { selector: { matchLabels }, maxUnavailable: 1, unhealthyPodEvictionPolicy: "AlwaysAllow" },
     },
   ];
+}
+
+/** Kubernetes adds its rules to `view`, and so to `edit` and `admin`. */
+function viewRoleOf({ id, needs }: InstallModel): KubeObject[] {
+  const rules = needs
+    .filter(({ viewable }) => viewable)
+    .map((need) => ruleFor({ ...need, verbs: ["get", "list", "watch"] }, resourcesKnownTo(needs)));
+  const labels = { ...labelsOf(id), "rbac.authorization.k8s.io/aggregate-to-view": "true" };
+  const metadata = { name: `${id}.view`, labels };
+  return rules.length > 0
+    ? [{ apiVersion: apiVersionOf(CLUSTER_ROLE_KIND), kind: "ClusterRole", metadata, rules }]
+    : [];
 }
 
 /** The namespaces in which the policies get rights. They must exist. */

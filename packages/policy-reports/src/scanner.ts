@@ -1,0 +1,37 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { ApiResource, Host, KubeObject, Plugin } from "@pratique/core";
+import { Engine, scanObject, SurveyView } from "@pratique/engine";
+import { maskOf, SecretValues } from "@pratique/reports";
+import { type ReportResult, resultsOf } from "./results.js";
+
+/** Gives one object's results. Calls must not overlap. */
+export type Scanner = (object: KubeObject, resource: ApiResource) => Promise<ReportResult[]>;
+
+/** The policies that judge stored objects, as they are now. The server's engine has started them, and stops them. */
+export function scannedPolicies(plugins: readonly Plugin[]): Plugin[] {
+  return plugins.map(({ start, prepare, stopped, controllers, hooks, backgroundValidators, ...plugin }) => ({
+    ...plugin,
+    validators: backgroundValidators ?? plugin.validators,
+  }));
+}
+
+/**
+ * Has an engine of its own, which always enforces, and neither logs nor counts: a scan is no admission. Unless it is
+ * `live`, it lists each kind that a policy reads only once.
+ */
+export async function createScanner(policies: Plugin[], host: Host, options: { live: boolean }): Promise<Scanner> {
+  const { id, namespace, ignoredNamespaces, clock, signal } = host;
+  const read = new SecretValues();
+  const view = new SurveyView(host.cluster, (object) => read.add(object), options);
+  const engine = new Engine({ id, namespace, ignoredNamespaces, clock, cluster: view, statusAnnotations: false });
+  await engine.load(policies);
+  return async (object, resource) => {
+    // Admission may share the thread.
+    await nextTurn();
+    signal.throwIfAborted();
+    // Its report would be collected as garbage, and written again, for as long as it takes to go.
+    if (object.metadata?.deletionTimestamp) return [];
+    const outcome = await scanObject(object, resource, { engine, view });
+    return outcome ? resultsOf(outcome, maskOf([object, outcome.object], read.isEmpty ? undefined : read.find)) : [];
+  };
+}
