@@ -43,7 +43,7 @@ const mayImport = {
   "worker-pool": ["core", "engine", "watch-queue", "webhook"],
   "built-in": ["core", "matcher", "pod-security", "schema"],
   "pod-security": ["core"],
-  presets: ["core", "pod-security"],
+  presets: ["core", "matcher", "pod-security"],
 };
 
 const tests = ["**/*.test.ts", "**/*.fixture.ts"];

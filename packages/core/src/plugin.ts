@@ -5,6 +5,7 @@ import type { Host } from "./host.js";
 import type { Logger } from "./logger.js";
 import type { Match } from "./match.js";
 import type { MaybePromise } from "./maybe-promise.js";
+import type { Mode } from "./mode.js";
 import type { GroupVersionKind, KubeObject } from "./objects.js";
 
 /** The one extension point. Capabilities, CEL policies, CRDs and Tenants all become plugins. */
@@ -111,6 +112,8 @@ export interface PolicyMetadata {
   category?: string;
   /** What it asks for and why, in a sentence or two. */
   description?: string;
+  /** For listings: `warn` or `audit` says that it never denies. By default `enforce`. */
+  mode?: Mode;
 }
 
 export interface Policy extends PolicyMetadata {

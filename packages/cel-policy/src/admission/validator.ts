@@ -60,6 +60,7 @@ export function createValidator(policy: KyvernoPolicy | ValidatingPolicy, option
 
   return {
     ...policyFields(policy, options),
+    mode: actions.includes("deny") ? "enforce" : actions.includes("warn") ? "warn" : "audit",
     readsOnly: true,
     validate(request, context) {
       const lookups = new Lookups(request, context, usesAuthorizer);
