@@ -1,1 +1,3 @@
-export {};
+export { clusterExceptions } from "./cluster-exceptions.js";
+export { exceptionFormat } from "./format.js";
+export type { ExceptionOptions } from "./read.js";

@@ -1,0 +1,110 @@
+import {
+  type AdmissionRequest,
+  andThen,
+  type ClusterView,
+  type Context,
+  type ExceptionLookup,
+  type ExceptionSource,
+  type Host,
+  type Informer,
+  jsonEqual,
+  type KubeObject,
+  type MaybePromise,
+  onAbort,
+} from "@pratique/core";
+import { EXCEPTION_KIND } from "./definition.js";
+import { ExceptionIndex } from "./exception-index.js";
+import { trackExpiry } from "./expiry-metric.js";
+import { type CompiledException, type ExceptionOptions, readException } from "./read.js";
+
+interface Entry {
+  object: KubeObject;
+  /** Absent if it is faulty. */
+  exception?: CompiledException;
+  untrack?: () => void;
+}
+
+/** The PolicyExceptions in a cluster, as they change. */
+export class StoredExceptions implements ExceptionSource {
+  readonly #entries = new Map<string, Entry>();
+  #index: ExceptionIndex | undefined;
+  #host: Host | undefined;
+  #informer: Informer | undefined;
+  /** Whether the entries come from a direct read, and may have missed what the informer reported meanwhile. */
+  #isReadDirectly = false;
+
+  constructor(private readonly options: ExceptionOptions) {}
+
+  /** With no connection they are read once, so a manifest that is being checked cannot excuse the next. */
+  async follow(host: Host): Promise<void> {
+    this.#host = host;
+    onAbort(host.signal, () => this.#host === host && this.#replace([]));
+    this.#informer = host.connection?.informers.hold(EXCEPTION_KIND, host.signal);
+    if (!this.#informer) return this.#replace(await host.cluster.list(EXCEPTION_KIND));
+    this.#informer.subscribe(({ type, object }) =>
+      type === "DELETED" ? this.#delete(nameOf(object)) : this.#put(object),
+    );
+  }
+
+  list(): readonly CompiledException[] {
+    return this.#current.list();
+  }
+
+  lookupFor(request: AdmissionRequest, context: Pick<Context, "cluster" | "log">): ExceptionLookup {
+    if (this.#informer?.isFresh === false) {
+      // A cache that is out of date may hold an exception that has been withdrawn.
+      let lookup: MaybePromise<ExceptionLookup> | undefined;
+      const read = (): MaybePromise<ExceptionLookup> =>
+        andThen(this.#readDirectly(context.cluster), (index) => (lookup = index.lookupFor(request, context)));
+      return (policy) => andThen((lookup ??= read()), (find) => find(policy));
+    }
+    if (this.#informer && this.#isReadDirectly) this.#replace(this.#informer.list());
+    this.#isReadDirectly = false;
+    return this.#current.lookupFor(request, context);
+  }
+
+  get #current(): ExceptionIndex {
+    return (this.#index ??= new ExceptionIndex(
+      [...this.#entries.values()].flatMap(({ exception }) => exception ?? []),
+    ));
+  }
+
+  #readDirectly(cluster: ClusterView): MaybePromise<ExceptionIndex> {
+    return andThen(cluster.list(EXCEPTION_KIND), (objects) => {
+      this.#replace(objects);
+      this.#isReadDirectly = true;
+      return this.#current;
+    });
+  }
+
+  #replace(objects: readonly KubeObject[]): void {
+    const names = new Set(objects.map(nameOf));
+    for (const name of this.#entries.keys()) if (!names.has(name)) this.#delete(name);
+    for (const object of objects) this.#put(object);
+  }
+
+  #put(object: KubeObject): void {
+    const name = nameOf(object);
+    const known = this.#entries.get(name);
+    if (known && jsonEqual(known.object.spec, object.spec)) return;
+    this.#delete(name);
+    const { problems, exception } = readException(object, this.options);
+    const host = this.#host;
+    this.#entries.set(name, {
+      object,
+      exception,
+      untrack: host && exception && trackExpiry(exception, "cluster", host),
+    });
+    if (exception) return;
+    const reason = problems.map(({ path, message }) => `${path}: ${message}`).join("; ");
+    host?.log.error({ exception: name, reason }, "a PolicyException is invalid, so it excuses nothing");
+  }
+
+  #delete(name: string): void {
+    this.#entries.get(name)?.untrack?.();
+    this.#entries.delete(name);
+    this.#index = undefined;
+  }
+}
+
+const nameOf = ({ metadata }: KubeObject): string => metadata?.name ?? "";
