@@ -1,5 +1,6 @@
-import { ERROR_POLICIES, type ErrorPolicy, InputError, isDnsLabel } from "@pratique/core";
+import { didYouMean, ERROR_POLICIES, type ErrorPolicy, InputError, isDnsLabel } from "@pratique/core";
 import type { PolicyOptions } from "@pratique/offline";
+import { PRESET_NAMES } from "@pratique/presets/names";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { provideAuthoringModules } from "./authoring-modules.js";
 import { checkSubject, type TenantFlags, tenantSettingsOf } from "./tenant-flags.js";
@@ -8,6 +9,7 @@ import { addVersionOption, type VersionFlags } from "./version-flag.js";
 /** The flags of the commands that load policies. */
 export interface PolicyFlags extends VersionFlags, TenantFlags {
   policies?: string[];
+  preset?: string[];
   cluster?: string[];
   ignoreNamespace?: string[];
   onError?: ErrorPolicy;
@@ -31,6 +33,17 @@ export function parseNamespace(value: string): string {
 
 export const policiesOption = (): Option => new ListOption("--policies <path>", "a file or folder of policies");
 
+export function presetOption(flags = "--preset <name>", description = "a ready set of policies"): Option {
+  const option = new ListOption(flags, description, (name) => {
+    if (PRESET_NAMES.some((known) => known === name)) return name;
+    const hint = didYouMean(name, PRESET_NAMES) || `; the presets are ${PRESET_NAMES.join(", ")}.`;
+    throw new InvalidArgumentError(`There is no such preset${hint}`);
+  });
+  // For help and for the settings' schema. `choices()` would replace the parser.
+  option.argChoices = [...PRESET_NAMES];
+  return option;
+}
+
 export function addPolicyOptions(command: Command): Command {
   command
     .addOption(policiesOption())
@@ -45,7 +58,7 @@ export function addRunOptions(command: Command): Command {
     "--on-error <policy>",
     "what follows when a Mutate action throws or overruns; by default reject",
   );
-  return addVersionOption(command)
+  return addVersionOption(command.addOption(presetOption()))
     .addOption(new ListOption("--ignore-namespace <name>", "a namespace that is never processed", parseNamespace))
     .addOption(onError.choices(ERROR_POLICIES))
     .addOption(
@@ -70,9 +83,12 @@ export function addRunOptions(command: Command): Command {
 
 export function policyOptionsOf(flags: PolicyFlags, notice: (message: string) => void): PolicyOptions {
   const { policies, cluster, ignoreNamespace: ignoredNamespaces, onError, statusAnnotations } = flags;
-  if (!policies) throw new InputError("no policies are given; name a file or folder with --policies");
+  if (!policies && !flags.preset?.length) {
+    throw new InputError("no policies are given; name a file or folder with --policies, or try --preset recommended");
+  }
   return {
-    policies,
+    policies: policies ?? [],
+    presets: flags.preset,
     cluster,
     ignoredNamespaces,
     onError,

@@ -29,9 +29,10 @@ export async function packPolicies(options: PolicyOptions, link: Link): Promise<
 async function bundleUp(options: PolicyOptions, link: Link): Promise<Pick<Packed, "bundle" | "plugins">> {
   const load = async (given: PolicyOptions): Promise<Plugin[]> => (await loadPoliciesFor(createHost(), given)).plugins;
   const namesOf = (plugins: Plugin[]): string[] => plugins.map(({ name }) => name);
-  if (options.policies.length === 0) return { plugins: [] };
+  const plugins = options.policies.length > 0 || options.presets?.length ? await load(options) : [];
+  // The server has the presets, and is given their names.
+  if (options.policies.length === 0) return { plugins };
 
-  const plugins = await load(options);
   const bundle = await packBundle(options.policies, plugins, link, documentFormats(options));
   try {
     const unpacked = await loadBundle(bundle, (policies) => load({ ...options, policies, notice: undefined }));

@@ -9,6 +9,8 @@ export interface ScanPoliciesOptions
     Pick<ScanOptions, "report" | "progress" | "onObject" | "onResult" | "user"> {
   /** Files and folders of other policies. Only the verdicts that differ from theirs are reported. */
   baseline?: readonly string[];
+  /** The presets that belong to the baseline. It does not share `presets`. */
+  baselinePresets?: readonly string[];
   /** The installation whose Store the policies read. By default `pratique`, in `pratique-system`. */
   id?: string;
   namespace?: string;
@@ -28,9 +30,9 @@ export async function scanWithPolicies(
   const host = createHost({ id, namespace, ignoredNamespaces, log, readOnly: true, cluster: view });
 
   const engines = new Map<Engine, Variables>();
-  async function start(policies: readonly string[]): Promise<Engine> {
+  async function start(policies: readonly string[], presets?: readonly string[]): Promise<Engine> {
     const engine = new Engine({ ...host, statusAnnotations: false });
-    const { plugins, env = {} } = await loadPoliciesFor(host, { ...options, policies, background: true });
+    const { plugins, env = {} } = await loadPoliciesFor(host, { ...options, policies, presets, background: true });
     engines.set(engine, env);
     await engine.load(plugins);
     return engine;
@@ -42,8 +44,8 @@ export async function scanWithPolicies(
     release = useVariables(engines.get(engine) ?? {});
   }
   try {
-    const baseline = options.baseline && (await start(options.baseline));
-    const engine = await start(options.policies);
+    const baseline = options.baseline && (await start(options.baseline, options.baselinePresets));
+    const engine = await start(options.policies, options.presets);
     return await survey({ ...options, client, view, baseline, onTurn: baseline && onTurn, engine });
   } finally {
     release?.();

@@ -18,6 +18,8 @@ import { unenforcedTenants } from "./unenforced-tenants.js";
 export interface PolicyOptions extends FormatOptions, PluginSettings, Pick<LoadOptions, "notice" | "onImport"> {
   /** Files and folders of policies. */
   policies: readonly string[];
+  /** The names of ready sets of policies, such as `recommended`. */
+  presets?: readonly string[];
   /** Files and folders of the objects that exist, when there is no real cluster. */
   cluster?: readonly string[];
   /** More such objects, which have been read already. */
@@ -35,13 +37,17 @@ export interface Sources {
   cluster: MemoryCluster;
 }
 
-export function loadPoliciesFor(host: Host, options: PolicyOptions): Promise<LoadedPolicies> {
-  const { policies, provide } = options;
-  return loadPolicies(policies, {
+/** The presets come last, so that their defaults fill in only what the user's own mutators leave unset. */
+export async function loadPoliciesFor(host: Host, options: PolicyOptions): Promise<LoadedPolicies> {
+  const { policies, presets = [], provide } = options;
+  const ready = presets.length > 0 ? (await import("@pratique/presets")).presetPlugins(presets) : [];
+  if (policies.length === 0 && presets.length > 0) return { plugins: ready, documents: [] };
+  const loaded = await loadPolicies(policies, {
     ...options,
     formats: documentFormats(options),
     provide: provide && (() => provide(host)),
   });
+  return { ...loaded, plugins: [...loaded.plugins, ...ready] };
 }
 
 /** Reads the policies and the cluster's objects. One that names no namespace is taken to be in `namespace`. */

@@ -12,12 +12,14 @@ import {
   policiesOption,
   type PolicyFlags,
   policyOptionsOf,
+  presetOption,
 } from "../policy-flags.js";
 import { containStrayErrors } from "../stray-errors.js";
 
 interface ScanFlags extends PolicyFlags, UserFlags, LogFlags, OutputFlags {
   kubeconfig: string;
   baseline?: string[];
+  baselinePreset?: string[];
   id?: string;
   storeNamespace?: string;
 }
@@ -30,6 +32,7 @@ export function addScanCommand(program: Command): void {
   command
     .addOption(policiesOption())
     .addOption(new ListOption("--baseline <path>", "other policies; show only the verdicts that differ from theirs"))
+    .addOption(presetOption("--baseline-preset <name>", "a preset that belongs to the baseline"))
     .option("--id <name>", "the installation whose Store the policies read; by default pratique")
     .option("--store-namespace <name>", `where it is; by default ${DEFAULT_NAMESPACE}`, parseNamespace);
   addLogOptions(addOutputOption(addRunOptions(addUserOptions(command))), "warn").action(scan);
@@ -38,13 +41,15 @@ export function addScanCommand(program: Command): void {
 async function scan(flags: ScanFlags): Promise<void> {
   const log = deferredLogger(flags);
   containStrayErrors(log);
-  const { kubeconfig, baseline, id, storeNamespace: namespace } = flags;
+  const { kubeconfig, baselinePreset: baselinePresets, id, storeNamespace: namespace } = flags;
+  const baseline = flags.baseline ?? (baselinePresets && []);
   const results: ScanResult[] = [];
   const { scanCluster } = await import("@pratique/server");
   const { judged, gaps } = await scanCluster({
     ...policyOptionsOf(flags, printNotice),
     access: { kubeconfig },
     baseline,
+    baselinePresets,
     id,
     namespace,
     user: userOf(flags),
