@@ -128,7 +128,7 @@ describe.skipIf(!hasPrograms())("the webhook, called by a real API server", () =
     expect((await tryCreate(configMap("a", { a: "1" }))).body).toMatchObject({
       code: 403,
       reason: "Forbidden",
-      message: 'admission webhook "hook.example.com" denied the request: 2 denials:\n- size: data.a: is big\n- b: no',
+      message: 'admission webhook "hook.example.com" denied the request: size: data.a: is big; b: no',
     });
   });
 

@@ -134,8 +134,8 @@ export class Exchange implements BodyReader, Watched, Queued {
     // The API server fails a request that gets a patch in any other case.
     const patchable = phase === "mutate" && (request.operation === "CREATE" || request.operation === "UPDATE");
     const patch = patchable ? verdict.patch : undefined;
-    this.#send(buildResponse(request.uid, findings, patch));
-    this.shared.recorder.verdict(phase, request, findings, performance.now() - this.#startedAt);
+    this.#send(buildResponse(request.uid, findings, patch, verdict.exceptions));
+    this.shared.recorder.verdict(phase, request, findings, performance.now() - this.#startedAt, verdict.exceptions);
   }
 
   #fail(error: unknown): void {

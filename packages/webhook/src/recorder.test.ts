@@ -14,7 +14,7 @@ test("a request that is allowed, patched or warned logs nothing at the default l
   expect(lines.map(({ level }) => level)).toEqual(["debug", "debug"]);
 });
 
-test("a denial logs who asked for what, and the policies' names", async () => {
+test("a denial logs who asked for what, the policies' names and their reasons", async () => {
   const { post, lines } = await serve(() => ({ findings: [deny("a"), deny("b")] }));
   await post("/validate", review({ operation: "DELETE", name: null, oldObject: { metadata: { name: "old" } } }));
   expect(aboveDebug(lines)).toEqual([
@@ -29,12 +29,17 @@ test("a denial logs who asked for what, and the policies' names", async () => {
       objectName: "old",
       user: "ada",
       deniedBy: ["rule"],
+      reason: "rule: a; rule: b",
     },
   ]);
 });
 
 test.each([
-  { name: "a denial", admit: () => ({ findings: [deny(SECRET), deny(SECRET, { action: "audit" })] }) },
+  {
+    name: "a Secret's denial",
+    admit: () => ({ findings: [deny(SECRET), deny(SECRET, { action: "audit" })] }),
+    body: review({ object, resource: { group: "", version: "v1", resource: "secrets" } }),
+  },
   { name: "a patch", admit: () => ({ findings: [], patch: [{ op: "add", path: "/a", value: SECRET }] }) },
   { name: "an error", admit: () => Promise.reject(new Error(`one\n    at ${SECRET}`)) },
   { name: "a thrown string", admit: () => Promise.reject(SECRET) },

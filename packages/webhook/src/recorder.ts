@@ -1,16 +1,22 @@
-import type { AdmissionRequest, Finding, Logger, Phase, PolicyFinding } from "@pratique/core";
-import { clip } from "./finding-text.js";
+import type { AdmissionRequest, ExceptionUse, Finding, Logger, Phase, PolicyFinding } from "@pratique/core";
+import { clip, summaryOf } from "./finding-text.js";
 import type { AdmissionMetrics } from "./metrics.js";
 import type { Refusal } from "./refusal.js";
 
-/** Logs and counts how calls end. Messages can quote an object's values, so no level logs them. */
+/** Logs and counts how calls end. Messages can quote an object's values, so no level logs those about a Secret. */
 export class Recorder {
   constructor(
     private readonly log: Logger,
     private readonly metrics?: AdmissionMetrics,
   ) {}
 
-  verdict(phase: Phase, request: AdmissionRequest, findings: readonly PolicyFinding[], elapsedMs: number): void {
+  verdict(
+    phase: Phase,
+    request: AdmissionRequest,
+    findings: readonly PolicyFinding[],
+    elapsedMs: number,
+    exceptions?: readonly ExceptionUse[],
+  ): void {
     let decision: "allowed" | "denied" = "allowed";
     let level: "debug" | "info" = "debug";
     for (const finding of findings) {
@@ -24,6 +30,8 @@ export class Recorder {
       deniedBy: policiesThat("deny", findings),
       auditedBy: policiesThat("audit", findings),
       warnedBy: policiesThat("warn", findings),
+      exceptedBy: exceptions && [...new Set(exceptions.map(({ exception }) => exception))],
+      reason: reasonOf(request, findings),
     });
     this.log[level](fields, decision);
   }
@@ -67,6 +75,14 @@ function shorten(text: string | null | undefined): string | undefined {
 function policiesThat(action: Finding["action"], findings: readonly PolicyFinding[]): string[] | undefined {
   const policies = findings.filter((finding) => finding.action === action).map(({ policy }) => policy);
   return policies.length > 0 ? [...new Set(policies)] : undefined;
+}
+
+/** What the findings of the strongest action say. */
+function reasonOf({ resource }: AdmissionRequest, findings: readonly PolicyFinding[]): string | undefined {
+  const strongest = (["deny", "audit", "warn"] as const).find((one) => findings.some(({ action }) => action === one));
+  if (!strongest) return undefined;
+  if (resource.resource === "secrets") return "withheld, as it may quote the Secret";
+  return summaryOf(findings.filter(({ action }) => action === strongest));
 }
 
 function stackWithoutMessage(error: unknown): string | undefined {

@@ -12,7 +12,7 @@ test.each([
   { message: "set spec.image.", field: "spec.image", want: "images: set spec.image." },
   { message: "must specify one", field: "spec", want: "images: spec: must specify one" },
   { message: "", field: undefined, want: "images: no reason given" },
-  { message: "one\r\n- two\u001b[2J", field: undefined, want: "images: one\n  - two [2J" },
+  { message: "one\r\n- two\u001b[2J", field: undefined, want: "images: one - two [2J\n- images: one\n  - two [2J" },
 ])("a denial reads $want", ({ message, field, want }) => {
   expect(respond([finding("deny", "images", message, { field })]).status).toEqual({
     code: 403,
@@ -26,7 +26,7 @@ test("all denials are in one message, with the first code that is given, and war
   expect(respond([a, finding("warn", "c", "third"), b, a])).toEqual({
     uid: "uid",
     allowed: false,
-    status: { code: 422, reason: "Invalid", message: "2 denials:\n- a: first\n- b: second" },
+    status: { code: 422, reason: "Invalid", message: "a: first; b: second" },
     warnings: ["c: third"],
   });
 });
@@ -53,7 +53,25 @@ test("a flood of denials from one policy does not hide another policy's reason",
   const flood = many(5000, (index) => finding("deny", "a", `${index} ${"x".repeat(500)}`));
   const { message } = respond([...flood, finding("deny", "b", "last")]).status;
   expect(message.length).toBeLessThanOrEqual(32_768);
-  expect(message).toMatch(/^5001 denials:\n- a: 0 x[^]*\n- b: last\n- and 4901 more, from a$/);
+  expect(message).toMatch(/\n- a: 0 x[^]*\n- b: last\n- and 4901 more, from a$/);
+  const [first] = message.split("\n");
+  expect(first).toMatch(/^a: 0 x+…; .*; b: last; and 4996 more$/);
+  expect(first.length).toBeLessThanOrEqual(850);
+});
+
+test("the first line holds a reason of several lines whole", () => {
+  const { message } = respond([finding("deny", "a", "these are wrong:\n  x\n  y"), finding("deny", "b", "no")]).status;
+  expect(message).toBe("a: these are wrong: x y; b: no\n- a: these are wrong:\n    x\n    y\n- b: no");
+});
+
+test("the exceptions that applied are in the audit annotations, also when they leave no finding", () => {
+  const uses = [{ exception: "legacy", action: "Skip", policy: "a", id: "p/validate/a" }];
+  const { response } = JSON.parse(buildResponse("uid", [], undefined, uses));
+  expect([response.allowed, JSON.parse(response.auditAnnotations.exceptions)]).toEqual([true, uses]);
+
+  const excepted = (action) => respond([finding(action, "a", "no", { exception: "legacy" })]);
+  expect(excepted("warn").warnings).toEqual(["a: no (exception legacy)"]);
+  expect(JSON.parse(Object.values(excepted("audit").auditAnnotations)[0])).toMatchObject([{ exception: "legacy" }]);
 });
 
 test("warnings that do not fit are counted", () => {

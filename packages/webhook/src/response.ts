@@ -1,4 +1,11 @@
-import { messageOf, type PatchOperation, type PolicyFinding, stringifyJson, type Verdict } from "@pratique/core";
+import {
+  type ExceptionUse,
+  messageOf,
+  type PatchOperation,
+  type PolicyFinding,
+  stringifyJson,
+  type Verdict,
+} from "@pratique/core";
 import { auditAnnotations, denialMessage, warningTexts } from "./finding-text.js";
 
 /** The members of a response that come from the findings. */
@@ -27,13 +34,16 @@ const REASONS: Partial<Record<number, string>> = {
  * in a response is a failed call, which `failurePolicy: Ignore` admits. An unknown action denies.
  */
 export function coerceFindings({ findings }: Verdict): PolicyFinding[] {
-  return findings.map(({ policy, action, message, field, code }: { [K in keyof PolicyFinding]?: unknown }) => ({
-    policy: messageOf(policy ?? "unnamed policy"),
-    action: action === "warn" || action === "audit" ? action : "deny",
-    message: messageOf(message ?? ""),
-    field: field == null ? undefined : messageOf(field),
-    code: toDenialCode(code),
-  }));
+  return findings.map(
+    ({ policy, action, message, field, code, exception }: { [K in keyof PolicyFinding]?: unknown }) => ({
+      policy: messageOf(policy ?? "unnamed policy"),
+      action: action === "warn" || action === "audit" ? action : "deny",
+      message: messageOf(message ?? ""),
+      field: field == null ? undefined : messageOf(field),
+      code: toDenialCode(code),
+      exception: exception == null ? undefined : messageOf(exception),
+    }),
+  );
 }
 
 /** The text of every AdmissionReview that is sent. `findings` have been coerced. */
@@ -41,8 +51,9 @@ export function buildResponse(
   uid: string,
   findings: readonly PolicyFinding[],
   patch?: readonly PatchOperation[],
+  exceptions?: readonly ExceptionUse[],
 ): string {
-  const outcome = findings.length > 0 ? outcomeOf(findings) : undefined;
+  const outcome = findings.length > 0 || exceptions ? outcomeOf(findings, exceptions) : undefined;
   // Joined as text: stringifying the fixed parts and scanning the base64 for escapes shows in a request's cost.
   let members = outcome ? JSON.stringify(outcome).slice(1, -1) : '"allowed":true';
   if (outcome?.allowed !== false && patch && patch.length > 0) {
@@ -52,7 +63,7 @@ export function buildResponse(
   return `{"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","response":{"uid":${quotedUid},${members}}}`;
 }
 
-function outcomeOf(findings: readonly PolicyFinding[]): Outcome {
+function outcomeOf(findings: readonly PolicyFinding[], exceptions: readonly ExceptionUse[] = []): Outcome {
   const outcome: Outcome = { allowed: true };
   const denials = findings.filter(({ action }) => action === "deny");
   const warnings = findings.filter(({ action }) => action === "warn");
@@ -63,7 +74,7 @@ function outcomeOf(findings: readonly PolicyFinding[]): Outcome {
     outcome.status = { code, reason: REASONS[code], message: denialMessage(denials) };
   }
   if (warnings.length > 0) outcome.warnings = warningTexts(warnings);
-  if (audits.length > 0) outcome.auditAnnotations = auditAnnotations(audits);
+  if (audits.length + exceptions.length > 0) outcome.auditAnnotations = auditAnnotations(audits, exceptions);
   return outcome;
 }
 
