@@ -5,6 +5,7 @@ import type { KubeClient } from "./kube-client.js";
 import { type Logger, silentLogger } from "./logger.js";
 import { MemoryCluster } from "./memory-cluster.js";
 import { type Metrics, noMetrics } from "./metrics.js";
+import type { GroupVersionKind } from "./objects.js";
 import type { Mode } from "./mode.js";
 
 /** Where Pratique keeps its own objects, unless it is told otherwise. */
@@ -14,6 +15,22 @@ export const DEFAULT_NAMESPACE = "pratique-system";
 export interface Connection {
   client: KubeClient;
   informers: Informers;
+}
+
+/** A policy's call to the API server, as RBAC sees it. */
+export interface ApiCall {
+  kind: GroupVersionKind;
+  /** The plural, if it is known. */
+  resource?: string;
+  subresource?: string;
+  namespace?: string;
+  name?: string;
+  /** All of them must be allowed. */
+  verbs: readonly string[];
+  /** Who made it, unless it came from outside any capability. */
+  capability?: string;
+  /** The uuid of that capability's Pepr module. */
+  moduleId?: string;
 }
 
 /** What a plugin is given to run with. */
@@ -39,6 +56,8 @@ export interface Host {
   signal: AbortSignal;
   /** Has the plugins' `mutators` and `validators` read and registered again. Absent where they are read only once. */
   refresh?: () => void;
+  /** With no connection: hears of each call that a policy would make to the API server, to check it against `needs`. */
+  onApiCall?: (call: ApiCall) => void;
 }
 
 /** Whatever is left out is that of a silent, offline host that never stops. */
@@ -57,5 +76,6 @@ export function createHost(given: Partial<Host> = {}): Host {
     metrics: given.metrics ?? noMetrics,
     signal: given.signal ?? new AbortController().signal,
     refresh: given.refresh,
+    onApiCall: given.onApiCall,
   };
 }

@@ -49,7 +49,7 @@ export {
   type PolicyException,
 } from "./exceptions.js";
 export { checkFindings, failureMessage } from "./findings.js";
-export { type Connection, createHost, DEFAULT_NAMESPACE, type Host } from "./host.js";
+export { type ApiCall, type Connection, createHost, DEFAULT_NAMESPACE, type Host } from "./host.js";
 export { type Cleanup, cleanupOf, isExempt } from "./housekeeping.js";
 export type { Change, Informer, Informers } from "./informers.js";
 export { Cidr, IpAddress } from "./ip.js";
