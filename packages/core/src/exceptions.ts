@@ -17,6 +17,8 @@ export interface PolicyException {
   readonly reason: string;
   /** Milliseconds since the epoch. From then on it does not apply. */
   readonly expiresAt?: number;
+  /** Under `Skip`, run the policy all the same and drop what it finds. It then counts as used only if it was needed. */
+  readonly runsPolicy?: boolean;
 }
 
 /** The exceptions that name a policy and match the request. It gets the same object for a policy in every request. */

@@ -144,7 +144,7 @@ export class PolicyRunner {
   ): MaybePromise<readonly PolicyFinding[]> {
     const { policy } = runnable;
     // An excepted quota still counts the object.
-    if (exceptions?.overall?.action === "Skip" && invocation.phase !== "reserve") {
+    if (exceptions?.overall?.action === "Skip" && !exceptions.overall.runsPolicy && invocation.phase !== "reserve") {
       this.#noteUse(exceptions.overall, runnable, result);
       return NONE;
     }

@@ -10,6 +10,7 @@ import {
   named,
   onAbort,
   type Plugin,
+  type Policy,
   unlessAborted,
   type Verdict,
   verdictInMode,
@@ -17,6 +18,7 @@ import {
 import { namespaceOf } from "@pratique/matcher";
 import { dryRunClient } from "./dry-run-client.js";
 import { Leadership } from "./leadership.js";
+import { identifyPolicies } from "./policy-ids.js";
 import { compileSet } from "./policy-set.js";
 
 export interface EngineOptions extends Partial<Omit<Host, "signal">> {
@@ -65,6 +67,12 @@ export class Engine implements Admitter {
   /** Those of the set that is serving. */
   get plugins(): readonly Plugin[] {
     return this.#plugins;
+  }
+
+  /** Those of the set that is serving, by id. */
+  policies(): Map<string, Policy> {
+    const { ids } = identifyPolicies(this.#plugins);
+    return new Map([...ids.mutate, ...ids.validate].map(([policy, id]) => [id, policy]));
   }
 
   /**
