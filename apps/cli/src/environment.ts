@@ -1,10 +1,11 @@
 import { InputError, messageOf } from "@pratique/core";
 import type { Command, Option } from "commander";
 import { ListOption } from "./policy-flags.js";
+import { parseValues, settingsOf, takesValue } from "./settings/options.js";
 
 /** Lets a `PRATIQUE_*` variable stand in for each option that the command line leaves out. */
 export function readOptionsFromEnvironment(command: Command, variables: NodeJS.ProcessEnv): void {
-  for (const option of command.options) {
+  for (const option of settingsOf(command).values()) {
     const key = option.attributeName();
     const variable = `PRATIQUE_${key.replace(/[A-Z]/g, "_$&").toUpperCase()}`;
     const text = variables[variable];
@@ -19,19 +20,10 @@ export function readOptionsFromEnvironment(command: Command, variables: NodeJS.P
 }
 
 function parse(option: Option, text: string): unknown {
-  if (!option.required) {
+  if (!takesValue(option)) {
     if (!/^(true|false|1|0)$/i.test(text)) throw new Error("It must be true or false.");
     return /^(true|1)$/i.test(text);
   }
-  const values =
-    option instanceof ListOption
-      ? text
-          .split(",")
-          .map((value) => value.trim())
-          .filter(Boolean)
-      : [text];
-  return values.reduce<unknown>(
-    (earlier, value) => (option.parseArg ? option.parseArg(value, earlier) : value),
-    undefined,
-  );
+  const values = option instanceof ListOption ? text.split(",").map((value) => value.trim()) : [text];
+  return parseValues(option, values.filter(Boolean));
 }

@@ -1,0 +1,47 @@
+import { existsSync } from "node:fs";
+import { InputError } from "@pratique/core";
+import type { Command } from "commander";
+import { readOptionsFromEnvironment } from "../environment.js";
+import { commandsWithSettings } from "./options.js";
+
+const FILE_NAMES = ["pratique.yaml", "pratique.yml"];
+
+/** Lets variables, and after them the settings file, stand in for flags. Call it once every command has its options. */
+export function addSettings(program: Command): void {
+  for (const command of commandsWithSettings(program)) {
+    // Commander would miss a required option before the file is read.
+    const mandatory = command.options.filter((option) => option.mandatory);
+    for (const option of mandatory) option.makeOptionMandatory(false);
+
+    command
+      .option("--config <file>", "the settings file; by default pratique.yaml in the working folder")
+      .option("--no-config", "read no settings file")
+      .hook("preAction", async () => {
+        // `serve` has read its variables by now, Pepr's among them.
+        if (command.name() !== "serve") readOptionsFromEnvironment(command, process.env);
+        const file = chooseFile(command.getOptionValue("config") as string | false | undefined);
+        if (file !== undefined) await (await import("./file.js")).readOptionsFromFile(file, command, program);
+        dropUnusedCluster(command);
+
+        const missing = mandatory.find((option) => command.getOptionValue(option.attributeName()) === undefined);
+        if (missing) command.error(`error: required option '${missing.flags}' not specified`);
+      });
+  }
+}
+
+function chooseFile(flag: string | false | undefined): string | undefined {
+  if (flag !== undefined) return flag === false ? undefined : flag;
+  if (process.env.PRATIQUE_CONFIG) return process.env.PRATIQUE_CONFIG;
+  const found = FILE_NAMES.filter((name) => existsSync(name));
+  if (found.length > 1) throw new InputError(`there are two settings files, ${found.join(" and ")}; remove one`);
+  return found[0];
+}
+
+/** The `cluster` files stand in for a real cluster, so settings that name them also suit the commands that have one. */
+function dropUnusedCluster(command: Command): void {
+  const { kubeconfig, inCluster } = command.opts<{ kubeconfig?: string; inCluster?: boolean }>();
+  const isConnected = command.name() === "serve" && (kubeconfig !== undefined || inCluster);
+  if ((command.name() === "build" || isConnected) && command.getOptionValueSource("cluster") !== "cli") {
+    command.setOptionValue("cluster", undefined);
+  }
+}
