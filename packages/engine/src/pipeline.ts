@@ -1,17 +1,24 @@
 import {
   type AdmissionRequest,
+  type Call,
   type ClusterView,
+  type ExceptionUse,
   isAllowed,
   type KubeObject,
+  type MaybePromise,
   parseJson,
   type PatchOperation,
   type PolicyFinding,
   type PolicyResult,
   stringifyJson,
+  type Verdict,
+  type WorkloadMode,
 } from "@pratique/core";
 import type { Mutation } from "@pratique/mutate";
 import type { Engine } from "./engine.js";
 import { explainPhase, type Step } from "./explanation.js";
+import { judgePods } from "./workloads/judge-pods.js";
+import { keepsTemplate } from "./workloads/pod-request.js";
 
 /** What admission made of one request. */
 export interface Outcome {
@@ -22,18 +29,38 @@ export interface Outcome {
   patch: PatchOperation[];
   /** After mutation. Null on DELETE. */
   object: KubeObject | null;
+  /** As the mutators left it, where the API server's steps made `object` differ from that. */
+  mutated?: KubeObject;
+  /** As validators saw it, with what the API server fills in. Absent if the request did not get that far. */
+  validated?: KubeObject;
+  /** Those that made a difference. Absent if none did. */
+  exceptions?: ExceptionUse[];
+  /** For a workload: what would become of the Pod that its controller creates. */
+  pods?: Outcome;
   /** Of each policy that was selected, if they were asked for. */
   results?: PolicyResult[];
   /** What each policy did, if an explanation was asked for. */
   steps?: Step[];
 }
 
-/** The API server's own part between the two phases. */
-export type BetweenPhases = (mutated: KubeObject) => {
+/** An object after one of the API server's steps, and what that step had to say. */
+export interface StepResult {
   object: KubeObject;
   findings: PolicyFinding[];
-  generatedName?: string;
-};
+}
+
+/** The API server's own part in a CREATE or an UPDATE. No exception or mode applies to it. */
+export interface ServerSteps {
+  /** Defaults, pruning and its mutating plugins. */
+  beforeMutation(request: AdmissionRequest): Promise<StepResult>;
+  /** The same again if `mutated` is another object than the request's, and then its own validation. */
+  afterMutation(
+    request: AdmissionRequest,
+    mutated: KubeObject,
+  ): Promise<StepResult & Pick<Outcome, "mutated" | "validated">>;
+  /** ResourceQuota, which it runs last of all. */
+  afterValidation(request: AdmissionRequest): MaybePromise<PolicyFinding[]>;
+}
 
 export interface PipelineOptions {
   engine: Engine;
@@ -45,42 +72,84 @@ export interface PipelineOptions {
   withResults?: boolean;
   /** Whether outcomes have `results` and `steps`. */
   explain?: boolean;
+  /** With `off`, outcomes have no `pods`. With `deny`, a workload is denied if its Pods would be. */
+  workloads?: WorkloadMode;
 }
 
-/** Mutation, then validation of its result. As in the API server, a denial in one step skips the next. */
-export async function admit(
-  request: AdmissionRequest,
-  { engine, cluster, timeoutMs = 9000, withResults, explain }: PipelineOptions,
-  betweenPhases: BetweenPhases = (object) => ({ object, findings: [] }),
-): Promise<Outcome> {
-  const results = explain || withResults ? ([] as PolicyResult[]) : undefined;
-  const call = { timeoutMs, results, explain };
-  const mutation: Mutation = await engine.mutate(request, call);
-  // Through text, as over the wire: a draft can hold `undefined`, a Date, or a constant that its policy goes on using.
-  const mutated = mutation.object
-    ? (parseJson(stringifyJson(mutation.object), Infinity) as KubeObject)
-    : request.object;
-  const survivor = mutated && isAllowed(mutation) ? mutated : undefined;
-  const between = survivor && betweenPhases(survivor);
-  const object = between?.object ?? mutated ?? null;
+/** Without them, the request is judged as it is given. */
+export interface ApiServerPart {
+  steps?: ServerSteps;
+  /** For the Pod of the workload in a request. */
+  podSteps?: (workload: AdmissionRequest) => MaybePromise<ServerSteps>;
+}
 
-  const name = between?.generatedName;
-  const named =
-    name === undefined ? { object } : { name, object: { ...object, metadata: { ...object?.metadata, name } } };
-  const toValidate = { ...request, ...named };
-  let findings = [...mutation.findings, ...(between?.findings ?? [])];
-  if (isAllowed({ findings })) {
-    const validation = await engine.validate(toValidate, call);
-    findings = [...findings, ...validation.findings];
+/** Takes a request through admission, in the API server's order. As there, a denial in one step skips the later ones. */
+export async function admit(
+  given: AdmissionRequest,
+  options: PipelineOptions,
+  server: ApiServerPart = {},
+): Promise<Outcome> {
+  const { engine, cluster, timeoutMs = 9000, withResults, explain } = options;
+  const results = explain || withResults ? ([] as PolicyResult[]) : undefined;
+  const outcome = await runPhases(given, options, server, { timeoutMs, results, explain, withoutPods: true });
+  if (results) outcome.results = results;
+  if (!results || !explain) return outcome;
+
+  const { request, validated, object } = outcome;
+  const plugins = engine.ignores(request) ? [] : engine.plugins;
+  outcome.steps = [
+    ...(await explainPhase("mutate", results, { plugins, request, cluster })),
+    ...(await explainPhase("validate", results, { plugins, request: about(validated ?? object, request), cluster })),
+  ];
+  return outcome;
+}
+
+async function runPhases(
+  given: AdmissionRequest,
+  options: PipelineOptions,
+  { steps, podSteps }: ApiServerPart,
+  call: Call,
+): Promise<Outcome> {
+  const { engine, workloads } = options;
+  const before = await steps?.beforeMutation(given);
+  const request = before ? { ...given, object: before.object } : given;
+  const outcome: Outcome = { request, allowed: true, findings: [], patch: [], object: request.object ?? null };
+  const passes = ({ findings = [], exceptions }: Partial<Verdict> = {}): boolean => {
+    if (findings.length > 0) outcome.findings = [...outcome.findings, ...findings];
+    if (exceptions) outcome.exceptions = [...(outcome.exceptions ?? []), ...exceptions];
+    return (outcome.allowed = isAllowed(outcome));
+  };
+  if (!passes(before)) return outcome;
+
+  const mutation: Mutation = await engine.mutate(request, call);
+  outcome.patch = mutation.patch ?? [];
+  // Through text, as over the wire: a draft can hold `undefined`, a Date, or a constant that its policy goes on using.
+  if (mutation.object) outcome.object = parseJson(stringifyJson(mutation.object), Infinity) as KubeObject;
+  if (!passes(mutation)) return outcome;
+
+  if (steps && outcome.object) {
+    const { findings, ...objects } = await steps.afterMutation(request, outcome.object);
+    Object.assign(outcome, objects);
+    if (!passes({ findings })) return outcome;
   }
 
-  const outcome = { request, allowed: isAllowed({ findings }), findings, patch: mutation.patch ?? [], object };
-  if (!results) return outcome;
-  if (!explain) return { ...outcome, results };
-  const plugins = engine.ignores(request) ? [] : engine.plugins;
-  const steps = [
-    ...(await explainPhase("mutate", results, { plugins, request, cluster })),
-    ...(await explainPhase("validate", results, { plugins, request: toValidate, cluster })),
-  ];
-  return { ...outcome, results, steps };
+  const toValidate = about(outcome.validated ?? outcome.object, request);
+  if (passes(await engine.validate(toValidate, call)) && steps)
+    passes({ findings: await steps.afterValidation(toValidate) });
+
+  if (workloads === "off") return outcome;
+  const pods = await judgePods(toValidate, outcome.findings, async (pod) =>
+    admit(pod, options, { steps: await podSteps?.(toValidate) }),
+  );
+  if (pods) outcome.pods = pods;
+  if (workloads === "deny" && pods?.allowed === false && !keepsTemplate(toValidate)) {
+    passes({ findings: [{ policy: "pratique", action: "deny", message: "its Pods would be denied" }] });
+  }
+  return outcome;
+}
+
+/** A generated name is in the request from validation on. */
+function about(object: KubeObject | null, request: AdmissionRequest): AdmissionRequest {
+  const name = request.name || object?.metadata?.name;
+  return name && name !== request.name ? { ...request, name, object } : { ...request, object };
 }

@@ -1,36 +1,36 @@
 import {
   type AdmissionRequest,
   type ApiResource,
+  apiVersionOf,
   DEFAULT_NAMESPACE,
   type GroupVersionKind,
+  isAllowed,
+  isCustomResourceDefinition,
+  isNamespaceKind,
   type KubeObject,
   kindKey,
   kindOf,
+  type MaybePromise,
   type MemoryCluster,
   type PolicyFinding,
   type Problem,
   resourcesDefinedBy,
   type UserInfo,
 } from "@pratique/core";
-import { mergeApplied } from "./apply-merge.js";
+import { isFromServer, lastManifestOf, mergeApplied } from "./apply-merge.js";
 import { type AssumedResource, assumeResource } from "./assumed-resource.js";
 import { misnamedKindProblems } from "./misnamed-kind.js";
-import { admit, type Outcome, type PipelineOptions } from "./pipeline.js";
+import { admit, type ApiServerPart, type Outcome, type PipelineOptions } from "./pipeline.js";
+import { RehearsalView } from "./rehearsal-view.js";
 import { requestFor } from "./request.js";
+import { type BuiltInRules, findingsOf, serverSteps } from "./server-steps.js";
+import { GENERATED_SUFFIX } from "./workloads/controller-pod.js";
 
-/** The name under which the API server's own objections appear among the findings. */
-const API_SERVER = "api-server";
-
-/** What the API server knows of its own kinds. `@pratique/schema` provides both functions. */
-export interface BuiltInRules {
-  applyDefaults(object: KubeObject): KubeObject;
-  /** An error denies the manifest; a warning is passed on. */
-  findProblems(object: KubeObject): Problem[];
-}
+export type { BuiltInRules };
 
 export interface RehearsalOptions extends PipelineOptions {
-  /** The engine's cluster. Admitted manifests are added to it. */
-  cluster: MemoryCluster;
+  /** The engine's cluster. Admitted manifests are added to it. Only a `RehearsalView` can show policies the later ones. */
+  cluster: MemoryCluster | RehearsalView;
   /** For manifests that name none. By default `default`. */
   namespace?: string;
   /** Who applies the manifests. By default an administrator. */
@@ -42,69 +42,117 @@ export interface RehearsalOptions extends PipelineOptions {
 /** The namespaces that Pratique's webhooks leave out, so that they can never lock a cluster. */
 export const UNWATCHED_NAMESPACES = ["kube-system", DEFAULT_NAMESPACE];
 
+interface Located {
+  resource: ApiResource;
+  manifest: KubeObject;
+  existing: KubeObject | undefined;
+}
+
 /** Admission as the API server would run it, with no API server. */
 export class Rehearsal {
+  readonly #view: RehearsalView;
+  /** Of the objects that this rehearsal has stored. */
   readonly #lastApplied = new WeakMap<KubeObject, KubeObject>();
   readonly #noticed = new Set<string>();
   readonly #assumed = new Map<string, AssumedResource>();
+  readonly #askedOfLive = new Set<string>();
   #requests = 0;
 
   constructor(private readonly options: RehearsalOptions) {
+    const { cluster, engine } = options;
+    this.#view = cluster instanceof RehearsalView ? cluster : new RehearsalView(cluster);
     // A connected server installs the CRDs that plugins bring.
-    for (const { definition } of options.engine.plugins.flatMap(({ needs = [] }) => needs)) {
-      if (definition) options.cluster.define(resourcesDefinedBy(definition));
+    for (const { definition } of engine.plugins.flatMap(({ needs = [] }) => needs)) {
+      if (definition) this.#view.memory.define(resourcesDefinedBy(definition));
     }
   }
 
-  /** Judges a request as it is given. It changes nothing for the next. */
-  review(request: AdmissionRequest): Promise<Outcome> {
-    return admit(request, this.options);
+  /** Judges a request as it is given. It changes nothing for the next. `rules` are only for a workload's Pod. */
+  review(request: AdmissionRequest, rules?: () => MaybePromise<BuiltInRules>): Promise<Outcome> {
+    return admit(request, this.options, { podSteps: rules && podStepsOf(rules) });
+  }
+
+  /**
+   * Takes manifests as one set: lookups see each from now on, until it is applied. Returns those to apply before the
+   * others, as GitOps tools do: the CRDs and Namespaces.
+   */
+  async expect(manifests: readonly KubeObject[], rules: BuiltInRules): Promise<KubeObject[]> {
+    const { namespace: fallback = "default" } = this.options;
+    const firsts = new Map<string, KubeObject>();
+    for (const manifest of manifests) {
+      const kind = kindOf(manifest);
+      const { name, namespace } = manifest.metadata ?? {};
+      if (this.#view.live) await this.#discover(kind);
+      const key = `${kind.group}/${kind.kind}/${namespace || fallback}/${name ?? ""}`;
+      if (name && !firsts.has(key)) firsts.set(key, manifest);
+    }
+    this.#view.later.set(firsts.values(), (manifest) => {
+      if (rules.findProblems(manifest).some(({ severity }) => severity === "error")) return undefined;
+      return rules.applyDefaults(placeIn(fallback, manifest, this.#resourceOf(kindOf(manifest))));
+    });
+    const all = [...firsts.values()];
+    return [...all.filter(isCustomResourceDefinition), ...all.filter((one) => isNamespaceKind(kindOf(one)))];
   }
 
   /** Judges a manifest as `kubectl apply` would have it judged. Once admitted, it exists. */
-  async apply(given: KubeObject, rules: BuiltInRules): Promise<Outcome> {
-    const { resource, manifest, live } = this.#locate(given);
-    const { generateName } = manifest.metadata ?? {};
-    const wanted = live ? mergeApplied(live, this.#lastApplied.get(live), manifest) : manifest;
-    const request = this.#requestFor(resource, rules.applyDefaults(wanted), live ? rules.applyDefaults(live) : null);
-
+  async apply(given: KubeObject, rules: BuiltInRules, repeatedFields?: readonly string[]): Promise<Outcome> {
+    this.#view.later.remove(given);
+    const { resource, manifest, existing } = await this.#locate(given);
     const objections = findingsOf([
-      ...(this.options.cluster.resourceOf(resource) ? [] : misnamedKindProblems(resource)),
-      ...rules.findProblems(manifest),
+      ...this.#unservedProblems(resource),
+      ...(rules.findManifestProblems?.(manifest, repeatedFields) ?? rules.findProblems(manifest)),
     ]);
-    if (objections.some(({ action }) => action === "deny")) {
-      return { request, allowed: false, findings: objections, patch: [], object: manifest };
-    }
+    const old = existing ? await this.#asStored(existing, resource, rules) : null;
+    if (!isAllowed({ findings: objections })) return refusal(this.#requestFor(resource, manifest, old), objections);
 
-    const suffix = String(this.#requests).padStart(5, "0");
-    const generatedName = generateName ? generateName.slice(0, 58) + suffix : undefined;
-    const outcome = await admit(request, this.options, (mutated) => {
-      const changed = mutated !== request.object;
-      const findings = changed ? findingsOf(rules.findProblems(mutated), "after mutation: ") : [];
-      return {
-        object: changed ? rules.applyDefaults(mutated) : mutated,
-        findings: [...findings, ...findingsOf(identityProblems(request, mutated))],
-        generatedName: mutated.metadata?.name ? undefined : generatedName,
-      };
-    });
-    if (outcome.allowed && outcome.object) this.#store(outcome.object, manifest, generatedName);
-    return { ...outcome, findings: [...objections, ...outcome.findings] };
+    const last = existing && (this.#lastApplied.get(existing) ?? lastManifestOf(existing));
+    const wanted = old ? mergeApplied(old, last, manifest, rules.shapeOf?.(resource)) : manifest;
+    const request = this.#requestFor(resource, wanted, old);
+    const steps = serverSteps(rules, String(this.#requests).padStart(5, "0"));
+    const outcome = await admit(request, this.options, { steps, podSteps: podStepsOf(() => rules) });
+    if (outcome.allowed && outcome.validated) {
+      await rules.admission?.commit({ ...request, object: outcome.validated });
+      this.#store(outcome.validated, manifest);
+    }
+    if (objections.length > 0) outcome.findings = [...objections, ...outcome.findings];
+    if (existing && outcome.object) {
+      outcome.object = withoutMadeUpMetadata(outcome.object, this.#lastApplied.get(existing) ?? existing);
+    }
+    return outcome;
   }
 
   /** Judges the deletion of the object that a manifest names, or else of the manifest itself. It stays in the cluster. */
-  delete(given: KubeObject, rules: BuiltInRules): Promise<Outcome> {
-    const { resource, manifest, live } = this.#locate(given);
-    return this.review(this.#requestFor(resource, null, rules.applyDefaults(live ?? manifest)));
+  async delete(given: KubeObject, rules: BuiltInRules): Promise<Outcome> {
+    const { resource, manifest, existing } = await this.#locate(given);
+    const request = this.#requestFor(resource, null, await this.#asStored(existing ?? manifest, resource, rules));
+    const objections = rules.admission?.checkDeletion(request) ?? [];
+    return objections.length > 0 ? refusal(request, objections) : this.review(request);
+  }
+
+  /** An object that was written by hand gets what the API server would have added when it was created. */
+  #asStored(object: KubeObject, resource: ApiResource, rules: BuiltInRules): MaybePromise<KubeObject> {
+    const defaulted = rules.applyDefaults(object);
+    if (!rules.admission || isFromServer(object)) return defaulted;
+    return rules.admission.asStored(requestFor({ uid: "", resource, object: defaulted, oldObject: null }));
+  }
+
+  #unservedProblems(kind: GroupVersionKind): Problem[] {
+    if (this.#view.memory.resourceOf(kind)) return [];
+    const misnamed = misnamedKindProblems(kind);
+    if (misnamed.length > 0 || !this.#view.live) return misnamed;
+    const message = `the cluster serves no kind "${kind.kind}" in "${apiVersionOf(kind)}", and no given CRD defines it`;
+    return [{ severity: "error", path: "kind", message }];
   }
 
   #noteCaveats(request: AdmissionRequest): void {
-    const { cluster, engine, notice } = this.options;
+    const { engine, notice } = this.options;
     const { kind, namespace = "" } = request;
     const caveats = [
-      !cluster.resourceOf(kind) && misnamedKindProblems(kind).length === 0 && this.#assume(kind).notice,
+      !this.#view.memory.resourceOf(kind) && this.#unservedProblems(kind).length === 0 && this.#assume(kind).notice,
       engine.ignores(request)
         ? `the namespace ${namespace} is ignored, so no policy judges its objects`
         : UNWATCHED_NAMESPACES.includes(namespace) &&
+          engine.plugins.length > 0 &&
           `objects in ${namespace} are judged here, but a registered webhook skips that namespace`,
     ];
     for (const caveat of caveats) {
@@ -114,17 +162,30 @@ export class Rehearsal {
     }
   }
 
-  #locate(given: KubeObject): { resource: ApiResource; manifest: KubeObject; live: KubeObject | undefined } {
-    const { cluster, namespace: fallback = "default" } = this.options;
-    const resource = cluster.resourceOf(kindOf(given)) ?? this.#assume(kindOf(given)).resource;
-    const manifest = placeIn(fallback, given, resource);
+  async #locate(given: KubeObject): Promise<Located> {
+    const kind = kindOf(given);
+    if (this.#view.live) await this.#discover(kind);
+    const resource = this.#resourceOf(kind);
+    const manifest = placeIn(this.options.namespace ?? "default", given, resource);
     const { name, namespace } = manifest.metadata ?? {};
-    return { resource, manifest, live: name ? cluster.stored(resource, name, namespace) : undefined };
+    return { resource, manifest, existing: name ? await this.#view.stored(resource, name, namespace) : undefined };
+  }
+
+  async #discover(kind: GroupVersionKind): Promise<void> {
+    const { memory, live } = this.#view;
+    if (!live || memory.resourceOf(kind) || this.#askedOfLive.has(kindKey(kind))) return;
+    this.#askedOfLive.add(kindKey(kind));
+    const resource = await live.resourceOf(kind);
+    if (resource) memory.define([...live.equivalentsOf(resource), resource]);
+  }
+
+  #resourceOf(kind: GroupVersionKind): ApiResource {
+    return this.#view.memory.resourceOf(kind) ?? this.#assume(kind).resource;
   }
 
   #assume(kind: GroupVersionKind): AssumedResource {
-    const { engine, cluster } = this.options;
-    const assumed = this.#assumed.get(kindKey(kind)) ?? assumeResource(kind, engine.plugins, cluster);
+    const { plugins } = this.options.engine;
+    const assumed = this.#assumed.get(kindKey(kind)) ?? assumeResource(kind, plugins, this.#view.memory);
     this.#assumed.set(kindKey(kind), assumed);
     return assumed;
   }
@@ -136,11 +197,11 @@ export class Rehearsal {
     return request;
   }
 
-  #store(admitted: KubeObject, manifest: KubeObject, generatedName = ""): void {
-    const name = admitted.metadata?.name ?? generatedName;
-    const { cluster } = this.options;
-    cluster.put({ ...admitted, metadata: { ...admitted.metadata, name } });
-    const stored = cluster.stored(kindOf(admitted), name, admitted.metadata?.namespace);
+  #store(admitted: KubeObject, manifest: KubeObject): void {
+    const { memory } = this.#view;
+    const { name = "", namespace } = admitted.metadata ?? {};
+    memory.put(admitted);
+    const stored = memory.stored(kindOf(admitted), name, namespace);
     if (stored) this.#lastApplied.set(stored, manifest);
   }
 }
@@ -155,27 +216,23 @@ export function placeIn(
   return { ...object, metadata: namespaced ? { ...metadata, namespace: namespace || fallback } : metadata };
 }
 
-function identityProblems({ object, operation }: AdmissionRequest, mutated: KubeObject): Problem[] {
-  const fixed = (path: string, before: unknown, after: unknown): Problem[] =>
-    before === after ? [] : [{ severity: "error", path, message: `a mutation may not change ${path}` }];
-  const { name, generateName, namespace } = mutated.metadata ?? {};
-  const unnamed: Problem = { severity: "error", path: "metadata.name", message: "name or generateName is required" };
-  return [
-    ...fixed("apiVersion", object?.apiVersion, mutated.apiVersion),
-    ...fixed("kind", object?.kind, mutated.kind),
-    ...(object?.metadata?.namespace && namespace
-      ? fixed("metadata.namespace", object.metadata.namespace, namespace)
-      : []),
-    ...(operation === "UPDATE" ? fixed("metadata.name", object?.metadata?.name, name) : []),
-    ...(name || generateName ? [] : [unnamed]),
-  ];
+function podStepsOf(load: () => MaybePromise<BuiltInRules>): ApiServerPart["podSteps"] {
+  return async (workload) => {
+    const rules = await load();
+    return serverSteps(rules, GENERATED_SUFFIX, rules.admission?.forPodsOf(workload));
+  };
 }
 
-function findingsOf(problems: Problem[], prefix = ""): PolicyFinding[] {
-  return problems.map(({ severity, path, message }) => ({
-    policy: API_SERVER,
-    action: severity === "error" ? "deny" : "warn",
-    message: prefix + message,
-    field: path,
-  }));
+function refusal(request: AdmissionRequest, findings: PolicyFinding[]): Outcome {
+  return { request, allowed: false, findings, patch: [], object: request.object ?? null };
+}
+
+/** Policies see a made-up `uid` and its like, but a result shows only those that the user gave. */
+function withoutMadeUpMetadata(object: KubeObject, given: KubeObject): KubeObject {
+  const isMadeUp = (key: string): boolean =>
+    ["uid", "creationTimestamp", "resourceVersion", "generation"].includes(key) && !(key in (given.metadata ?? {}));
+  return {
+    ...object,
+    metadata: Object.fromEntries(Object.entries(object.metadata ?? {}).filter(([key]) => !isMadeUp(key))),
+  };
 }
