@@ -14,6 +14,7 @@ export {
   type PolicyOptions,
 } from "@pratique/offline";
 export type { ClusterAccess } from "./live.js";
+export { readCluster } from "./read-cluster.js";
 export { removeInstallation } from "./removal.js";
 export { scanCluster, type ScanOptions } from "./scan.js";
 export { type Server, type ServerOptions, startServer } from "./server.js";

@@ -162,6 +162,7 @@ export {
 } from "./quota/amounts.js";
 export { ResourceBudget } from "./quota/resource-budget.js";
 export { graceEndOf, meterFor, qualifiedResource } from "./quota/usage.js";
+export { placeIn, requestFor } from "./request.js";
 export { guessPlural, isCustomResourceDefinition, ResourceCatalog, resourcesDefinedBy } from "./resource-catalog.js";
 export { checkObject, readAdmissionReview } from "./review.js";
 export { idOf, Runnable, toRunnables } from "./runnable.js";

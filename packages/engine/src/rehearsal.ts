@@ -7,13 +7,15 @@ import {
   isAllowed,
   isCustomResourceDefinition,
   isNamespaceKind,
-  type KubeObject,
   kindKey,
   kindOf,
+  type KubeObject,
   type MaybePromise,
   type MemoryCluster,
+  placeIn,
   type PolicyFinding,
   type Problem,
+  requestFor,
   resourcesDefinedBy,
   type UserInfo,
 } from "@pratique/core";
@@ -22,11 +24,8 @@ import { type AssumedResource, assumeResource } from "./assumed-resource.js";
 import { misnamedKindProblems } from "./misnamed-kind.js";
 import { admit, type ApiServerPart, type Outcome, type PipelineOptions } from "./pipeline.js";
 import { RehearsalView } from "./rehearsal-view.js";
-import { requestFor } from "./request.js";
 import { type BuiltInRules, findingsOf, serverSteps } from "./server-steps.js";
 import { GENERATED_SUFFIX } from "./workloads/controller-pod.js";
-
-export type { BuiltInRules };
 
 export interface RehearsalOptions extends PipelineOptions {
   /** The engine's cluster. Admitted manifests are added to it. Only a `RehearsalView` can show policies the later ones. */
@@ -204,16 +203,6 @@ export class Rehearsal {
     const stored = memory.stored(kindOf(admitted), name, namespace);
     if (stored) this.#lastApplied.set(stored, manifest);
   }
-}
-
-/** A namespaced object gets a namespace if it has none, and any other loses the one that it has. */
-export function placeIn(
-  fallback: string,
-  object: KubeObject,
-  { namespaced }: Pick<ApiResource, "namespaced">,
-): KubeObject {
-  const { namespace, ...metadata } = object.metadata ?? {};
-  return { ...object, metadata: namespaced ? { ...metadata, namespace: namespace || fallback } : metadata };
 }
 
 function podStepsOf(load: () => MaybePromise<BuiltInRules>): ApiServerPart["podSteps"] {

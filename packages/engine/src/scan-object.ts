@@ -1,7 +1,6 @@
-import type { ApiResource, KubeObject, UserInfo } from "@pratique/core";
+import { type ApiResource, type KubeObject, requestFor, type UserInfo } from "@pratique/core";
 import type { Engine } from "./engine.js";
 import { admit, type Outcome } from "./pipeline.js";
-import { requestFor } from "./request.js";
 import type { SurveyView } from "./survey-view.js";
 
 export interface ScanObjectOptions {

@@ -4,12 +4,12 @@ import {
   isCustomResourceDefinition,
   kindOf,
   MemoryCluster,
+  placeIn,
   type Plugin,
   type PluginSettings,
   resourcesDefinedBy,
   type SourceDocument,
 } from "@pratique/core";
-import { placeIn } from "@pratique/engine";
 import { type LoadedPolicies, type LoadOptions, loadPolicies, readDocuments } from "@pratique/loader";
 import { documentFormats, type FormatOptions } from "./formats.js";
 import { unenforcedTenants } from "./unenforced-tenants.js";

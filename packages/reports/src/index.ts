@@ -2,7 +2,7 @@ export { checkReport } from "./check-report.js";
 export { type Checked, type CheckResult, describeFinding, toCheckResult } from "./check-result.js";
 export { lintReport, type LintResult } from "./lint.js";
 export { maskLog } from "./log-mask.js";
-export { type Judge, maskingScan, maskingSecrets, objectsIn } from "./masking.js";
+export { type Judge, maskingLiveSecrets, maskingScan, maskingSecrets, objectsIn } from "./masking.js";
 export { renderManifests } from "./mutated-manifests.js";
 export { renderDiff } from "./object-diff.js";
 export { type Format, FORMATS, jsonText, renderReport, type Report } from "./output.js";

@@ -10,7 +10,20 @@ export type Judge = (document: SourceDocument, judge: () => Promise<Outcome>) =>
 
 /** Judges documents so that neither a result nor a policy's log shows their Secrets, or those that exist already. */
 export function maskingSecrets(documents: SourceDocument[], existing: readonly KubeObject[]): Judge {
-  const others = foreignFinderOf([...documents.flatMap(objectsIn), ...existing]);
+  return maskingWith(foreignFinderOf([...documents.flatMap(objectsIn), ...existing]));
+}
+
+/** The same against a real cluster. Tell `onRead` of each object before a policy gets it. */
+export function maskingLiveSecrets(documents: SourceDocument[]): {
+  judge: Judge;
+  onRead: (object: KubeObject) => void;
+} {
+  const values = new SecretValues();
+  for (const object of documents.flatMap(objectsIn)) values.add(object);
+  return { judge: maskingWith(values.find), onRead: (object) => values.add(object) };
+}
+
+function maskingWith(others: Parameters<typeof maskOf>[1]): Judge {
   return async (document, judge) => {
     setLogMask(maskOf(objectsIn(document), others));
     const outcome = await judge();

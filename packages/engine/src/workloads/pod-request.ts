@@ -6,12 +6,12 @@ import {
   jsonEqual,
   type KubeObject,
   podTemplateOf,
+  requestFor,
   type UserInfo,
   type Workload,
   workloadOf,
 } from "@pratique/core";
 import { namespaceOf } from "@pratique/matcher";
-import { requestFor } from "../request.js";
 import { controllerOf, controllerPodOf } from "./controller-pod.js";
 
 export const PODS: ApiResource = {
