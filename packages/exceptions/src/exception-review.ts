@@ -35,7 +35,7 @@ export class ExceptionReview {
     );
   }
 
-  get exceptions(): PolicyException[] {
+  get exceptions(): (PolicyException & { source?: string })[] {
     return this.given.flatMap(({ exceptions }) => exceptions?.list() ?? []);
   }
 
@@ -61,8 +61,7 @@ export class ExceptionReview {
         const message = "is no longer needed: no stored object that it matches violates its policies";
         problems.push({ severity: "warning", path: "spec", message });
       }
-      const source = isCompiled(exception) ? exception.source : undefined;
-      return problems.map((problem) => ({ ...problem, exception: exception.name, source }));
+      return problems.map((problem) => ({ ...problem, exception: exception.name, source: exception.source }));
     });
   }
 

@@ -27,6 +27,7 @@ export class ExceptionWriter {
   /** The policies whose denials no exception can lift. */
   readonly beyondReach = new Set<string>();
   readonly #entries = new Map<string, Entry>();
+  #hasUnheard = false;
 
   /** `taken` are the names of other exceptions. */
   constructor(
@@ -34,25 +35,31 @@ export class ExceptionWriter {
     private readonly taken: ReadonlySet<string> = new Set(),
   ) {}
 
-  /** True if a new denial came from a mutator, so that the policies after it are still to be heard. */
-  add(outcome: ScannedOutcome, workload?: KubeObject): boolean {
+  /** Covers the denials of one object, and of its Pods. */
+  add(outcome: ScannedOutcome, workload?: KubeObject): void {
     const { request, results = [], pods } = outcome;
     const { object, kind } = request;
     const namespace = isNamespaceKind(kind) ? undefined : request.namespace;
     const made = workloadOf(kind) && madeBy(kind.kind, object?.metadata?.name ?? "");
-    let hidesOthers = false;
     for (const { id, phase, policy: name } of results.filter(denies)) {
       const policy = this.policies.get(id);
       if (!policy || !allowsExceptions(policy)) {
         this.beyondReach.add(name);
         continue;
       }
-      if (this.#cover(familyOf(request), namespace, id, workload) && phase === "mutate") hidesOthers = true;
+      if (this.#cover(familyOf(request), namespace, id, workload) && phase === "mutate") this.#hasUnheard = true;
       // The next rollout or run makes one, though none may exist now.
       const resource = made && { ...made.resource, namespaced: true, subresources: [] };
       if (made && resource && concernsResource(policy.match, "CREATE", resource, [])) this.#cover(made, namespace, id);
     }
-    return (pods !== undefined && this.add(pods, object ?? undefined)) || hidesOthers;
+    if (pods) this.add(pods, object ?? undefined);
+  }
+
+  /** Whether, since it was last asked, a mutator's denial was covered. The policies after that one are still to be heard. */
+  takeUnheard(): boolean {
+    const had = this.#hasUnheard;
+    this.#hasUnheard = false;
+    return had;
   }
 
   /** In a fixed order, under names that stay the same from one scan to the next. */
