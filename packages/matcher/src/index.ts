@@ -1,6 +1,7 @@
 export type { Mismatch } from "./conditions.js";
 export { convertEvent } from "./conversion/events.js";
 export { convertingMutator, convertingValidator } from "./conversion/policies.js";
+export { describeMatch } from "./description.js";
 export { compileFilters } from "./filters.js";
 export { NODE_LEASE_NAMESPACE, REVIEW_GROUPS } from "./never-sent.js";
 export {
