@@ -6,6 +6,8 @@ export interface SourceDocument {
   /** The file and the line where it starts: `deploy/web.yaml:12`. */
   source: string;
   object: KubeObject & { apiVersion: string; kind: string };
+  /** The fields that it sets more than once, such as `metadata.labels.app`. The last value is the one in `object`. */
+  duplicateFields?: readonly string[];
 }
 
 /** What `lint` finds in a document. `path` is spelled as the API server spells it. */

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { type DocumentFormat, InputError, messageOf, type Plugin, stringifyJson } from "@pratique/core";
 import { BUNDLE_MARK, isModule } from "./modules.js";
 import { findPolicyFiles, readPolicyDocuments } from "./policies.js";
+import { remember, type Snapshot } from "./snapshot.js";
 
 const FORMAT_VERSION = 1;
 
@@ -64,20 +65,31 @@ export async function readBundle(file: string, hash: string): Promise<Bundle> {
   return { bytes, hash };
 }
 
-/** Gives `load` the bundle's policies as paths, in a private folder that lasts until it is done. */
-export async function loadBundle({ bytes }: Bundle, load: (paths: string[]) => Promise<Plugin[]>): Promise<Plugin[]> {
-  const { order, documents, module } = await contentsOf(bytes);
-  const folder = await mkdtemp(join(await realpath(tmpdir()), "pratique-bundle-"));
+/**
+ * Gives `load` the bundle's policies as paths, in a private folder that lasts until it is done. With a `snapshot` that
+ * has been through this before, the paths are the same, and `load` must read them from that snapshot.
+ */
+export async function loadBundle(
+  { bytes, hash }: Bundle,
+  load: (paths: string[]) => Promise<Plugin[]>,
+  snapshot?: Snapshot,
+): Promise<Plugin[]> {
+  let folder: string | undefined;
   try {
-    if (documents) await writeFile(join(folder, "documents.json"), documents);
-    const mark = `export const ${BUNDLE_MARK} = ${JSON.stringify(order)};`;
-    if (module) await writeFile(join(folder, "modules.mjs"), `${module}\n${mark}`);
-    const plugins = await load(documents || module ? [folder] : []);
+    const { order, paths } = await remember(snapshot, `bundle ${hash}`, async () => {
+      const { order, documents, module } = await contentsOf(bytes);
+      folder = await mkdtemp(join(await realpath(tmpdir()), "pratique-bundle-"));
+      if (documents) await writeFile(join(folder, "documents.json"), documents);
+      const mark = `export const ${BUNDLE_MARK} = ${JSON.stringify(order)};`;
+      if (module) await writeFile(join(folder, "modules.mjs"), `${module}\n${mark}`);
+      return { order, paths: documents || module ? [folder] : [] };
+    });
+    const plugins = await load(paths);
     const places = new Map(order.map((name, i) => [name, i]));
     const placeOf = ({ name }: Plugin): number => places.get(name) ?? order.length;
     return plugins.toSorted((a, b) => placeOf(a) - placeOf(b));
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    if (folder) await rm(folder, { recursive: true, force: true });
   }
 }
 

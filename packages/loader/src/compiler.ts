@@ -1,84 +1,114 @@
-import { once } from "node:events";
 import { createRequire } from "node:module";
-import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
-import type { TransformOptions, TransformResult } from "jiti";
+import type * as Esbuild from "esbuild";
+import { hasModuleSyntax, type ModuleParts, splitModule } from "./module-syntax.js";
+import { SourceError } from "./source-error.js";
+import { onSourceLines } from "./source-lines.js";
 
-/** Long enough that one thread serves all the loads of a test run. */
-const IDLE_MS = 1000;
-const ANSWER_MS = 120_000;
-
-/** The compiling thread. It is text, so that no bundler has a file to find. */
-const COMPILER = `
-  const { parentPort, workerData: { jitiFile, port, answered } } = require("node:worker_threads");
-  const compile = (options) => require(jitiFile).createJiti(jitiFile, { fsCache: false }).transform(options);
-  port.on("message", (options) => {
-    try {
-      port.postMessage({ code: compile(options) });
-    } catch (error) {
-      port.postMessage({ error });
-    }
-    Atomics.store(answered, 0, 1);
-    Atomics.notify(answered, 0);
-  });
-  compile({ source: "export {}", filename: "first.ts", ts: true });
-  parentPort.postMessage("ready");`;
-
-interface Thread {
-  worker: Worker;
-  port: MessagePort;
-  answered: Int32Array;
-  ready: Promise<unknown>;
-  idle?: NodeJS.Timeout;
+export interface CompiledModule extends ModuleParts {
+  /** False for CommonJS in JavaScript. */
+  isStrict: boolean;
 }
 
-let current: Thread | undefined;
+/** Output on one line and with no comments, which is what `onSourceLines` takes. */
+const ONE_LINE: Esbuild.TransformOptions = {
+  minifyWhitespace: true,
+  legalComments: "none",
+  supported: { "template-literal": false },
+  target: `node${process.versions.node}`,
+  charset: "utf8",
+  sourcemap: "external",
+  sourcesContent: false,
+  logLevel: "silent",
+};
 
-/** Waits for the compiler to load, which `compile` would do with the event loop blocked. */
-export async function prepareCompiler(): Promise<void> {
-  const thread = (current ??= startThread());
-  clearTimeout(thread.idle);
-  thread.worker.ref();
-  await thread.ready.finally(() => release(thread));
+type Transform = [code: string, options: Esbuild.TransformOptions];
+
+/** Yields what it wants of esbuild, so that one function serves `import`, which can wait, and `require`, which cannot. */
+function* compiling(file: string, source: string): Generator<Transform, CompiledModule, Esbuild.TransformResult> {
+  const isTypeScript = /\.[cm]?ts$/.test(file);
+  const text = source.replace(/^#!/, "//");
+  const isStrict = isTypeScript || file.endsWith(".mjs") || hasModuleSyntax(text);
+  const isCommonJs = !isStrict || (isTypeScript && /^export\s*=/m.test(text));
+  // With no export, esbuild would take a use of `module` for CommonJS, and wrap it.
+  const stripped = yield [
+    isCommonJs ? text : `${text}\n;export {};`,
+    {
+      ...ONE_LINE,
+      loader: isTypeScript ? "ts" : "js",
+      ...(isStrict && { format: isCommonJs ? "cjs" : "esm" }),
+      tsconfigRaw: { compilerOptions: { experimentalDecorators: true } },
+    },
+  ];
+  const { bindings, ...parts } = splitModule(onSourceLines(stripped));
+  if (Object.keys(bindings).length === 0) return { ...parts, isStrict };
+  // An import is read from its module at each use, so that it follows an `export let`.
+  return { ...parts, isStrict, body: onSourceLines(yield [parts.body, { ...ONE_LINE, define: bindings }]) };
+}
+
+/** Compiles TypeScript and JavaScript. esbuild's process lasts only while it is in use, so a server keeps no compiler. */
+export class Compiler {
+  #esbuild: typeof Esbuild | undefined;
+  #users = 0;
+
+  /** Keeps esbuild's process, if one is started, until `work` is done. */
+  async during<T>(work: () => Promise<T>): Promise<T> {
+    this.#users++;
+    try {
+      return await work();
+    } finally {
+      if (--this.#users === 0) {
+        void this.#esbuild?.stop();
+        this.#esbuild = undefined;
+      }
+    }
+  }
+
+  compile(file: string, source: string): Promise<CompiledModule> {
+    return this.during(async () => {
+      const esbuild = (this.#esbuild ??= ownEsbuild());
+      const steps = compiling(file, source);
+      let step = steps.next();
+      while (!step.done) step = steps.next(await esbuild.transform(...step.value).catch(failureIn(file)));
+      return step.value;
+    });
+  }
+
+  compileSync(file: string, source: string): CompiledModule {
+    const esbuild = this.#esbuild ?? ownEsbuild();
+    const steps = compiling(file, source);
+    try {
+      let step = steps.next();
+      while (!step.done) step = steps.next(esbuild.transformSync(...step.value));
+      return step.value;
+    } catch (error) {
+      return failureIn(file)(error);
+    }
+  }
+}
+
+function failureIn(file: string): (cause: unknown) => never {
+  return (cause) => {
+    const [first] = (cause as Partial<Esbuild.TransformFailure>).errors ?? [];
+    throw first?.location ? new SourceError(file, first.location.line, first.text) : cause;
+  };
 }
 
 /**
- * jiti's `transform`, in a thread that ends when it is idle. In the main thread, the compiler would stay in memory for
- * good. It blocks, since `require` does.
+ * A copy that nothing else uses, since stopping it ends all its builds. The variable has synchronous calls start a
+ * process each, where esbuild would keep a thread and a process for good.
  */
-export function compile(options: TransformOptions): TransformResult {
-  const thread = (current ??= startThread());
-  Atomics.store(thread.answered, 0, 0);
-  thread.port.postMessage(options);
-  Atomics.wait(thread.answered, 0, 0, ANSWER_MS);
-  const answer = receiveMessageOnPort(thread.port)?.message as TransformResult | undefined;
-  if (!answer) {
-    stop(thread);
-    throw new Error("the compiler gave no answer");
+function ownEsbuild(): typeof Esbuild {
+  const load = createRequire(import.meta.url);
+  const file = load.resolve("esbuild");
+  const [shared, threads] = [load.cache[file], process.env.ESBUILD_WORKER_THREADS];
+  delete load.cache[file];
+  process.env.ESBUILD_WORKER_THREADS = "0";
+  try {
+    return load(file) as typeof Esbuild;
+  } finally {
+    if (threads === undefined) delete process.env.ESBUILD_WORKER_THREADS;
+    else process.env.ESBUILD_WORKER_THREADS = threads;
+    if (shared) load.cache[file] = shared;
+    else delete load.cache[file];
   }
-  release(thread);
-  if (answer.error) throw answer.error;
-  return answer;
-}
-
-function startThread(): Thread {
-  const { port1: port, port2 } = new MessageChannel();
-  const answered = new Int32Array(new SharedArrayBuffer(4));
-  const workerData = { jitiFile: createRequire(import.meta.url).resolve("jiti"), port: port2, answered };
-  const worker = new Worker(COMPILER, { eval: true, execArgv: [], workerData, transferList: [port2] });
-  const thread = { worker, port, answered, ready: once(worker, "message") };
-  // Whoever waits for the thread learns of its failure.
-  thread.ready.catch(() => undefined);
-  worker.on("error", () => stop(thread));
-  return thread;
-}
-
-function release(thread: Thread): void {
-  thread.worker.unref();
-  clearTimeout(thread.idle);
-  thread.idle = setTimeout(stop, IDLE_MS, thread).unref();
-}
-
-function stop(thread: Thread): void {
-  if (current === thread) current = undefined;
-  void thread.worker.terminate();
 }

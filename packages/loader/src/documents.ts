@@ -3,6 +3,7 @@ import { checkObject, FieldError, InputError, isRecord, type Json, type SourceDo
 import { DOCUMENT_FILE, findFiles, type FoundFile, nameOf, readText } from "./files.js";
 import { parseJsonStream } from "./json-stream.js";
 import { located, ParseError, type ParsedValue } from "./parsed-value.js";
+import { remember, type Snapshot } from "./snapshot.js";
 import { countLines, withLineFeeds } from "./yaml-documents.js";
 
 /** These mostly belong to other tools. But a Flux Kustomization is an API object, so only the content decides. */
@@ -18,6 +19,8 @@ const LOOKS_LIKE_MANIFEST = /^([ \t{]*")?apiVersion"?[ \t]*:/m;
 export interface ReadOptions {
   /** Told of what is passed over. */
   notice?: (message: string) => void;
+  /** Is filled with what is read, and then stands in for the files. */
+  snapshot?: Snapshot;
 }
 
 export function isDocumentFile(name: string): boolean {
@@ -30,15 +33,17 @@ export function isDocumentFile(name: string): boolean {
  */
 export async function readDocuments(paths: readonly string[], options: ReadOptions = {}): Promise<SourceDocument[]> {
   const documents: SourceDocument[][] = [];
-  for (const file of await findFiles(paths, isDocumentFile, options.notice))
+  const find = (): Promise<FoundFile[]> => findFiles(paths, isDocumentFile, options.notice);
+  for (const file of await remember(options.snapshot, `manifests ${JSON.stringify(paths)}`, find))
     documents.push(await readDocumentFile(file, options));
   return documents.flat();
 }
 
-export async function readDocumentFile(
-  { path, inFolder, hidden }: FoundFile,
-  options: ReadOptions,
-): Promise<SourceDocument[]> {
+export function readDocumentFile(file: FoundFile, options: ReadOptions): Promise<SourceDocument[]> {
+  return remember(options.snapshot, `documents ${JSON.stringify(file)}`, () => documentsIn(file, options));
+}
+
+async function documentsIn({ path, inFolder, hidden }: FoundFile, options: ReadOptions): Promise<SourceDocument[]> {
   if (hidden || (inFolder && PROJECT_FILE.test(basename(path)))) return readToolFile(path, options);
   const candidates = await parseText(await readText(path), nameOf(path), options);
   if (inFolder && candidates.length > 0 && !candidates.some(({ value }) => resemblesObject(value))) {

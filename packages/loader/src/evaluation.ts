@@ -2,18 +2,15 @@ import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { collectDeclared, InputError, messageOf, type Plugin, type PluginSource } from "@pratique/core";
 import { BackgroundWork } from "./background-work.js";
 import type { FoundFile } from "./files.js";
-import { createImporter, type Importer } from "./importer.js";
+import { Importer, type ImportOptions } from "./importer.js";
 import { bundledNames, policyExports } from "./modules.js";
-
-export interface EvaluationOptions {
-  provided: Record<string, unknown>;
-  onImport?: (file: string) => void;
-}
 
 export interface EvaluatedModule extends FoundFile {
   /** What it exports, and what it declares. */
   policies: (Plugin | PluginSource)[];
   isBundle: boolean;
+  /** The real paths of the file, and of the user's own files that it imports. */
+  imports: string[];
 }
 
 export interface Evaluation {
@@ -27,8 +24,8 @@ const BACKGROUND_MS = 2000;
 const POLL_MS = 5;
 
 /** Runs policy modules, and waits for what they declare late. Throws an `InputError` if a capability would be lost. */
-export async function evaluateModules(files: readonly FoundFile[], options: EvaluationOptions): Promise<Evaluation> {
-  return new ModuleRun(await createImporter(options.provided, options.onImport)).evaluate(files);
+export async function evaluateModules(files: readonly FoundFile[], options: ImportOptions): Promise<Evaluation> {
+  return new ModuleRun(new Importer(options)).evaluate(files);
 }
 
 interface Origin {
@@ -69,9 +66,11 @@ class ModuleRun {
   }
 
   async #run(files: readonly FoundFile[]): Promise<Evaluation> {
-    for (const file of files) {
-      this.#exports.set(file, await this.#work.run(file.path, () => this.importer.import(file.path)));
-    }
+    await this.importer.during(async () => {
+      for (const file of files) {
+        this.#exports.set(file, await this.#work.run(file.path, () => this.importer.import(file.path)));
+      }
+    });
     await this.#waitForBackgroundWork();
     this.#checkPeprModules();
 
@@ -157,7 +156,12 @@ class ModuleRun {
     return [...this.#exports].map(([file, exported]) => {
       const declared = [...this.#declared].filter(([, { path }]) => path === file.path).map(([source]) => source);
       const isBundle = bundledNames(exported) !== undefined;
-      return { ...file, policies: [...policyExports(exported), ...declared], isBundle };
+      return {
+        ...file,
+        policies: [...policyExports(exported), ...declared],
+        isBundle,
+        imports: this.importer.filesOf(file.path),
+      };
     });
   }
 

@@ -1,94 +1,98 @@
 import { realpath } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { InputError, messageOf } from "@pratique/core";
-import type * as Jiti from "jiti";
 import { ActionCalls } from "./action-calls.js";
-import { compile, prepareCompiler } from "./compiler.js";
-import { readText } from "./files.js";
-import { forgettingRequired, isOwn, ownModuleCache } from "./own-modules.js";
+import { ModuleRegistry, type RegistryOptions } from "./module-registry.js";
+import { isOwn } from "./resolution.js";
+import { remember } from "./snapshot.js";
+import { SourceError } from "./source-error.js";
 
-export interface Importer {
-  import(path: string): Promise<unknown>;
-  /** The user's own files whose code has `new PeprModule(`, whether or not that has run. */
-  readonly peprModuleFiles: ReadonlySet<string>;
-  /** Those in the user's own files. */
-  readonly actionCalls: ActionCalls;
-  /** The user's own files among the callers, from the innermost. A line is written `:12`. */
-  ownFrames(): { file: string; line: string }[];
-}
+export type ImportOptions = Omit<RegistryOptions, "onCompiled">;
 
 /** In compiled code, which has no comments, and reads an import from its module whatever it was renamed to. */
-const CONSTRUCTS_PEPR_MODULE = /\bnew (\w*[$\w]\.)?PeprModule\(/;
+const CONSTRUCTS_PEPR_MODULE = /\bnew\s+([\w$]+\.\s*)?PeprModule\(/;
+const FRAME = /^\s*at (?:async )?(?:.*? \()?(.+)(:\d+):\d+\)?$/;
 
-/**
- * Imports TypeScript and JavaScript files, in which the names of `provided` resolve with nothing installed.
- * One importer evaluates each file once. Another evaluates it afresh.
- */
-export async function createImporter(
-  provided: Record<string, unknown>,
-  onImport?: (file: string) => void,
-): Promise<Importer> {
-  await prepareCompiler();
-  // An import would first have Node scan the whole library for its exports.
-  const { createJiti } = createRequire(import.meta.url)("jiti") as typeof Jiti;
-  const peprModuleFiles = new Set<string>();
-  const actionCalls = new ActionCalls();
-  const ownFiles = new Set<string>();
-  const jiti = createJiti(import.meta.url, {
-    transform(options) {
-      const { filename = "", babel } = options;
-      const compiled = compile({ ...options, babel: { ...babel, comments: false } });
-      if (isOwn(filename) && CONSTRUCTS_PEPR_MODULE.test(compiled.code)) peprModuleFiles.add(filename);
-      if (isOwn(filename)) actionCalls.findIn(filename, compiled.code);
-      return compiled;
-    },
-    virtualModules: provided,
-    fsCache: false,
-    moduleCache: false,
-    sourceMaps: false,
-  });
-  const importModule = async (path: string): Promise<unknown> => {
-    const filename = await realpath(path);
-    const known = cache[filename];
-    if (known) return known.exports as unknown;
-    const source = await readText(path);
+/** Imports policy files, each once, and notes what their code would do if all of it ran. */
+export class Importer {
+  /** The user's own files whose code has `new PeprModule(`, whether or not that has run. */
+  readonly peprModuleFiles = new Set<string>();
+  /** Those in the user's own files. */
+  readonly actionCalls = new ActionCalls();
+  readonly #ownFiles = new Set<string>();
+  readonly #realPaths = new Map<string, string>();
+  readonly #registry: ModuleRegistry;
+
+  constructor(private readonly options: ImportOptions) {
+    this.#registry = new ModuleRegistry({
+      ...options,
+      onCompiled: (file, code) => {
+        this.#ownFiles.add(file);
+        if (CONSTRUCTS_PEPR_MODULE.test(code)) this.peprModuleFiles.add(file);
+        this.actionCalls.findIn(file, code);
+      },
+    });
+  }
+
+  /** The imports that `work` makes share one compiler. */
+  during<T>(work: () => Promise<T>): Promise<T> {
+    return this.#registry.compiler.during(() => forgettingRequired(work, this.options.onImport));
+  }
+
+  async import(path: string): Promise<unknown> {
+    const filename = await remember(this.options.snapshot, `realpath ${path}`, () => realpath(path));
+    this.#realPaths.set(path, filename);
     try {
-      return await jiti.evalModule(source, { filename, async: true, forceTranspile: true, cache });
+      return await this.#registry.load(filename);
     } catch (cause) {
       throw new InputError(describeFailure(path, filename, cause), { cause });
     }
-  };
-  const noteImport = (file: string): void => {
-    ownFiles.add(file);
-    onImport?.(file);
-  };
-  const cache = ownModuleCache(provided, importModule, noteImport);
-  return {
-    async import(path) {
-      const proxy = await forgettingRequired(() => importModule(path), noteImport);
-      // jiti's proxy mixes the fields of a default export in with the other exports, and so passes for a plugin.
-      return (cache[await realpath(path)]?.exports as unknown) ?? proxy;
-    },
-    peprModuleFiles,
-    actionCalls,
-    ownFrames: () => framesIn(ownFiles),
-  };
+  }
+
+  /** The real paths of an imported file, and of the user's own files that it has imported. */
+  filesOf(path: string): string[] {
+    return this.#registry.filesOf(this.#realPaths.get(path) ?? path);
+  }
+
+  /** The user's own files among the callers, from the innermost. A line is written `:12`. */
+  ownFrames(): { file: string; line: string }[] {
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 50;
+    const { stack = "" } = new Error();
+    Error.stackTraceLimit = stackTraceLimit;
+    return stack.split("\n").flatMap((frame) => {
+      const [, file = "", line = ""] = FRAME.exec(frame) ?? [];
+      if (this.#ownFiles.has(file)) return { file, line };
+      // A folder's name can have a bracket too.
+      const other = file.includes(")") ? [...this.#ownFiles].find((one) => frame.includes(`${one}:`)) : undefined;
+      return other === undefined ? [] : { file: other, line };
+    });
+  }
 }
 
-function framesIn(files: ReadonlySet<string>): { file: string; line: string }[] {
-  const { stackTraceLimit } = Error;
-  Error.stackTraceLimit = 50;
-  const { stack = "" } = new Error();
-  Error.stackTraceLimit = stackTraceLimit;
-  return stack.split("\n").flatMap((frame) => {
-    const file = [...files].find((one) => frame.includes(`${one}:`));
-    return file === undefined ? [] : { file, line: /(:\d+):\d+\)?$/.exec(frame)?.[1] ?? "" };
-  });
+/** Runs `load`, then makes Node forget the user's files that a `createRequire` of theirs has loaded meanwhile. */
+async function forgettingRequired<T>(load: () => Promise<T>, onImport?: (file: string) => void): Promise<T> {
+  const { cache } = createRequire(import.meta.url);
+  const before = new Set(Object.keys(cache));
+  try {
+    return await load();
+  } finally {
+    for (const file of Object.keys(cache)) {
+      if (before.has(file) || !isOwn(file) || file.endsWith(".node")) continue;
+      onImport?.(file);
+      delete cache[file];
+    }
+  }
 }
 
 function describeFailure(path: string, filename: string, error: unknown): string {
-  const trace = error instanceof Error ? `${error.message}\n${error.stack ?? ""}` : "";
-  const line = /^:(\d+)/.exec(trace.split(filename).find((part, i) => i > 0 && /^:\d/.test(part)) ?? "")?.[1];
+  if (error instanceof SourceError && error.file === filename) return `${path}:${error.line}: ${error.reason}`;
+  if (error instanceof InputError && error.message.startsWith(`${filename}: `))
+    return path + error.message.slice(filename.length);
+  const trace = error instanceof Error && !(error instanceof SourceError) ? (error.stack ?? "") : "";
+  // All of a file's imports are awaited on its first line, wherever they are written.
+  const frame = trace.split("\n").find((one) => one.includes(`${filename}:`) && !/at async .*:1:\d+\)?$/.test(one));
+  const line = /^\d+/.exec(frame?.split(`${filename}:`)[1] ?? "")?.[0];
   const [reason = ""] = messageOf(error).split("\nRequire stack:");
   return `${path}${line ? `:${line}` : ""}: ${reason.replace(/\s+/g, " ").trim()}`;
 }

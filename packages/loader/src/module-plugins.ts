@@ -9,8 +9,10 @@ import {
   within,
 } from "@pratique/core";
 import { useVariables, type Variables, variablesBeside, variablesInForce, withoutOverridden } from "./environment.js";
-import { type EvaluatedModule, type Evaluation, evaluateModules, type EvaluationOptions } from "./evaluation.js";
+import { type EvaluatedModule, type Evaluation, evaluateModules } from "./evaluation.js";
 import type { FoundFile } from "./files.js";
+import type { ImportOptions } from "./importer.js";
+import { remember } from "./snapshot.js";
 
 /** A source with settings of its own, as a PeprModule has. */
 export interface ConfiguredSource extends PluginSource {
@@ -20,14 +22,22 @@ export interface ConfiguredSource extends PluginSource {
   readonly notices?: readonly string[];
 }
 
-export interface ModulePlugins {
+export interface LoadedModule {
+  path: string;
+  /** Those that no earlier module has exported too. */
   plugins: Plugin[];
+  /** The real paths of the file, and of the files outside node_modules that it has imported. */
+  imports: string[];
+}
+
+export interface ModulePlugins {
+  modules: LoadedModule[];
   env: Variables;
   /** The files that export or declare something. */
   withPolicies: string[];
 }
 
-interface Options extends EvaluationOptions, PluginSettings {
+interface Options extends ImportOptions, PluginSettings {
   notice?: (message: string) => void;
 }
 
@@ -58,8 +68,9 @@ export async function importPlugins(files: readonly FoundFile[], options: Option
     if ("toPlugins" in source) source.parts?.forEach((part) => origins.delete(part));
 
   const pathsByName = new Map<string, string>();
-  const plugins = [...origins].flatMap(([exported, { path, isBundle }]) =>
-    within(path, () => {
+  const loaded = new Map(modules.map(({ path, imports }) => [path, { path, imports, plugins: [] as Plugin[] }]));
+  for (const [exported, { path, isBundle }] of origins) {
+    const plugins = within(path, () => {
       // For a bundle, the build has said these.
       if ("toPlugins" in exported && !isBundle) exported.notices?.forEach((message) => notice?.(`${path}: ${message}`));
       const own = "toPlugins" in exported ? exported.toPlugins({ onError, reconcileStrategy }) : [exported];
@@ -70,11 +81,16 @@ export async function importPlugins(files: readonly FoundFile[], options: Option
         pathsByName.set(plugin.name, path);
       }
       return "toPlugins" in exported && exported.env ? own.map((plugin) => startingWith(env, plugin)) : own;
-    }),
-  );
+    });
+    loaded.get(path)?.plugins.push(...plugins);
+  }
   // What a module has left running may read them before its plugins start. A set that is serving keeps its own.
   if (Object.keys(variablesInForce()).length === 0) releaseUnstarted = useVariables(env);
-  return { plugins, env, withPolicies: modules.filter(({ policies }) => policies.length > 0).map(({ path }) => path) };
+  return {
+    modules: [...loaded.values()],
+    env,
+    withPolicies: modules.filter(({ policies }) => policies.length > 0).map(({ path }) => path),
+  };
 }
 
 /**
@@ -89,7 +105,8 @@ async function evaluateWithVariables(
     const release = useVariables(variables);
     return evaluateModules(files, options).finally(release);
   };
-  const likely = await variablesBeside(files.map(({ path }) => path));
+  const paths = files.map(({ path }) => path);
+  const likely = await remember(options.snapshot, `variables ${JSON.stringify(paths)}`, () => variablesBeside(paths));
   releaseUnstarted?.();
   // Those of the set that is serving stay, until it is known that this one loads.
   const guess = { ...likely, ...variablesInForce() };

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as capability from "@pratique/capability";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { folderWith } from "./folder.fixture.js";
 import { loadPolicies } from "./index.js";
 
@@ -69,13 +69,12 @@ test("a provided name is read only if it is imported, and is reached through no 
   expect(await namesIn([folder], { provide: async () => names })).toEqual(["a,a,value,false"]);
 });
 
-test("a module can require another long after the compiler's thread has ended, and its frames have true lines", async () => {
+test("a module can require another after the load has ended, and its frames have true lines", async () => {
   const folder = folderWith({
     "a.ts": `export default { name: "a", validators: [], late: () => require("./late.ts").trace };`,
     "late.ts": "type T = string;\n\nexport const trace: T = new Error().stack;",
   });
-  vi.useFakeTimers({ toFake: ["setTimeout"] });
-  const { plugins } = await loadPolicies([join(folder, "a.ts")]).finally(() => vi.runAllTimers().useRealTimers());
+  const { plugins } = await loadPolicies([join(folder, "a.ts")]);
   expect(plugins[0].late()).toContain("late.ts:3:");
 });
 
@@ -97,7 +96,7 @@ test("a format gets all its documents at once, and capabilities get the error po
 const CAPABILITY = `import { a, Capability } from "pratique";\n\nconst c = new Capability({ name: "c" });\n`;
 
 test.each([
-  ["const a = 1;\nconst b = ;", /p\.ts:2: .*Unexpected token/],
+  ["const a = 1;\nconst b = ;", /p\.ts:2: Unexpected ";"/],
   ["type T = string;\n\n\nthrow new Error('boom');", /p\.ts:4: boom$/],
   ['import "absent";', /p\.ts:1: Cannot find module 'absent'$/],
   [CAPABILITY, /p\.ts:3: the capability "c" would never run; export it/],

@@ -3,9 +3,10 @@ import { type DocumentFormat, InputError, type Plugin, type PluginSettings, type
 import { isDocumentFile, type ReadOptions, readDocumentFile } from "./documents.js";
 import type { Variables } from "./environment.js";
 import { findFiles, type FoundFile } from "./files.js";
-import type { ModulePlugins } from "./module-plugins.js";
+import type { LoadedModule, ModulePlugins } from "./module-plugins.js";
 import { isModule, isPolicyModule } from "./modules.js";
 import { checkPassedOver } from "./passed-over.js";
+import { remember } from "./snapshot.js";
 
 export interface LoadOptions extends ReadOptions, PluginSettings {
   /** The kinds of document that can be loaded. Any other is an error. */
@@ -20,29 +21,34 @@ export interface LoadedPolicies {
   /** Those of the documents, in the order of the formats, then those of the modules. */
   plugins: Plugin[];
   documents: SourceDocument[];
+  /** Where the plugins of modules come from. */
+  modules?: LoadedModule[];
   /** What the modules' settings put in `process.env` while their plugins run. */
   env?: Variables;
 }
 
 /** Loads the policies in files and folders. Throws an `InputError` unless every one of them loads. */
 export async function loadPolicies(paths: readonly string[], options: LoadOptions = {}): Promise<LoadedPolicies> {
-  const files = await findPolicyFiles(paths, options);
+  const { snapshot } = options;
+  const files = await remember(snapshot, `policies ${JSON.stringify(paths)}`, () => findPolicyFiles(paths, options));
   const read = new Map<string, SourceDocument[]>();
   for (const file of files) if (!isModule(file.path)) read.set(file.path, await readPolicyDocuments(file, options));
   const documents = [...read.values()].flat();
 
   const fromDocuments = await compileDocuments(documents, options);
-  const modules = files.filter(({ path }) => isModule(path));
+  const moduleFiles = files.filter(({ path }) => isModule(path));
   const imported = new Set<string>();
   const onImport = (file: string): void => {
     imported.add(file);
     options.onImport?.(file);
   };
-  const { plugins, env, withPolicies } = await loadModules(modules, { ...options, onImport });
-  await checkPassedOver(paths, imported, options.notice);
-  const withDocuments = [...read.keys()].filter((path) => read.get(path)?.length);
-  await requirePolicyInEach(paths, [...withDocuments, ...withPolicies]);
-  return { plugins: [...fromDocuments, ...plugins], documents, env };
+  const { modules, env, withPolicies } = await loadModules(moduleFiles, { ...options, onImport });
+  await remember(snapshot, `checked ${JSON.stringify(paths)}`, async () => {
+    await checkPassedOver(paths, imported, options.notice);
+    const withDocuments = [...read.keys()].filter((path) => read.get(path)?.length);
+    await requirePolicyInEach(paths, [...withDocuments, ...withPolicies]);
+  });
+  return { plugins: [...fromDocuments, ...modules.flatMap(({ plugins }) => plugins)], documents, modules, env };
 }
 
 /** A file that is reached twice, by its name and through its folder, is still one set of policies. */
@@ -95,7 +101,7 @@ async function compileDocuments(documents: SourceDocument[], options: LoadOption
 }
 
 async function loadModules(files: FoundFile[], options: LoadOptions): Promise<ModulePlugins> {
-  if (files.length === 0) return { plugins: [], env: {}, withPolicies: [] };
+  if (files.length === 0) return { modules: [], env: {}, withPolicies: [] };
   const { importPlugins } = await import("./module-plugins.js");
   return importPlugins(files, { ...options, provided: (await options.provide?.()) ?? {} });
 }
