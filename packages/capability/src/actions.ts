@@ -10,6 +10,7 @@ import {
   type Validator,
 } from "@pratique/core";
 import type { Binding } from "./binding.js";
+import type { AttributedAction } from "./current-capability.js";
 import { heedingDryRun } from "./dry-run.js";
 import { MutateRequest, ValidateRequest, type ValidateResponse } from "./requests.js";
 
@@ -19,21 +20,28 @@ export type ValidateAction<T> = (request: ValidateRequest<T>, logger: Logger) =>
 
 const nothing = (): void => undefined;
 
-export function asMutate<T>(action: MutateAction<T>, policy: string, binding: Binding): Mutator["mutate"] {
+export function asMutate<T>(
+  action: AttributedAction<MutateRequest<T>, unknown>,
+  policy: string,
+  binding: Binding,
+): Mutator["mutate"] {
   const childOf = childLogger({ policy, alias: binding.alias });
   return (draft, request, context) => {
-    const result = heedingDryRun(request, action, new MutateRequest<T>(draft, request, context), childOf(context.log));
+    const given = new MutateRequest<T>(draft, request, context);
+    const result = heedingDryRun(request, action, given, childOf(context.log), context.cluster);
     return isPromise(result) ? result.then(nothing) : undefined;
   };
 }
 
-export function asValidate<T>(action: ValidateAction<T>, policy: string, binding: Binding): Validator["validate"] {
+export function asValidate<T>(
+  action: AttributedAction<ValidateRequest<T>, MaybePromise<ValidateResponse>>,
+  policy: string,
+  binding: Binding,
+): Validator["validate"] {
   const childOf = childLogger({ policy, alias: binding.alias });
   return (request, context) => {
-    return andThen(
-      heedingDryRun(request, action, new ValidateRequest<T>(request, context), childOf(context.log)),
-      findingsOf,
-    );
+    const given = new ValidateRequest<T>(request, context);
+    return andThen(heedingDryRun(request, action, given, childOf(context.log), context.cluster), findingsOf);
   };
 }
 

@@ -11,7 +11,6 @@ import {
   type Policy,
 } from "@pratique/core";
 import { finalizerOf } from "@pratique/watch-queue";
-import { attachHost } from "./attached-host.js";
 import { ignoring } from "./binding.js";
 import { EventChain } from "./chain.js";
 import { needsReplay } from "./controllers/bindings.js";
@@ -21,13 +20,15 @@ import { Handover } from "./controllers/handover.js";
 import { needOf, watchedBy } from "./controllers/needs.js";
 import { checkSchedule, type Schedule, scheduleController } from "./controllers/schedules.js";
 import { watchControllers } from "./controllers/watching.js";
-import { type CapabilityIdentity, followAsyncActions, runAs } from "./current-capability.js";
+import { CapabilityIdentities, type CapabilityIdentity, followAsyncActions, runAs } from "./current-capability.js";
 import { DeclaredActions } from "./declared-actions.js";
+import { noteStarted } from "./default-host.js";
 import { definitionOf, type KindClass, type KindDefinition } from "./kinds.js";
+import { registerWaitingMetrics } from "./metrics-collector.js";
 import { sanitizeResourceName } from "./sdk.js";
 import { STORE_NEED } from "./store/resource.js";
 import type { Store } from "./store/store.js";
-import { CapabilityStores } from "./store/stores.js";
+import { CapabilityStore } from "./store/stores.js";
 
 export interface CapabilityOptions {
   name: string;
@@ -36,6 +37,8 @@ export interface CapabilityOptions {
   namespaces?: string[];
   /** What its `K8s()` calls need. The needs of its watches and its Store are known without this. */
   needs?: readonly ClusterNeed[];
+  /** With `false` it has no Store, and asks for no right to one. */
+  store?: boolean;
 }
 
 export interface CapabilitySettings extends PluginSettings {
@@ -53,22 +56,24 @@ export class Capability implements PluginSource {
   readonly name: string;
   readonly description: string;
   readonly namespaces: readonly string[];
-  readonly #identity: CapabilityIdentity;
+  readonly #identities: CapabilityIdentities;
   readonly #needs: readonly ClusterNeed[];
   readonly #actions: DeclaredActions;
   readonly #schedules: Schedule[] = [];
-  readonly #stores: CapabilityStores;
+  /** Any function that gets hold of the capability can reach it, so it is opened whether or not it has been asked for. */
+  readonly #store: CapabilityStore | undefined;
+  readonly #scheduleStore = new CapabilityStore("schedule");
 
-  constructor({ name, description = "", namespaces = [], needs = [] }: CapabilityOptions) {
+  constructor({ name, description = "", namespaces = [], needs = [], store = true }: CapabilityOptions) {
     if (typeof name !== "string" || name === "") throw new InputError("a Capability needs a name");
     if (!Array.isArray(namespaces)) throw new InputError(`the namespaces of ${name} must be a list`);
     this.name = name;
     this.description = description;
     this.namespaces = [...namespaces];
     this.#needs = [...needs];
-    this.#identity = { name };
-    this.#actions = new DeclaredActions(this.#identity, this.namespaces);
-    this.#stores = new CapabilityStores(this.#identity);
+    this.#identities = new CapabilityIdentities(name);
+    this.#actions = new DeclaredActions(this.#identities, this.namespaces);
+    this.#store = store ? new CapabilityStore("store") : undefined;
     announceCapability(this);
   }
 
@@ -79,41 +84,48 @@ export class Capability implements PluginSource {
   /** Runs a function at intervals, on the leader. */
   readonly OnSchedule = (schedule: Schedule): void => {
     checkSchedule(schedule, this.#schedules);
-    const copy = { ...schedule };
-    this.#schedules.push({ ...copy, run: (attempt) => runAs(this.#identity, () => copy.run(attempt)) });
-    // eslint-disable-next-line @typescript-eslint/unbound-method -- Only its text is read.
-    this.#actions.callbacks.push(schedule.run);
-    this.#stores.use("schedule");
+    this.#schedules.push({ ...schedule });
+    this.#scheduleStore.isTaken = true;
   };
 
-  /** Take it while the file loads, as in `const { When, Store } = capability`, so that it is filled before it is read. */
+  /** Strings by key, which all replicas share. */
   get Store(): Store {
-    return this.#stores.use("store");
+    if (!this.#store) throw new InputError(`the capability "${this.name}" has no Store; remove its \`store: false\``);
+    this.#store.isTaken = true;
+    return this.#store.api;
   }
 
   /** How far each schedule has got. */
   get ScheduleStore(): Store {
-    return this.#stores.use("schedule");
+    this.#scheduleStore.isTaken = true;
+    return this.#scheduleStore.api;
   }
 
   toPlugins({ onError, reconcileStrategy, moduleId, ignored = {} }: CapabilitySettings = {}): Plugin[] {
     const { name } = this;
     const actions = this.#actions;
-    // `capability.Store` inside an action is first read during a request, too late to load it.
-    if (actions.callbacks.some((callback) => /\.Store\b/.test(String(callback)))) this.#stores.use("store");
+    const stores = [this.#store, this.#scheduleStore.isTaken && this.#scheduleStore].flatMap((one) => one || []);
 
-    let finalizer = finalizerOf("pratique");
+    /** In the engine that started these plugins last. */
+    let identity: CapabilityIdentity = { name };
+    const attributed =
+      <Args extends unknown[], T>(action: (...args: Args) => T) =>
+      (...args: Args): T =>
+        runAs(identity, () => action(...args));
     const admitting = <P extends Policy>(policy: P): P => ({
       ...policy,
       match: ignoring(policy.match, ignored.admission),
     });
     const statusAnnotation = statusAnnotationOf(name, moduleId);
     const mutators = actions
-      .mutators(() => finalizer, ignored.watch)
+      .mutators((cluster) => finalizerOf(this.#identities.in(cluster).host?.id ?? "pratique"), ignored.watch)
       .map((mutator) => admitting({ ...mutator, onError, statusAnnotation }));
     const validators = actions.validators.map(admitting);
-    const watches = actions.watches.map((watch) => ignoring(watch, ignored.watch));
-    const finalizers = actions.finalizers.map((binding) => ignoring(binding, ignored.watch));
+    const watches = actions.watches.map((one) => ({ ...ignoring(one, ignored.watch), action: attributed(one.action) }));
+    const finalizers = actions.finalizers.map((one) => ({
+      ...ignoring(one, ignored.watch),
+      action: attributed(one.action),
+    }));
     const replayed = watches.filter(needsReplay);
     let handover: Handover | undefined;
     const controllers = watchControllers({
@@ -123,14 +135,17 @@ export class Capability implements PluginSource {
       strategy: reconcileStrategy,
       handover: () => handover,
     });
-    if (this.#schedules.length > 0)
-      controllers.push(scheduleController(name, [...this.#schedules], this.ScheduleStore));
+    const schedules = this.#schedules.map((one) => ({ ...one, run: attributed(one.run.bind(one)) }));
+    if (schedules.length > 0) {
+      const controller = scheduleController(name, schedules, this.ScheduleStore);
+      controllers.push({ ...controller, run: attributed(controller.run.bind(controller)) });
+    }
     const needs: ClusterNeed[] = [
       ...this.#needs,
       ...watches.map((watch) => needOf(watch, ["list", "watch"])),
       ...finalizers.map((one) => ({ ...needOf(one, ["get", "list", "watch", "patch"]), finalized: true })),
       ...(replayed.length > 0 ? [CHECKPOINTS_NEED] : []),
-      ...(this.#stores.isUsed ? [STORE_NEED] : []),
+      ...(stores.length > 0 ? [STORE_NEED] : []),
     ];
 
     let known = actions.names.length;
@@ -140,17 +155,19 @@ export class Capability implements PluginSource {
         known = actions.names.length;
       };
       actions.onAdded();
-      attachHost(host);
-      finalizer = finalizerOf(host.id);
-      this.#identity.moduleId = moduleId;
+      const started = (identity = { name, moduleId, host, needs: this.#needs });
+      this.#identities.add(started);
+      noteStarted(host);
+      registerWaitingMetrics(host.metrics);
+      for (const store of stores) store.open(started);
       const owner = moduleId ?? host.id;
-      this.#stores.open(host, owner);
       const { connection } = host;
       if (connection) {
-        onAbort(host.signal, SharedControllers.of(connection).enlist(this.#identity, finalizers));
+        onAbort(host.signal, SharedControllers.of(connection).enlist(started, finalizers));
         if (this.#needs.some(({ verbs = [] }) => verbs.includes("patch") || verbs.includes("*"))) followAsyncActions();
         const scopes = replayed.flatMap((watch) => watchedBy(watch, host.ignoredNamespaces));
-        if (scopes.length > 0) handover = Handover.hold({ owner, capability: name }, scopes, host, connection);
+        if (scopes.length > 0 && !host.neverLeads)
+          handover = Handover.hold({ owner, capability: name }, scopes, host, connection);
       }
       const bound = [...[...mutators, ...validators].map(({ name, match }) => ({ name, ...match })), ...watches];
       for (const { name: policy, filters } of bound) {
@@ -158,8 +175,10 @@ export class Capability implements PluginSource {
         host.log.warn({ policy }, "this action never runs: InNamespace names a namespace that its capability lacks");
       }
     };
-    const prepare = (): Promise<unknown> => Promise.all([this.#stores.settled(), handover?.settled()]);
-    return [{ name, mutators, validators, controllers, needs, start, prepare, stopped: () => this.#stores.close() }];
+    const prepare = (host: Host): Promise<unknown> =>
+      Promise.all([...stores.map((store) => store.settled(host)), handover?.settled()]);
+    const stopped = async (): Promise<void> => void (await Promise.all(stores.map((store) => store.closeStopped())));
+    return [{ name, mutators, validators, controllers, needs, standsBy: replayed.length > 0, start, prepare, stopped }];
   }
 }
 

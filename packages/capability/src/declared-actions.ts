@@ -1,10 +1,17 @@
-import { announceAction, InputError, type KubeObject, type Mutator, type Validator } from "@pratique/core";
+import {
+  announceAction,
+  type ClusterView,
+  InputError,
+  type KubeObject,
+  type Mutator,
+  type Validator,
+} from "@pratique/core";
 import { asMutate, asValidate, type MutateAction, type ValidateAction } from "./actions.js";
 import { type Binding, confine, fingerprintOf, ignoring, matchOf } from "./binding.js";
 import type { ActionRegistry } from "./chain.js";
 import type { FinalizeAction, FinalizeBinding, WatchAction, WatchBinding } from "./controllers/bindings.js";
 import { appendFinalizer } from "./controllers/finalizing.js";
-import { actingAs, type CapabilityIdentity, runAs } from "./current-capability.js";
+import { actingAs, type CapabilityIdentities } from "./current-capability.js";
 import { exactKindOf } from "./kinds.js";
 
 /** An object that is older than an action could otherwise never finish being deleted. */
@@ -15,8 +22,6 @@ export class DeclaredActions implements ActionRegistry {
   readonly validators: Validator[] = [];
   readonly watches: WatchBinding[] = [];
   readonly finalizers: FinalizeBinding[] = [];
-  /** The users' own functions. */
-  readonly callbacks: unknown[] = [];
   /** Those of the actions, in order. */
   readonly names: string[] = [];
   /** Hears of each action that is added. */
@@ -25,32 +30,32 @@ export class DeclaredActions implements ActionRegistry {
   readonly #mutators: (Omit<Mutator, "mutate"> & { mutate?: Mutator["mutate"] })[] = [];
 
   constructor(
-    private readonly capability: CapabilityIdentity,
+    private readonly capability: CapabilityIdentities,
     private readonly namespaces: readonly string[],
   ) {}
 
   /** No finalizer is added in the `unwatched` namespaces, where nothing would take it off. */
-  mutators(finalizer: () => string, unwatched?: readonly string[]): Mutator[] {
+  mutators(finalizer: (cluster: ClusterView) => string, unwatched?: readonly string[]): Mutator[] {
     return this.#mutators.map(({ mutate, ...policy }) =>
       mutate
         ? { ...policy, mutate }
         : {
             ...policy,
             match: ignoring(policy.match, unwatched),
-            mutate: (draft) => appendFinalizer(draft, finalizer()),
+            mutate: (draft, _request, { cluster }) => appendFinalizer(draft, finalizer(cluster)),
           },
     );
   }
 
   addMutate<T>(binding: Binding, action: MutateAction<T>): void {
-    const name = this.#name(binding, `mutate-${this.#mutators.filter((one) => one.mutate).length + 1}`, action);
+    const name = this.#name(binding, `mutate-${this.#mutators.filter((one) => one.mutate).length + 1}`);
     const mutate = asMutate(actingAs(this.capability, action), name, binding);
     const id = this.#id(binding, "mutate");
     this.#mutators.push({ name, id, match: matchOf(binding, this.namespaces), exempts, mutate, decodeSecrets: true });
   }
 
   addValidate<T>(binding: Binding, action: ValidateAction<T>): void {
-    const name = this.#name(binding, `validate-${this.validators.length + 1}`, action);
+    const name = this.#name(binding, `validate-${this.validators.length + 1}`);
     const validate = asValidate(actingAs(this.capability, action), name, binding);
     const id = this.#id(binding, "validate");
     this.validators.push({ name, id, match: matchOf(binding, this.namespaces), exempts, validate });
@@ -62,26 +67,22 @@ export class DeclaredActions implements ActionRegistry {
     }
     this.watches.push({
       ...this.#bound(binding, step),
-      name: this.#name(binding, `${step.toLowerCase()}-${this.watches.length + 1}`, action),
+      name: this.#name(binding, `${step.toLowerCase()}-${this.watches.length + 1}`),
       operations: binding.operations,
       isQueued: step === "Reconcile",
-      action: this.#attributed(action as WatchAction<KubeObject>),
+      action: action as WatchAction<KubeObject>,
     });
   }
 
   addFinalize<T>(binding: Binding, action: FinalizeAction<T>): void {
-    const name = this.#name(binding, `finalize-${this.finalizers.length + 1}`, action);
+    const name = this.#name(binding, `finalize-${this.finalizers.length + 1}`);
     this.finalizers.push({
       ...this.#bound(binding, "Finalize"),
       name,
-      action: this.#attributed(action as FinalizeAction<KubeObject>),
+      action: action as FinalizeAction<KubeObject>,
     });
     const match = matchOf({ ...binding, operations: ["CREATE", "UPDATE"], subresources: [""] }, this.namespaces);
     this.#mutators.push({ name, id: this.#id(binding, "finalize"), match });
-  }
-
-  #attributed<Args extends unknown[], T>(action: (...args: Args) => T): (...args: Args) => T {
-    return (...args) => runAs(this.capability, () => action(...args));
   }
 
   #bound({ kind, alias, filters }: Binding, step: string): Omit<FinalizeBinding, "name" | "action"> {
@@ -92,8 +93,7 @@ export class DeclaredActions implements ActionRegistry {
     return `${this.capability.name}/${step}/${binding.alias ?? fingerprintOf(binding)}`;
   }
 
-  #name({ alias }: Binding, unaliased: string, callback: unknown): string {
-    this.callbacks.push(callback);
+  #name({ alias }: Binding, unaliased: string): string {
     const name = `${this.capability.name}/${alias ?? unaliased}`;
     this.names.push(name);
     announceAction();

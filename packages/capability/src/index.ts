@@ -1,5 +1,5 @@
 export type { MutateAction, ValidateAction } from "./actions.js";
-export { attachHost } from "./attached-host.js";
+export { attachHost } from "./default-host.js";
 export { Capability, type CapabilityOptions, type CapabilitySettings } from "./capability.js";
 export type { EventChain, FilterChain, FinalizeChain, ValidateChain, WatchChain } from "./chain.js";
 export type { FinalizeAction, WatchAction, WatchPhase } from "./controllers/bindings.js";
@@ -11,6 +11,7 @@ export { a, a as kind } from "./kind-names.generated.js";
 export { GenericKind, type KindClass, type KindDefinition, RegisterKind } from "./kinds.js";
 export { Log } from "./log.js";
 export { metricsCollector } from "./metrics-collector.js";
+export { type PolicyImports, policyImports } from "./policy-imports.js";
 export { type DeepPartial, MutateRequest, ValidateRequest, type ValidateResponse } from "./requests.js";
 export { sdk } from "./sdk-members.js";
 export type { Store, StoreListener } from "./store/store.js";

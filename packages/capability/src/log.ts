@@ -1,11 +1,6 @@
-import { type Logger, silentLogger } from "@pratique/core";
-
-let target: Logger = silentLogger;
-
-/** Gives `Log` somewhere to write. */
-export function directLogTo(logger: Logger): void {
-  target = logger;
-}
+import { type Host, type Logger, silentLogger } from "@pratique/core";
+import { currentCapability } from "./current-capability.js";
+import { likelyHost } from "./default-host.js";
 
 /** As pino's: fields or an error, a message, and the values for its `%s` and the like. */
 type LogMethod = (fieldsOrMessage: unknown, ...rest: unknown[]) => void;
@@ -49,5 +44,10 @@ function forward(current: () => Logger): PolicyLogger {
   };
 }
 
+/** `outsideAction` is asked when no capability is calling. */
+export function createLog(outsideAction: () => Host | undefined): PolicyLogger {
+  return forward(() => (currentCapability()?.host ?? outsideAction())?.log ?? silentLogger);
+}
+
 /** The server's logger, for code outside an action. */
-export const Log: PolicyLogger = forward(() => target);
+export const Log: PolicyLogger = createLog(likelyHost);

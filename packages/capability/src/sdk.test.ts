@@ -35,3 +35,14 @@ test("heredoc drops the common indentation", () => {
   `;
   expect(text).toBe("one 1\n\n  two");
 });
+
+const template = { spec: { containers: [{ name: "web" }], initContainers: [{ name: "init" }] } };
+
+test.each([
+  { kind: "Deployment", spec: { template } },
+  { kind: "CronJob", spec: { jobTemplate: { spec: { template } } } },
+  { kind: "PodTemplate", template },
+])("containers gives those of a $kind's template", (Raw) => {
+  expect(sdk.containers({ Raw }).map(({ name }) => name)).toEqual(["web", "init"]);
+  expect(sdk.containers({ Raw }, "containers")).toBe(template.spec.containers);
+});

@@ -1,13 +1,33 @@
-import { InputError, type k8s, type KubeObject, type OwnerReference } from "@pratique/core";
+import { allContainersOf, InputError, type k8s, type KubeObject, type OwnerReference } from "@pratique/core";
 
-/** A Pod's containers of every sort, or of the one named. They are the Pod's own, so an edit to one counts. */
+/** Where a Pod, or a kind that makes Pods, keeps the Pod's spec. */
+interface Workload {
+  apiVersion?: string;
+  kind?: string;
+  spec?:
+    | Partial<k8s.PodSpec>
+    | { template?: k8s.PodTemplateSpec }
+    | { jobTemplate?: { spec?: { template?: k8s.PodTemplateSpec } } };
+  template?: k8s.PodTemplateSpec;
+}
+
+/**
+ * The containers of a Pod, or of a workload's Pod template: of every sort, or of the one named. They are the object's
+ * own, so an edit to one counts.
+ */
 export function containers(
-  request: { readonly Raw: { spec?: Partial<k8s.PodSpec> } },
+  { Raw }: { readonly Raw: Workload },
   type?: "containers" | "initContainers" | "ephemeralContainers",
 ): k8s.Container[] {
-  const { spec = {} } = request.Raw;
-  if (type) return spec[type] ?? [];
-  return [...(spec.containers ?? []), ...(spec.initContainers ?? []), ...(spec.ephemeralContainers ?? [])];
+  const spec = podSpecOf(Raw) ?? {};
+  return type ? (spec[type] ?? []) : allContainersOf(spec);
+}
+
+/** By shape, so that it also serves custom workloads, such as Argo's Rollout. */
+function podSpecOf({ spec = {}, template }: Workload): Partial<k8s.PodSpec> | undefined {
+  if ("jobTemplate" in spec) return spec.jobTemplate?.spec?.template?.spec;
+  if ("template" in spec) return spec.template?.spec;
+  return template ? template.spec : (spec as Partial<k8s.PodSpec>);
 }
 
 /** The `ownerReferences` of an object that `owner` is to own. */

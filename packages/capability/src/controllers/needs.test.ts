@@ -4,7 +4,7 @@ import { lead, memoryConnection } from "../cluster.fixture.js";
 import { a, Capability } from "../index.js";
 
 function finalizing(kind, filter, namespaces) {
-  const capability = new Capability({ name: "caps", namespaces });
+  const capability = new Capability({ store: false, name: "caps", namespaces });
   filter(capability.When(a[kind]).IsCreated()).Reconcile(vi.fn()).Finalize(vi.fn());
   return capability;
 }

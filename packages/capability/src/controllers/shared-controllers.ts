@@ -13,6 +13,7 @@ export class SharedControllers {
   readonly #capabilities = new Set<CapabilityIdentity>();
   /** For each key in use, the end of the last work that wants it. */
   readonly #turns = new Map<string, Promise<unknown>>();
+  readonly #underWay = new Map<string, Promise<void>>();
 
   static of(connection: Connection): SharedControllers {
     const sharedControllers = SharedControllers.#all.get(connection) ?? new SharedControllers();
@@ -35,6 +36,13 @@ export class SharedControllers {
   hasOnly({ name, moduleId }: CapabilityIdentity): boolean {
     const all = [...this.#capabilities];
     return all.length > 0 && all.every((one) => one.name === name && one.moduleId === moduleId);
+  }
+
+  /** Runs `work`, or waits for the run that is under way for this key. */
+  once(key: string, work: () => Promise<void>): Promise<void> {
+    const run = this.#underWay.get(key) ?? work().finally(() => this.#underWay.delete(key));
+    this.#underWay.set(key, run);
+    return run;
   }
 
   /** Runs `work` once nothing else holds the key: no other capability, nor this one from before a reload. */

@@ -1,6 +1,6 @@
 import type { k8s, KubeObject } from "@pratique/core";
 import { kindClasses } from "../kinds.js";
-import { K8s } from "./k8s.js";
+import type { K8s as AnyK8s } from "./k8s.js";
 
 export interface EventOptions {
   eventType: string;
@@ -9,23 +9,22 @@ export interface EventOptions {
   reportingInstance: string;
 }
 
-/** Creates an Event about an object, which `kubectl describe` then shows. `event` holds the `message`. */
-export async function writeEvent(
-  about: KubeObject,
-  event: Partial<k8s.CoreEvent>,
-  options: EventOptions,
-): Promise<void> {
-  const { apiVersion, kind, metadata: { name, namespace, uid } = {} } = about;
-  const { eventType: type, eventReason: reason, reportingComponent, reportingInstance } = options;
-  await K8s(kindClasses.CoreEvent).Create({
-    type,
-    reason,
-    ...event,
-    // The Events of cluster-scoped objects are kept in `default`.
-    metadata: { namespace: namespace ?? "default", generateName: name },
-    involvedObject: { apiVersion, kind, name, namespace, uid },
-    firstTimestamp: new Date().toISOString(),
-    reportingComponent,
-    reportingInstance,
-  });
+type WriteEvent = (about: KubeObject, event: Partial<k8s.CoreEvent>, options: EventOptions) => Promise<void>;
+
+export function eventWriter(K8s: typeof AnyK8s): WriteEvent {
+  return async (about, event, options) => {
+    const { apiVersion, kind, metadata: { name, namespace, uid } = {} } = about;
+    const { eventType: type, eventReason: reason, reportingComponent, reportingInstance } = options;
+    await K8s(kindClasses.CoreEvent).Create({
+      type,
+      reason,
+      ...event,
+      // The Events of cluster-scoped objects are kept in `default`.
+      metadata: { namespace: namespace ?? "default", generateName: name },
+      involvedObject: { apiVersion, kind, name, namespace, uid },
+      firstTimestamp: new Date().toISOString(),
+      reportingComponent,
+      reportingInstance,
+    });
+  };
 }

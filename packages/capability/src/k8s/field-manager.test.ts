@@ -11,7 +11,7 @@ const writeLater = (name) => sleep(1).then(() => write(name));
 
 // It must come first, while nothing in this process has had a capability followed through an await.
 test("the first action to wait is known by its capability, though it is no async function", async () => {
-  const [cluster, capability] = [memoryConnection(), new Capability({ name: "first" })];
+  const [cluster, capability] = [memoryConnection(), new Capability({ name: "first", store: false })];
   const apply = vi.spyOn(cluster.connection.client, "apply");
   capability
     .When(a.Pod)

@@ -70,12 +70,33 @@ export function notFound({ kind, name }: ObjectAddress, resource = kind.kind): K
   return new KubeError(message, { code: 404, reason: "NotFound" });
 }
 
-/** Reads come from the given objects. A write succeeds where it could, so that the verdict is the cluster's, and changes nothing. */
-function offlineGateway(cluster: ClusterView): Gateway {
+/** The view's objects are shared and frozen, so the caller gets copies. */
+export function readsFrom(cluster: ClusterView): Pick<Gateway, "get" | "select"> {
   const scoped = async (kind: GroupVersionKind, namespace?: string): Promise<string | undefined> =>
     (await cluster.resourceOf(kind))?.namespaced === false ? undefined : namespace;
-  const get = async <T>({ kind, name, namespace }: ObjectAddress): Promise<T | undefined> =>
-    cloneJson(await cluster.get(kind, name, await scoped(kind, namespace))) as T | undefined;
+  return {
+    get: async <T>({ kind, name, namespace }: ObjectAddress) =>
+      cloneJson(await cluster.get(kind, name, await scoped(kind, namespace))) as T | undefined,
+    async select(kind, { name, namespace, labels, fields = {} }) {
+      const passes = compileFilters({ name, labels });
+      const hasFields = (object: KubeObject): boolean =>
+        Object.entries(fields).every(([path, value]) => hasField(object, path, value));
+      const objects = await cluster.list(kind, await scoped(kind, namespace));
+      const items = objects.filter((object) => passes(object) && hasFields(object)).sort(byStorageKey);
+      return { items: cloneJson(items), resourceVersion: "" };
+    },
+  };
+}
+
+/** The API server's order. A cache has its objects in the order in which they came. */
+function byStorageKey(left: KubeObject, right: KubeObject): number {
+  const keyOf = ({ metadata }: KubeObject): string => `${metadata?.namespace ?? ""}/${metadata?.name ?? ""}`;
+  return keyOf(left) < keyOf(right) ? -1 : 1;
+}
+
+/** Reads come from the given objects. A write succeeds where it could, so that the verdict is the cluster's, and changes nothing. */
+function offlineGateway(cluster: ClusterView): Gateway {
+  const { get, select } = readsFrom(cluster);
   const existing = async <T>(address: ObjectAddress): Promise<T> => {
     const object = await get<T>(address);
     if (!object) throw notFound(address, (await cluster.resourceOf(address.kind))?.resource);
@@ -83,21 +104,11 @@ function offlineGateway(cluster: ClusterView): Gateway {
   };
   return {
     get,
-    async select(kind, { name, namespace, labels, fields = {} }) {
-      const passes = compileFilters({ name, labels });
-      const hasFields = (object: KubeObject): boolean =>
-        Object.entries(fields).every(([path, value]) => fieldOf(object, path) === value);
-      const objects = await cluster.list(kind, await scoped(kind, namespace));
-      return { items: cloneJson(objects.filter((object) => passes(object) && hasFields(object))), resourceVersion: "" };
-    },
+    select,
     async create<T>(object: KubeObject) {
-      const address = addressOf(object);
-      const listed = await cluster.list(address.kind, await scoped(address.kind, address.namespace));
-      if (!listed.some(({ metadata }) => metadata?.name === address.name)) return cloneJson(object) as T;
-      throw new KubeError(`${address.kind.kind} "${address.name}" already exists`, {
-        code: 409,
-        reason: "AlreadyExists",
-      });
+      const { kind, name, namespace } = addressOf(object);
+      if (!name || (await select(kind, { name, namespace })).items.length === 0) return cloneJson(object) as T;
+      throw new KubeError(`${kind.kind} "${name}" already exists`, { code: 409, reason: "AlreadyExists" });
     },
     apply: <T>(object: KubeObject) => Promise.resolve(cloneJson(object) as T),
     patch: existing,
@@ -112,9 +123,10 @@ export function needsCluster(what: string): KubeError {
   return new KubeError(`${what}: this needs a cluster, and there is none offline`, { code: 0, reason: "Unreachable" });
 }
 
-function fieldOf(object: KubeObject, path: string): string {
+/** The API server leaves out a field that has its zero value, and selects by that value all the same. */
+function hasField(object: KubeObject, path: string, wanted: string): boolean {
   const value = path
     .split(".")
     .reduce<unknown>((parent, key) => (isRecord(parent) ? getOwn(parent, key) : undefined), object);
-  return messageOf(value ?? "");
+  return value == null ? ["", "false", "0"].includes(wanted) : messageOf(value) === wanted;
 }

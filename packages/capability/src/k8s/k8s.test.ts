@@ -22,7 +22,7 @@ test("offline, reads come from the given objects, as copies", async () => {
     shop().WithLabel("app", "db"),
     shop().WithField("spec.nodeName", ""),
   ];
-  expect(await Promise.all(selections.map(names))).toEqual([["a", "b", "c"], ["a", "b"], ["a"], [], ["b"]]);
+  expect(await Promise.all(selections.map(names))).toEqual([["c", "a", "b"], ["a", "b"], ["a"], [], ["b"]]);
   (await shop().Get("a")).spec.nodeName = "two";
   expect(await K8s(a.Pod, { name: "a", namespace: "shop" }).Get()).toEqual(pods()[0]);
   await expect(shop().Get("c")).rejects.toMatchObject({

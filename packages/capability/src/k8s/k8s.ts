@@ -1,8 +1,11 @@
 import {
   addressOf,
   apiVersionOf,
+  type ClusterView,
   type GroupVersionKind,
+  type Host,
   InputError,
+  isEnforcing,
   isKubeError,
   type KubeObject,
   labelKeyProblem,
@@ -12,17 +15,19 @@ import {
   type WriteOptions,
 } from "@pratique/core";
 import { addFinalizer, removeFinalizer } from "@pratique/watch-queue";
-import { attachedHost } from "../attached-host.js";
 import type { WatchPhase } from "../controllers/bindings.js";
 import { SharedControllers } from "../controllers/shared-controllers.js";
 import { currentCapability, followAsyncActions } from "../current-capability.js";
-import { isDryRun } from "../dry-run.js";
+import { defaultHost } from "../default-host.js";
+import { dryRunView, isDryRun } from "../dry-run.js";
 import { definitionOf, exactKindOf, type KindClass, type KindDefinition } from "../kinds.js";
 import type { DeepPartial } from "../requests.js";
+import { reportingCalls } from "./api-calls.js";
 import { applyTakingOver } from "./apply.js";
+import { isCached } from "./cache-reads.js";
 import { withK8sErrors } from "./error.js";
 import { fieldManagerOf } from "./field-manager.js";
-import { type Gateway, gatewayOf, type Narrowing, notFound } from "./gateway.js";
+import { type Gateway, gatewayOf, type Narrowing, notFound, readsFrom } from "./gateway.js";
 import { readLogs } from "./logs.js";
 import { Watcher } from "./watcher.js";
 
@@ -44,26 +49,34 @@ export interface JsonPatchOperation {
   value?: unknown;
 }
 
+type K8sFunction = <T extends object>(Class: KindClass<T>, filters?: K8sFilters) => K8sCalls<T>;
+
+/** `outsideAction` is asked when no capability is calling. */
+export function createK8s(outsideAction: () => Host): K8sFunction {
+  const hostOf = (): Host => currentCapability()?.host ?? outsideAction();
+  return (Class, { kindOverride, ...narrowing } = {}) =>
+    new K8sCalls(definitionOf(Class, kindOverride), narrowing, hostOf);
+}
+
 /**
  * Calls to the API server for one kind. A failed one rejects with a `K8sError`. During a dry run, writes are dry runs.
  * Offline, reads come from the given objects and writes change nothing.
  */
-export function K8s<T extends object>(
-  Class: KindClass<T>,
-  { kindOverride, ...narrowing }: K8sFilters = {},
-): K8sCalls<T> {
-  return new K8sCalls(exactKindOf(definitionOf(Class, kindOverride), "K8s()"), narrowing);
-}
+export const K8s: K8sFunction = createK8s(defaultHost);
 
 /** Narrowing changes it in place. Were it to give a copy, a caller who ignored that would delete more than they meant. */
 export class K8sCalls<T> {
   readonly #kind: GroupVersionKind;
+  readonly #plural: string | undefined;
   readonly #narrowing: Narrowing;
+  readonly #hostOf: () => Host;
   /** A filter that was given with no value, as happens when it is read from an object that lacks it. */
   #missing: string | undefined;
 
-  constructor(kind: GroupVersionKind, { labels = {}, ...rest }: Narrowing) {
-    this.#kind = kind;
+  constructor(kind: KindDefinition, { labels = {}, ...rest }: Narrowing, hostOf: () => Host) {
+    this.#kind = exactKindOf(kind, "K8s()");
+    this.#plural = kind.plural;
+    this.#hostOf = hostOf;
     this.#narrowing = rest;
     for (const field of ["name", "namespace"] as const)
       if (field in rest && !rest[field]) this.#missing = `the ${field}`;
@@ -97,7 +110,9 @@ export class K8sCalls<T> {
   Get(): Promise<K8sList<T>>;
   Get(name: string): Promise<T>;
   Get(name = this.#narrowing.name): Promise<T | K8sList<T>> {
-    return this.#call(async (gateway) => {
+    return this.#call(async (direct) => {
+      const view = this.#viewToRead();
+      const gateway = view ? { ...direct, ...readsFrom(view) } : direct;
       if (name !== undefined) return (await this.#existing(gateway, name)) as T;
       const { items, resourceVersion } = await gateway.select(this.#kind, { ...this.#narrowing });
       return {
@@ -118,7 +133,7 @@ export class K8sCalls<T> {
   Apply(partial: DeepPartial<T>, { force }: { force?: boolean } = {}): Promise<T> {
     followAsyncActions();
     return this.#call(async (gateway, options) => {
-      const [{ connection }, capability] = [attachedHost(), currentCapability()];
+      const [{ connection }, capability] = [this.#hostOf(), currentCapability()];
       const [object, settings] = [this.#complete(partial), { ...options, force, fieldValidation: "Strict" } as const];
       if (!connection) return gateway.apply<T>(object, settings);
       const isOnlyCapability = capability !== undefined && SharedControllers.of(connection).hasOnly(capability);
@@ -208,16 +223,28 @@ export class K8sCalls<T> {
 
   /** Pepr's second argument, with its limits on retries, is accepted and not needed. */
   Watch(callback: (object: T, phase: WatchPhase) => unknown, _settings?: object): Watcher<T> {
-    return new Watcher(this.#kind, { ...this.#narrowing }, callback);
+    return new Watcher(this.#kind, { ...this.#narrowing }, callback, this.#hostOf);
   }
 
   #call<Result>(
     work: (gateway: Gateway, options: WriteOptions & { fieldManager: string }) => Promise<Result>,
   ): Promise<Result> {
     return withK8sErrors(async () => {
-      const host = attachedHost();
-      return work(gatewayOf(host), { dryRun: isDryRun(), fieldManager: fieldManagerOf(currentCapability(), host.id) });
+      const [host, capability] = [this.#hostOf(), currentCapability()];
+      const gateway = reportingCalls(gatewayOf(host), host, capability, this.#plural);
+      return work(gateway, {
+        dryRun: isDryRun() || !isEnforcing(host),
+        fieldManager: fieldManagerOf(capability, host.id),
+      });
     });
+  }
+
+  /** What a connected `Get` reads in place of the API server. A write is never based on it. */
+  #viewToRead(): ClusterView | undefined {
+    const { connection, cluster } = this.#hostOf();
+    if (!connection) return undefined;
+    const view = dryRunView() ?? cluster;
+    return view !== cluster || isCached(this.#kind, currentCapability()?.needs) ? view : undefined;
   }
 
   /** Refuses a selection that is wider than its caller can have meant. */

@@ -3,13 +3,13 @@ import {
   type Change,
   cloneJson,
   type GroupVersionKind,
+  type Host,
   type KubeClient,
   type KubeObject,
   messageOf,
   onAbort,
 } from "@pratique/core";
 import { retryUntilDone } from "@pratique/watch-queue";
-import { attachedHost } from "../attached-host.js";
 import type { WatchPhase } from "../controllers/bindings.js";
 import { currentCapability, runAs } from "../current-capability.js";
 import { outsideDryRun } from "../dry-run.js";
@@ -27,6 +27,7 @@ export class Watcher<T> {
     private readonly kind: GroupVersionKind,
     private readonly narrowing: Narrowing,
     private readonly callback: (object: T, phase: WatchPhase) => unknown,
+    private readonly hostOf: () => Host,
   ) {}
 
   /** Resolves once the existing objects have been reported, or the API server has refused. It reconnects for ever. */
@@ -39,7 +40,7 @@ export class Watcher<T> {
   }
 
   async #start(): Promise<AbortController> {
-    const host = attachedHost();
+    const host = this.hostOf();
     const { connection, log, signal } = host;
     if (!connection) throw needsCluster(`a watch of ${this.kind.kind}`);
     this.close();

@@ -5,12 +5,14 @@ import {
   type Connection,
   type Host,
   type Informer,
+  isEnforcing,
   isKubeError,
   messageOf,
   type ObjectAddress,
   sleep,
 } from "@pratique/core";
 import { ensureDefinition, ensureNamespace, retryUntilDone } from "@pratique/watch-queue";
+import { SharedControllers } from "../controllers/shared-controllers.js";
 import { Contents } from "./contents.js";
 import { type Ledger, type Plan, plan } from "./ledger.js";
 import { STORE_DEFINITION, STORE_KIND, storeName, type StoreObject, type StorePlace } from "./resource.js";
@@ -67,13 +69,22 @@ export class Replication {
 
   async #load(giveWay: () => void): Promise<void> {
     const { host } = this;
-    const install = (): Promise<void> =>
-      this.#install().catch((error: unknown) => {
+    const prepare = async (): Promise<boolean> => {
+      try {
+        if (!isEnforcing(host)) return (await this.connection.client.resourceOf(STORE_KIND)) !== undefined;
+        await this.#install();
+        return true;
+      } catch (error) {
         this.lastFailure = messageOf(error);
         throw error;
-      });
-    await retryUntilDone("install the Store", install, { ...host, onRefusal: giveWay });
+      }
+    };
+    const isServed = await retryUntilDone("install the Store", prepare, { ...host, onRefusal: giveWay });
     this.lastFailure = undefined;
+    if (isServed === false) {
+      this.ledger.settle(new Contents());
+      return;
+    }
 
     const informer = this.connection.informers.hold(STORE_KIND, host.signal, { namespace: host.namespace });
     this.#informer = informer;
@@ -89,9 +100,13 @@ export class Replication {
     follow();
   }
 
-  async #install(): Promise<void> {
-    await ensureDefinition(this.connection.client, STORE_DEFINITION, this.host);
-    await ensureNamespace(this.connection.client, this.host.namespace, this.host);
+  /** All the Stores that open at one time share one attempt. */
+  #install(): Promise<void> {
+    const { connection, host } = this;
+    return SharedControllers.of(connection).once(`install the Store in ${host.namespace}`, async () => {
+      await ensureDefinition(connection.client, STORE_DEFINITION, host);
+      await ensureNamespace(connection.client, host.namespace, host);
+    });
   }
 
   #follow(watched: StoreObject | undefined): void {
@@ -139,7 +154,7 @@ export class Replication {
   async #sendAll(): Promise<void> {
     // Writes that are made in one go are sent in one go.
     await new Promise(setImmediate);
-    while (this.ledger.backlog > 0 && !this.host.signal.aborted) {
+    while (this.ledger.backlog > 0 && isEnforcing(this.host) && !this.host.signal.aborted) {
       const outcomes = await this.#sendBatch();
       if (outcomes) this.ledger.settle(contentsOf(this.#object), outcomes);
     }

@@ -124,9 +124,11 @@ test("a dry run writes nothing, even later, and does not affect a request beside
   expect(capability.Store.keys()).toEqual(["real"]);
 });
 
-test("a capability that uses no Store asks nothing of the cluster", async () => {
+test("a capability that says it has no Store asks nothing of the cluster", async () => {
   const cluster = memoryConnection();
-  const { engine } = await lead([new Capability({ name: "caps" })], cluster);
+  const capability = new Capability({ name: "caps", store: false });
+  const { engine } = await lead([capability], cluster);
+  expect(() => capability.Store).toThrow("remove its `store: false`");
   await pass();
   expect([engine.plugins[0].needs, cluster.list("CustomResourceDefinition")]).toEqual([[], []]);
 });

@@ -1,4 +1,4 @@
-import { type Clock, type Host, messageOf, silentLogger, sleep, systemClock } from "@pratique/core";
+import { type Clock, type Host, isEnforcing, messageOf, silentLogger, sleep, systemClock } from "@pratique/core";
 import { type CapabilityIdentity, currentCapability, runAs } from "../current-capability.js";
 import { isDryRun, outsideDryRun } from "../dry-run.js";
 import { Contents, type Edit } from "./contents.js";
@@ -40,15 +40,17 @@ interface Session {
   replication: Replication | undefined;
   end: AbortController;
   place: StorePlace;
+  /** Why it could not be read from a view. */
+  failure?: string;
   /** The copies from before a reload that still have writes to send. */
-  predecessors: Set<KeptStore>;
+  predecessors: Set<ReplicatedStore>;
 }
 
 /** Those in a cluster. */
 const openSessions = new Set<Session>();
 
 /** A Store and its life. Until it is opened in a cluster, it is in memory. */
-export class KeptStore {
+export class ReplicatedStore {
   readonly #listeners = new Set<StoreListener>();
   readonly #ledger = new Ledger(
     () => this.#tell(this.#listeners),
@@ -59,7 +61,8 @@ export class KeptStore {
   #ended: Session | undefined;
   #isLocalSendDue = false;
 
-  constructor(private readonly capability?: CapabilityIdentity) {}
+  /** Whose it is, once that has started. */
+  capability: CapabilityIdentity | undefined;
 
   /** Its methods work without `this`. */
   readonly api: Store = {
@@ -105,15 +108,21 @@ export class KeptStore {
       const replication = connection && new Replication(this.#ledger, place, host, connection);
       this.#session = { host, replication, end, place, predecessors: new Set() };
       if (replication) openSessions.add(this.#session);
-      else await this.#loadFromView(host, place);
+      else await this.#loadFromView(this.#session);
       void replication?.send();
       await replication?.settled;
     });
   }
 
-  async #loadFromView({ cluster, namespace }: Host, place: StorePlace): Promise<void> {
-    const stored: StoreObject | undefined = await cluster.get(STORE_KIND, storeName(place), namespace);
-    if (stored) this.#ledger.settle(new Contents(Object.entries(stored.data ?? {})));
+  async #loadFromView(session: Session): Promise<void> {
+    const { host, place } = session;
+    try {
+      const stored: StoreObject | undefined = await host.cluster.get(STORE_KIND, storeName(place), host.namespace);
+      if (stored) this.#ledger.settle(new Contents(Object.entries(stored.data ?? {})));
+    } catch (error) {
+      session.failure = messageOf(error);
+      throw error;
+    }
     this.#ledger.settleLocally();
   }
 
@@ -154,7 +163,8 @@ export class KeptStore {
 
   /** A value that is not here yet, or out of date, could pass for a verdict, so reading it fails. */
   #loaded(key?: string): Ledger {
-    const replication = this.#session?.replication;
+    const { replication, failure } = this.#session ?? {};
+    if (failure !== undefined) throw new Error(`the Store could not be read: ${failure}`);
     if (!replication || (this.#ledger.isLoaded && !replication.isStale)) return this.#ledger;
     if (key !== undefined && this.#ledger.decides(key)) return this.#ledger;
     if (this.#ledger.isLoaded) throw new Error("the Store may be out of date, since PratiqueStores cannot be watched");
@@ -170,14 +180,14 @@ export class KeptStore {
 
   #write(edit: Edit): void {
     this.#check(edit);
-    if (isDryRun()) return;
+    if (this.#isDryRun) return;
     this.#ledger.add(edit);
     this.#send();
   }
 
   async #writeAndWait(edit: Exclude<Edit, "clear">): Promise<boolean> {
     this.#check(edit);
-    if (isDryRun()) return edit.expected === undefined || edit.expected === this.api.getItem(edit.key);
+    if (this.#isDryRun) return edit.expected === undefined || edit.expected === this.api.getItem(edit.key);
     if (!this.#session && !this.#ended)
       throw new Error("the Store cannot confirm a write before its capability has started; use Store.onReady");
     const { waiters } = this.#ledger.add(edit);
@@ -198,6 +208,10 @@ export class KeptStore {
       };
       waiters.add(tell);
     });
+  }
+
+  get #isDryRun(): boolean {
+    return isDryRun() || (this.#session !== undefined && !isEnforcing(this.#session.host));
   }
 
   get #clock(): Clock {
@@ -221,8 +235,8 @@ export class KeptStore {
 
   /** A listener acts for the capability that subscribed it or, as a file loads, for the Store's. */
   #attributed(listener: StoreListener): StoreListener {
-    const capability = currentCapability() ?? this.capability;
-    return (data) => runAs(capability, () => listener(data));
+    const subscriber = currentCapability();
+    return (data) => runAs(subscriber ?? this.capability, () => listener(data));
   }
 
   #tell(listeners: Iterable<StoreListener>): void {

@@ -1,52 +1,87 @@
-import type { Host } from "@pratique/core";
-import type { CapabilityIdentity } from "../current-capability.js";
+import type { ClusterView, Host } from "@pratique/core";
+import { type CapabilityIdentity, currentCapability } from "../current-capability.js";
 import type { StorePlace } from "./resource.js";
-import { KeptStore, type Store } from "./store.js";
+import { ReplicatedStore, type Store } from "./store.js";
 
-/** The Stores of one capability. Only one that is used is opened, so a capability without any touches no cluster. */
-export class CapabilityStores {
-  readonly #used = new Map<StorePlace["purpose"], KeptStore>();
-  #started: { host: Host; owner: string } | undefined;
-  /** A reload can start a capability again before it stops it. */
-  #starts = 0;
-  #opening: Promise<void>[] = [];
+/** A Store in one engine. */
+interface Instance {
+  store: ReplicatedStore;
+  /** Of the starts that have not been stopped. A reload can start a capability again before it stops it. */
+  signals: AbortSignal[];
+  opening?: Promise<void>;
+}
 
-  constructor(private readonly capability: CapabilityIdentity) {}
+const newInstance = (): Instance => ({ store: new ReplicatedStore(), signals: [] });
 
-  get isUsed(): boolean {
-    return this.#used.size > 0;
-  }
+/** One Store of a capability. Each engine that loads the capability has its own, and `api` leads to the caller's. */
+export class CapabilityStore {
+  /** Whether the capability's code has asked for it yet. */
+  isTaken = false;
+  #latest = newInstance();
+  #hasStarted = false;
+  readonly #byCluster = new WeakMap<ClusterView, Instance>();
+  readonly #open = new Set<Instance>();
+  /** What the module did with it while loading. Each engine's Store starts with that. */
+  readonly #setUp: ((store: Store) => unknown)[] = [];
 
-  use(purpose: StorePlace["purpose"]): Store {
-    let store = this.#used.get(purpose);
-    if (!store) {
-      this.#used.set(purpose, (store = new KeptStore(this.capability)));
-      this.#open(purpose, store);
+  constructor(private readonly purpose: StorePlace["purpose"]) {}
+
+  readonly api: Store = {
+    getItem: (key) => this.#current.getItem(key),
+    keys: () => this.#current.keys(),
+    setItem: (key, value) => this.#inEveryEngine((store) => store.setItem(key, value)),
+    removeItem: (key) => this.#inEveryEngine((store) => store.removeItem(key)),
+    clear: () => this.#inEveryEngine((store) => store.clear()),
+    setItemAndWait: (key, value) => this.#current.setItemAndWait(key, value),
+    removeItemAndWait: (key) => this.#current.removeItemAndWait(key),
+    compareAndSet: (key, expected, value) => this.#current.compareAndSet(key, expected, value),
+    onReady: (listener) => this.#inEveryEngine((store) => store.onReady(listener)),
+    subscribe: (listener) => {
+      const ends = new WeakMap<Store, () => void>();
+      const first = this.#current;
+      this.#inEveryEngine((store) => void ends.set(store, store.subscribe(listener)));
+      return () => (ends.get(this.#current) ?? ends.get(first))?.();
+    },
+  };
+
+  open(capability: CapabilityIdentity & { host: Host }): void {
+    const { host, name, moduleId = host.id } = capability;
+    let instance = this.#byCluster.get(host.cluster);
+    if (!instance) {
+      instance = this.#hasStarted ? newInstance() : this.#latest;
+      if (this.#hasStarted) for (const step of this.#setUp) step(instance.store.api);
+      this.#byCluster.set(host.cluster, instance);
     }
-    return store.api;
+    [this.#latest, this.#hasStarted] = [instance, true];
+    instance.store.capability = capability;
+    if (instance.signals.push(host.signal) > 1) return;
+    this.#open.add(instance);
+    const opening = instance.store.open(host, { owner: moduleId, capability: name, purpose: this.purpose });
+    // It may never be used, so a failure to read it is left to fail the action that does use it.
+    instance.opening = this.isTaken ? opening : opening.catch(() => undefined);
   }
 
-  open(host: Host, owner: string): void {
-    if (this.#starts++ > 0) return;
-    this.#started = { host, owner };
-    for (const [purpose, store] of this.#used) this.#open(purpose, store);
+  /** Resolves once it has loaded, or the API server has refused it. */
+  settled({ cluster }: Host): Promise<void> | undefined {
+    return this.#byCluster.get(cluster)?.opening;
   }
 
-  /** Resolves once each has loaded, or the API server has refused it. */
-  settled(): Promise<unknown> {
-    return Promise.all(this.#opening);
+  /** Closes it in each engine that has stopped the capability. */
+  closeStopped(): Promise<unknown> {
+    const stopped = [...this.#open].filter((instance) => {
+      instance.signals = instance.signals.filter(({ aborted }) => !aborted);
+      return instance.signals.length === 0 && this.#open.delete(instance);
+    });
+    return Promise.all(stopped.map(({ store }) => store.close()));
   }
 
-  async close(): Promise<void> {
-    if (--this.#starts > 0) return;
-    this.#started = undefined;
-    this.#opening = [];
-    await Promise.all([...this.#used.values()].map((store) => store.close()));
+  get #current(): Store {
+    const cluster = currentCapability()?.host?.cluster;
+    return ((cluster && this.#byCluster.get(cluster)) ?? this.#latest).store.api;
   }
 
-  #open(purpose: StorePlace["purpose"], store: KeptStore): void {
-    if (!this.#started) return;
-    const { host, owner } = this.#started;
-    this.#opening.push(store.open(host, { owner, capability: this.capability.name, purpose }));
+  #inEveryEngine(step: (store: Store) => unknown): void {
+    step(this.#current);
+    if (!this.#hasStarted) this.#setUp.push(step);
   }
 }

@@ -1,0 +1,60 @@
+import {
+  addressOf,
+  type ApiCall,
+  type GroupVersionKind,
+  type Host,
+  type KubeObject,
+  type ObjectAddress,
+  type Patch,
+  type WriteOptions,
+} from "@pratique/core";
+import type { CapabilityIdentity } from "../current-capability.js";
+import type { Gateway } from "./gateway.js";
+
+type Target = Omit<ObjectAddress, "name"> & { name?: string };
+
+/** A gateway that first tells the host what RBAC would be asked about each call. */
+export function reportingCalls(
+  gateway: Gateway,
+  { onApiCall, cluster }: Host,
+  capability: CapabilityIdentity | undefined,
+  plural: string | undefined,
+): Gateway {
+  if (!onApiCall) return gateway;
+  const resourceOf = async (kind: GroupVersionKind): Promise<{ resource?: string; namespaced?: boolean }> =>
+    (await cluster.resourceOf(kind)) ?? { resource: plural };
+  async function reporting<T>(
+    call: Target & Pick<ApiCall, "verbs" | "subresource">,
+    run: () => T,
+  ): Promise<Awaited<T>> {
+    const { resource, namespaced } = await resourceOf(call.kind);
+    const namespace = namespaced === false ? undefined : call.namespace;
+    onApiCall?.({ ...call, namespace, resource, capability: capability?.name, moduleId: capability?.moduleId });
+    return await run();
+  }
+  return {
+    ...gateway,
+    get: <T>(address: ObjectAddress) => reporting({ ...address, verbs: ["get"] }, () => gateway.get<T>(address)),
+    select: (kind, narrowing) => {
+      const { namespace, fields, name = fields?.["metadata.name"] } = narrowing;
+      return reporting({ kind, namespace, name, verbs: ["list"] }, () => gateway.select(kind, narrowing));
+    },
+    // The name is not in a create's path, so no rule can allow one by name.
+    create: <T>(object: KubeObject, options?: WriteOptions) =>
+      reporting({ ...addressOf(object), name: undefined, verbs: ["create"] }, () => gateway.create<T>(object, options)),
+    async apply<T>(object: KubeObject, options?: WriteOptions) {
+      const address = addressOf(object);
+      const verbs = (await gateway.get(address)) ? ["patch"] : ["create", "patch"];
+      return reporting({ ...address, verbs }, () => gateway.apply<T>(object, options));
+    },
+    patch: <T>(address: ObjectAddress, patch: Patch, options?: WriteOptions) =>
+      reporting({ ...address, subresource: options?.subresource, verbs: ["patch"] }, () =>
+        gateway.patch<T>(address, patch, options),
+      ),
+    post: <T>(address: ObjectAddress, subresource: string, body: KubeObject, options?: WriteOptions) =>
+      reporting({ ...address, subresource, verbs: ["create"] }, () =>
+        gateway.post<T>(address, subresource, body, options),
+      ),
+    delete: (address, options) => reporting({ ...address, verbs: ["delete"] }, () => gateway.delete(address, options)),
+  };
+}
