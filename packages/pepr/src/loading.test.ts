@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { createHost } from "@pratique/core";
-import { loadBundle, loadPolicies, packBundle } from "@pratique/loader";
+import { Engine } from "@pratique/engine";
+import { link, loadBundle, loadPolicies, packBundle } from "@pratique/loader";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { folderWith } from "../../../packages/loader/src/folder.fixture.js";
-import { provideAuthoringModules } from "./authoring-modules.js";
-import { link } from "./linking.js";
-import { judge } from "./testing.js";
+import { call, createRequest } from "../../core/src/requests.fixture.js";
+import { folderWith } from "../../loader/src/folder.fixture.js";
+import { authoringModules } from "./loading.js";
 
 const HEAD = `import { a, Capability, PeprModule } from "pepr";
 const pause = (ms = 20) => new Promise((done) => setTimeout(done, ms));
@@ -18,7 +18,7 @@ const OTHER = `${HEAD}export const other = ${make("other")};`;
 
 async function load(paths) {
   const notices = [];
-  const options = { provide: () => provideAuthoringModules(createHost()), notice: (text) => notices.push(text) };
+  const options = { provide: () => authoringModules(createHost()), notice: (text) => notices.push(text) };
   const { plugins } = await loadPolicies([paths].flat(), options);
   const actions = plugins.flatMap(({ validators = [] }) => validators.map(({ name }) => name.split("/")[0]));
   return { plugins, notices, actions: actions.join() };
@@ -126,7 +126,13 @@ describe("pepr.env", () => {
     const c = deny(new Capability({ name: "c" }), () => early + " " + process.env.SEASON);`;
   const inline = (env) => folderWith({ "p.ts": READER + declare("c", { env }) });
   const resource = { apiVersion: "v1", kind: "Secret", metadata: { name: "s" } };
-  const seenBy = async (folder) => (await judge(folder, { resource })).denials[0].message;
+  async function seenBy(folder) {
+    const engine = new Engine();
+    await engine.load((await load(folder)).plugins);
+    const { findings } = await engine.validate(createRequest(resource), call);
+    await engine.stop();
+    return findings[0].message;
+  }
 
   test("is there as the module loads and as it runs, and no longer", async () => {
     expect(await seenBy(inline({ SEASON: "winter" }))).toBe("winter winter");

@@ -6,13 +6,13 @@ import { installFiles } from "@pratique/registration";
 import { loadAll } from "js-yaml";
 import pino from "pino";
 import { expect, test } from "vitest";
-import * as pepr from "./pepr.js";
+import * as pepr from "./index.js";
 
 const { a, Capability, fetch, Log, PeprModule, PeprUtils } = pepr;
 
 test("has every name that a Pepr file imports", () => {
   expect(Object.keys(pepr).sort().join(" ")).toBe(
-    "Capability K8s Log PeprModule PeprMutateRequest PeprUtils PeprValidateRequest R RegisterKind a fetch fetchStatus kind metricsCollector sdk",
+    "Capability K8s Log PeprModule PeprMutateRequest PeprUtils PeprValidateRequest R RegisterKind a fetch fetchStatus installationOf kind metricsCollector sdk",
   );
 });
 
