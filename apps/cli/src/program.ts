@@ -6,11 +6,13 @@ import { addCheckCommand } from "./commands/check.js";
 import { addEvalCommand } from "./commands/eval.js";
 import { addInitCommand } from "./commands/init.js";
 import { addLintCommand } from "./commands/lint.js";
+import { addPoliciesCommand } from "./commands/policies.js";
 import { addScanCommand } from "./commands/scan.js";
 import { addServeCommand } from "./commands/serve.js";
 import { addUninstallCommand } from "./commands/uninstall.js";
 import { addTestCommand } from "./commands/test.js";
 import { ExitStatus } from "./exit-status.js";
+import { addSettings } from "./settings/index.js";
 import { flushStandardStreams, guardStandardStreams } from "./standard-streams.js";
 
 /** Runs the command line of this process, and ends the process. */
@@ -37,7 +39,7 @@ export async function run(): Promise<never> {
   process.exit();
 }
 
-function createProgram(): Command {
+export function createProgram(): Command {
   const { version } = createRequire(import.meta.url)("../package.json") as { version: string };
   const program = new Command("pratique")
     .description("Mutate and validate what enters a Kubernetes cluster, and get the same verdict offline.")
@@ -47,12 +49,14 @@ function createProgram(): Command {
   addInitCommand(program);
   addCheckCommand(program);
   addTestCommand(program);
+  addPoliciesCommand(program);
   addLintCommand(program);
   addEvalCommand(program);
   addScanCommand(program);
   addServeCommand(program);
   addBuildCommand(program);
   addUninstallCommand(program);
+  addSettings(program);
   return program;
 }
 

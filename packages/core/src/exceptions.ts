@@ -27,6 +27,8 @@ export type ExceptionLookup = (policy: { id: string; name: string }) => MaybePro
 /** A plugin's exceptions. They may change at any time, with no new set. */
 export interface ExceptionSource {
   list(): readonly PolicyException[];
+  /** For listings: those that name a policy, and whether each applies to all its requests and findings. */
+  naming?(policy: { id: string; name: string }): { exception: PolicyException; coversAll: boolean }[];
   /** Called at most once in an admission call. If this or the lookup fails, none of its exceptions applies. */
   lookupFor(request: AdmissionRequest, context: Pick<Context, "cluster" | "log">): ExceptionLookup;
 }

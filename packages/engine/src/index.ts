@@ -1,5 +1,6 @@
 export { Engine, type EngineOptions } from "./engine.js";
 export type { Step } from "./explanation.js";
+export { type ListedPolicy, listPolicies } from "./listing.js";
 export type { Outcome } from "./pipeline.js";
 export { Rehearsal, type RehearsalOptions, UNWATCHED_NAMESPACES } from "./rehearsal.js";
 export { RehearsalView } from "./rehearsal-view.js";

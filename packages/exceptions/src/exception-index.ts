@@ -9,7 +9,7 @@ import {
   type MaybePromise,
   messageOf,
 } from "@pratique/core";
-import { PolicyIndex, type Selected } from "@pratique/matcher";
+import { describeMatch, PolicyIndex, type Selected } from "@pratique/matcher";
 import { ConditionIndex } from "./condition-index.js";
 import { namesPolicy, type PolicyName } from "./policy-names.js";
 import type { CompiledException } from "./read.js";
@@ -47,6 +47,16 @@ export class ExceptionIndex implements ExceptionSource {
 
   list(): readonly CompiledException[] {
     return this.exceptions;
+  }
+
+  naming(policy: PolicyName): { exception: CompiledException; coversAll: boolean }[] {
+    return this.exceptions
+      .filter(({ policies }) => policies.some((pattern) => namesPolicy(pattern, policy)))
+      .map((exception) => {
+        const { match, conditions, existingViolations } = exception;
+        const matchesAll = describeMatch(match) === describeMatch({});
+        return { exception, coversAll: matchesAll && conditions.length === 0 && !existingViolations };
+      });
   }
 
   lookupFor(

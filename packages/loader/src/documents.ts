@@ -8,7 +8,7 @@ import { countLines, withLineFeeds } from "./yaml-documents.js";
 
 /** These mostly belong to other tools. But a Flux Kustomization is an API object, so only the content decides. */
 const PROJECT_FILE =
-  /^(package(-lock)?\.json|[jt]sconfig.*\.json|pnpm-(lock|workspace)\.yaml|Chart\.yaml|kustomization\.ya?ml)$/;
+  /^(package(-lock)?\.json|[jt]sconfig.*\.json|pnpm-(lock|workspace)\.yaml|Chart\.yaml|(kustomization|pratique)\.ya?ml)$/;
 /** Declarative tests are named so, but so are the manifests of a test environment. Only the content tells them apart. */
 const TEST_FILE = /\.test\.ya?ml$/;
 

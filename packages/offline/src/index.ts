@@ -4,6 +4,7 @@ export { type CostedLint, lintWithCosts } from "./costs.js";
 export { type Evaluated, evaluateExpression, type ExpressionOptions } from "./expression.js";
 export { type FormatOptions, isTenant } from "./formats.js";
 export { lintDocument } from "./lint.js";
+export { loadPolicyList } from "./listing.js";
 export { type Packed, packPolicies } from "./packing.js";
 export { type ScanPoliciesOptions, scanWithPolicies } from "./scan.js";
 export { loadPoliciesFor, loadSources, type PolicyOptions, type Sources } from "./sources.js";

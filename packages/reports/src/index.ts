@@ -6,6 +6,7 @@ export { type Judge, maskingLiveSecrets, maskingScan, maskingSecrets, objectsIn 
 export { renderManifests } from "./mutated-manifests.js";
 export { renderDiff } from "./object-diff.js";
 export { type Format, FORMATS, jsonText, renderReport, type Report } from "./output.js";
+export { policyListReport } from "./policy-list.js";
 export { progressBar } from "./progress-bar.js";
 export { SHOW_SECRETS } from "./redaction.js";
 export { resourceOf } from "./resource.js";

@@ -102,10 +102,13 @@ function checkFlags({ id, port, metricsPort, out, policies = [], cluster }: Buil
 /** An option, as it was given, for the Deployment's `pratique serve`. */
 function argumentsFor(option: Option, command: Command): string[] {
   const { long = "", required } = option;
-  if (command.getOptionValueSource(option.attributeName()) !== "cli") return [];
-  const values = [command.getOptionValue(option.attributeName()) as string | string[]].flat();
+  if (!["cli", "env", "config"].includes(command.getOptionValueSource(option.attributeName()) ?? "")) return [];
+  const values = [
+    (command.getOptionValue(option.attributeName()) as string | string[] | boolean | undefined) ?? [],
+  ].flat();
+  if (!required) return values.includes(!option.negate) ? [long] : [];
   // The kubelet would expand $(NAME).
-  return required ? values.map((value) => `${long}=${value}`.replaceAll("$", "$$$$")) : [long];
+  return values.map((value) => `${long}=${value}`.replaceAll("$", "$$$$"));
 }
 
 function parseImage(value: string): string {

@@ -1,17 +1,19 @@
 import { printable } from "@pratique/reports";
 import type { Command } from "commander";
+import { presetOption } from "../policy-flags.js";
 
 export function addInitCommand(program: Command): void {
   program
     .command("init")
-    .description("write a small working project: policies, manifests, tests and editor types")
+    .description("write a small working project: settings, policies, manifests, tests and editor types")
     .argument("<folder>", "where to write it; no file is overwritten")
+    .addOption(presetOption())
     .action(init);
 }
 
-async function init(folder: string): Promise<void> {
+async function init(folder: string, { preset }: { preset?: string[] }): Promise<void> {
   const { writeProject } = await import("../init/write-project.js");
-  const written = await writeProject(folder);
+  const written = await writeProject(folder, preset);
   const quoted = /^[\w./-]+$/.test(folder) ? folder : `'${folder.replaceAll("'", "'\\''")}'`;
   const listing = written.filter((path) => !path.startsWith(".pratique/")).map((path) => `  ${path}\n`);
   process.stdout.write(
@@ -19,7 +21,7 @@ async function init(folder: string): Promise<void> {
 Try it:
   cd ${quoted}
   pratique test
-  pratique check manifests --policies policies
+  pratique check manifests
 `),
   );
 }
