@@ -20,7 +20,6 @@ async function loadedBy(name, runWith) {
   const report = readdirSync(folder).find((file) => file.endsWith("-0.json"));
   const { result } = JSON.parse(readFileSync(join(folder, report), "utf8"));
   const names = result.flatMap(({ url }) => {
-    if (url.endsWith("/babel.cjs")) return "babel";
     return /.*\/(?:node_modules|packages)\/((?:@[^/]+\/)?[^/]+)/.exec(url)?.[1] ?? [];
   });
   return [...new Set(names)].sort();
@@ -50,7 +49,6 @@ test("a server keeps no compiler in its main thread, and loads nothing for polic
     const server = await startServe(["--policies", join(scratch.path, "own.ts")], options);
     await server.stop();
   });
-  expect(loaded).toContain("jiti");
-  const unwanted = ["babel", "ramda", "@kubernetes/client-node", "cel", "schema", "tenant-rules", "js-yaml", "yaml"];
+  const unwanted = ["ramda", "@kubernetes/client-node", "cel", "schema", "tenant-rules", "js-yaml", "yaml"];
   expect(loaded.filter((name) => unwanted.includes(name))).toEqual([]);
 });

@@ -7,4 +7,3 @@ export { StatusCodes as fetchStatus } from "http-status-codes";
 export * from "./pepr-api.js";
 
 export const R: typeof Ramda = ramda;
-export { installationOf } from "./installation.js";

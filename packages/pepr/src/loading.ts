@@ -13,7 +13,7 @@ export async function authoringModules(host: Host): Promise<Record<string, unkno
   const { K8s, Log, metricsCollector, sdk } = imports.pratique;
   // Only a module that imports Pepr pays for these libraries. It may use `require`, so they cannot be awaited.
   const load = createRequire(import.meta.url);
-  const pepr = (): Omit<typeof Pepr, "installationOf"> => ({
+  const pepr = (): typeof Pepr => ({
     ...peprApi,
     ...{ K8s, Log, metricsCollector, sdk },
     R: load("ramda/dist/ramda") as typeof Pepr.R,

@@ -12,7 +12,7 @@ const { a, Capability, fetch, Log, PeprModule, PeprUtils } = pepr;
 
 test("has every name that a Pepr file imports", () => {
   expect(Object.keys(pepr).sort().join(" ")).toBe(
-    "Capability K8s Log PeprModule PeprMutateRequest PeprUtils PeprValidateRequest R RegisterKind a fetch fetchStatus installationOf kind metricsCollector sdk",
+    "Capability K8s Log PeprModule PeprMutateRequest PeprUtils PeprValidateRequest R RegisterKind a fetch fetchStatus kind metricsCollector sdk",
   );
 });
 

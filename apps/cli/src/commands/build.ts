@@ -1,9 +1,9 @@
 import { join, relative, sep } from "node:path";
 import { Cidr, createHost, InputError } from "@pratique/core";
-import { installationOf } from "@pratique/pepr";
+import { link } from "@pratique/loader";
+import { installationOf } from "@pratique/pepr/loading";
 import { printable, printNotice } from "@pratique/reports";
 import { type Command, InvalidArgumentError, type Option } from "commander";
-import { link } from "../linking.js";
 import { addPolicyOptions, ListOption, type PolicyFlags, policyOptionsOf } from "../policy-flags.js";
 import {
   addInstallationOptions,
