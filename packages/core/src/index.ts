@@ -22,7 +22,7 @@ export {
 export { BigIntegerMask } from "./big-integers.js";
 export { builtInKinds, type BuiltInKinds, type k8s } from "./built-in-kinds.generated.js";
 export { builtInResources } from "./built-in-resources.generated.js";
-export { Deadline } from "./deadline.js";
+export { Deadline, DeadlineError } from "./deadline.js";
 export { type Clock, systemClock } from "./clock.js";
 export {
   type ApiResource,
