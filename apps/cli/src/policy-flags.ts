@@ -1,4 +1,4 @@
-import { didYouMean, ERROR_POLICIES, type ErrorPolicy, InputError, isDnsLabel } from "@pratique/core";
+import { didYouMean, ERROR_POLICIES, type ErrorPolicy, InputError, isDnsLabel, type Mode, MODES } from "@pratique/core";
 import type { PolicyOptions } from "@pratique/offline";
 import { PRESET_NAMES } from "@pratique/presets/names";
 import { type Command, InvalidArgumentError, Option } from "commander";
@@ -14,6 +14,8 @@ export interface PolicyFlags extends VersionFlags, TenantFlags {
   ignoreNamespace?: string[];
   onError?: ErrorPolicy;
   statusAnnotations: boolean;
+  mode?: Mode;
+  clusterPolicies?: boolean;
   reports?: boolean;
 }
 
@@ -45,9 +47,11 @@ export function presetOption(flags = "--preset <name>", description = "a ready s
 }
 
 export function addPolicyOptions(command: Command): Command {
+  const mode = new Option("--mode <mode>", "warn and audit deny and change nothing; by default enforce");
   command
     .addOption(policiesOption())
     .addOption(new ListOption("--cluster <path>", "a file or folder of the objects that exist already"))
+    .addOption(mode.choices(MODES))
     .option("--no-status-annotations", "do not record on objects how each capability's mutation went");
   return addRunOptions(command);
 }
@@ -61,6 +65,7 @@ export function addRunOptions(command: Command): Command {
   return addVersionOption(command.addOption(presetOption()))
     .addOption(new ListOption("--ignore-namespace <name>", "a namespace that is never processed", parseNamespace))
     .addOption(onError.choices(ERROR_POLICIES))
+    .option("--cluster-policies", "also apply the PolicyExceptions that are in the cluster")
     .addOption(
       new ListOption(
         "--administrator <subject>",
@@ -93,6 +98,8 @@ export function policyOptionsOf(flags: PolicyFlags, notice: (message: string) =>
     ignoredNamespaces,
     onError,
     statusAnnotations,
+    mode: flags.mode,
+    clusterPolicies: flags.clusterPolicies,
     kubernetesVersion: flags.kubernetesVersion,
     tenants: tenantSettingsOf(flags),
     withoutTenants: flags.tenants === undefined ? undefined : !flags.tenants,

@@ -21,7 +21,7 @@ export async function assemble(options: ServerOptions, teardown: Teardown): Prom
 
   const life = new AbortController();
   const metrics = options.metricsPort === undefined ? undefined : prometheusMetrics();
-  const base = createHost({ id, namespace, ignoredNamespaces, log, metrics, signal: life.signal });
+  const base = createHost({ mode: options.mode, id, namespace, ignoredNamespaces, log, metrics, signal: life.signal });
   const live = access && (await connect(access, base));
   teardown.add(() => live?.close());
   teardown.add(() => life.abort());

@@ -1,6 +1,5 @@
 import { createHost } from "@pratique/core";
-import type { ScanTotals } from "@pratique/engine";
-import { type ScanPoliciesOptions, scanWithPolicies } from "@pratique/offline";
+import { type ScanPoliciesOptions, type ScanWithExceptions, scanWithPolicies } from "@pratique/offline";
 import type { ClusterAccess } from "./live.js";
 
 export interface ScanOptions extends ScanPoliciesOptions {
@@ -8,7 +7,7 @@ export interface ScanOptions extends ScanPoliciesOptions {
 }
 
 /** Connects to a cluster, and judges what is in it. */
-export async function scanCluster(options: ScanOptions): Promise<ScanTotals> {
+export async function scanCluster(options: ScanOptions): Promise<ScanWithExceptions> {
   const { connect } = await import("./live.js");
   const live = await connect(options.access, createHost({ log: options.log }));
   const { client } = live.connection;

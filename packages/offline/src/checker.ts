@@ -39,7 +39,7 @@ export async function checkerOf(
   options: Omit<CheckerOptions, "policies">,
 ): Promise<Checker> {
   const { namespace, user, log, ignoredNamespaces, statusAnnotations } = options;
-  const engine = new Engine({ cluster, log, ignoredNamespaces, statusAnnotations });
+  const engine = new Engine({ cluster, log, ignoredNamespaces, statusAnnotations, mode: options.mode });
   await engine.load(plugins);
   const rehearsal = new Rehearsal({
     engine,

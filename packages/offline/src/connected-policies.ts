@@ -12,7 +12,7 @@ export class ConnectedPolicies {
   /** The list of `policies` may be empty. */
   async load(given: PolicyOptions): Promise<Plugin[]> {
     const options = { ...given, tenants: { ...given.tenants, readsCapsuleLabel: false } };
-    const isGivenAny = options.policies.length > 0 || options.presets?.length;
+    const isGivenAny = options.policies.length > 0 || Boolean(options.presets?.length) || options.clusterPolicies;
     const loaded = isGivenAny ? await loadPoliciesFor(this.host, options) : undefined;
     const plugins = loaded?.plugins ?? [];
     const inFile = loaded?.documents.find(({ object }) => isTenant(object));

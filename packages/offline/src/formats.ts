@@ -19,6 +19,7 @@ export function documentFormats(options: FormatOptions = {}): DocumentFormat[] {
     onDemand(isTenant, async () =>
       (await import("@pratique/tenant-rules")).tenantFormat({ readsCapsuleLabel: true, ...options.tenants }),
     ),
+    onDemand(isException, async () => (await import("@pratique/exceptions")).exceptionFormat(options)),
   ];
 }
 
@@ -31,6 +32,10 @@ function isCelPolicy({ apiVersion = "", kind = "" }: KubeObject): boolean {
 
 export function isTenant({ apiVersion = "", kind }: KubeObject): boolean {
   return kind === "Tenant" && /^(pratique\.dev|capsule\.clastix\.io)\//.test(apiVersion);
+}
+
+export function isException({ apiVersion = "", kind }: KubeObject): boolean {
+  return kind === "PolicyException" && apiVersion.startsWith("pratique.dev/");
 }
 
 /** Imports a format's package only when there is a document for it, so that start-up stays cheap. */

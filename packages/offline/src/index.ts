@@ -5,6 +5,8 @@ export { type Evaluated, evaluateExpression, type ExpressionOptions } from "./ex
 export { type FormatOptions, isTenant } from "./formats.js";
 export { lintDocument } from "./lint.js";
 export { loadPolicyList } from "./listing.js";
+export { lintExceptions } from "./lint-exceptions.js";
+export type { ScanWithExceptions } from "./scan-exceptions.js";
 export { type Packed, packPolicies } from "./packing.js";
 export { type ScanPoliciesOptions, scanWithPolicies } from "./scan.js";
 export { loadPoliciesFor, loadSources, type PolicyOptions, type Sources } from "./sources.js";

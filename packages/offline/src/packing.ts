@@ -29,7 +29,8 @@ export async function packPolicies(options: PolicyOptions, link: Link): Promise<
 async function bundleUp(options: PolicyOptions, link: Link): Promise<Pick<Packed, "bundle" | "plugins">> {
   const load = async (given: PolicyOptions): Promise<Plugin[]> => (await loadPoliciesFor(createHost(), given)).plugins;
   const namesOf = (plugins: Plugin[]): string[] => plugins.map(({ name }) => name);
-  const plugins = options.policies.length > 0 || options.presets?.length ? await load(options) : [];
+  const isGivenAny = options.policies.length > 0 || Boolean(options.presets?.length) || options.clusterPolicies;
+  const plugins = isGivenAny ? await load(options) : [];
   // The server has the presets, and is given their names.
   if (options.policies.length === 0) return { plugins };
 

@@ -1,6 +1,7 @@
-import { type ClusterView, createHost, type KubeObject, type Logger } from "@pratique/core";
-import { Engine, type ScanOptions, type ScanTotals, survey, SurveyView } from "@pratique/engine";
+import { type ClusterView, createHost, type KubeObject, type Logger, type Plugin } from "@pratique/core";
+import { Engine, type ScanOptions, survey, SurveyView } from "@pratique/engine";
 import { useVariables, type Variables } from "@pratique/loader";
+import type { ScanWithExceptions } from "./scan-exceptions.js";
 import { loadPoliciesFor, type PolicyOptions } from "./sources.js";
 
 export interface ScanPoliciesOptions
@@ -11,6 +12,8 @@ export interface ScanPoliciesOptions
   baseline?: readonly string[];
   /** The presets that belong to the baseline. It does not share `presets`. */
   baselinePresets?: readonly string[];
+  /** Also make the narrowest exceptions that cover the denials. */
+  writesExceptions?: boolean;
   /** The installation whose Store the policies read. By default `pratique`, in `pratique-system`. */
   id?: string;
   namespace?: string;
@@ -24,18 +27,17 @@ export async function scanWithPolicies(
   client: ScanOptions["client"],
   cluster: ClusterView,
   options: ScanPoliciesOptions,
-): Promise<ScanTotals> {
+): Promise<ScanWithExceptions> {
   const { id, namespace, ignoredNamespaces, log } = options;
   const view = new SurveyView(cluster, options.onRead);
   const host = createHost({ id, namespace, ignoredNamespaces, log, readOnly: true, cluster: view });
 
   const engines = new Map<Engine, Variables>();
-  async function start(policies: readonly string[], presets?: readonly string[]): Promise<Engine> {
+  async function read(policies: readonly string[], presets?: readonly string[]): Promise<[Engine, Plugin[]]> {
     const engine = new Engine({ ...host, statusAnnotations: false });
     const { plugins, env = {} } = await loadPoliciesFor(host, { ...options, policies, presets, background: true });
     engines.set(engine, env);
-    await engine.load(plugins);
-    return engine;
+    return [engine, plugins];
   }
   // The two sets share process.env, and their Pepr modules may want different things in it.
   let release: (() => void) | undefined;
@@ -44,9 +46,15 @@ export async function scanWithPolicies(
     release = useVariables(engines.get(engine) ?? {});
   }
   try {
-    const baseline = options.baseline && (await start(options.baseline, options.baselinePresets));
-    const engine = await start(options.policies, options.presets);
-    return await survey({ ...options, client, view, baseline, onTurn: baseline && onTurn, engine });
+    const [baseline, earlier = []] = options.baseline ? await read(options.baseline, options.baselinePresets) : [];
+    await baseline?.load(earlier);
+    const [engine, plugins] = await read(options.policies, options.presets);
+    const scan = { ...options, client, view, baseline, onTurn: baseline && onTurn, engine };
+    if (options.writesExceptions === true || plugins.some(({ exceptions }) => exceptions)) {
+      return await (await import("./scan-exceptions.js")).surveyWithExceptions(plugins, scan);
+    }
+    await engine.load(plugins);
+    return await survey(scan);
   } finally {
     release?.();
     for (const engine of engines.keys()) await engine.stop();

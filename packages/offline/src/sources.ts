@@ -1,9 +1,11 @@
 import {
   createHost,
   type Host,
+  InputError,
   isCustomResourceDefinition,
   kindOf,
   MemoryCluster,
+  type Mode,
   placeIn,
   type Plugin,
   type PluginSettings,
@@ -28,6 +30,10 @@ export interface PolicyOptions extends FormatOptions, PluginSettings, Pick<LoadO
   /** What policy modules can import by name. It gets the host that they will run in, and is called only if there is one. */
   provide?: (host: Host) => Promise<Record<string, unknown>>;
   statusAnnotations?: boolean;
+  /** By default `enforce`. */
+  mode?: Mode;
+  /** Also apply the PolicyExceptions that the cluster stores. */
+  clusterPolicies?: boolean;
   /** A connected server then has nothing to do with Tenants: no CRD, no watch, no webhook and no right. */
   withoutTenants?: boolean;
 }
@@ -41,7 +47,8 @@ export interface Sources {
 export async function loadPoliciesFor(host: Host, options: PolicyOptions): Promise<LoadedPolicies> {
   const { policies, presets = [], provide } = options;
   const ready = presets.length > 0 ? (await import("@pratique/presets")).presetPlugins(presets) : [];
-  if (policies.length === 0 && presets.length > 0) return { plugins: ready, documents: [] };
+  if (options.clusterPolicies) ready.push((await import("@pratique/exceptions")).clusterExceptions(options));
+  if (policies.length === 0 && ready.length > 0) return { plugins: ready, documents: [] };
   const loaded = await loadPolicies(policies, {
     ...options,
     formats: documentFormats(options),
@@ -60,6 +67,9 @@ export async function loadSources(
   const cluster = await loadCluster(options, namespace, async (cluster, existing) => {
     const loaded = await loadPoliciesFor(createHost({ ...host, cluster }), options);
     plugins.push(...loaded.plugins);
+    if (plugins.length > 0 && plugins.every(({ name }) => name === "pratique/exceptions")) {
+      throw new InputError(`found exceptions but no policy in ${options.policies.join(", ")}`);
+    }
     for (const message of unenforcedTenants(existing, loaded)) options.notice?.(message);
     for (const { definition } of plugins.flatMap(({ needs = [] }) => needs)) {
       if (definition) cluster.define(resourcesDefinedBy(definition));

@@ -1,4 +1,4 @@
-import { isKubeError, messageOf } from "@pratique/core";
+import { isEnforcing, isKubeError, messageOf } from "@pratique/core";
 import type { ReplicaStatus } from "./replica-status.js";
 import { Configuration } from "./configuration.js";
 import { type Credentials, secretFor } from "./credentials.js";
@@ -92,10 +92,13 @@ export class Registrar {
     const areAllKnown = statuses.every((one, index) => one === replicas[index]?.replicaStatus);
     const counted = areAllKnown ? statuses : statuses.map((one) => ({ ...one, isReady: false }));
     const settings = { ...this.settings, otherInstallations: this.#otherInstallations.namespaces };
-    const webhooks = withFailurePolicies(
-      webhooksFor(phase, counted, credentials, settings, registered),
-      this.settings.namespaceFailurePolicies,
-    );
+    // What denies nothing while it runs must fail no request while it is down.
+    const webhooks = isEnforcing(settings)
+      ? withFailurePolicies(
+          webhooksFor(phase, counted, credentials, settings, registered),
+          settings.namespaceFailurePolicies,
+        )
+      : webhooksFor(phase, counted, credentials, { ...settings, failurePolicy: "Ignore" }, registered);
     if (configuration.holds(webhooks)) return true;
     if (stored || statuses.some(({ isReady }) => isReady)) await configuration.write(webhooks);
     return false;

@@ -23,3 +23,4 @@ export {
   printNotice,
   withoutCiCommands,
 } from "./terminal.js";
+export { toYaml } from "./yaml.js";

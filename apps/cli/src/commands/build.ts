@@ -28,7 +28,7 @@ interface BuildFlags extends PolicyFlags, InstallationFlags, WebhookFlags {
 export function addBuildCommand(program: Command): void {
   const command = program.command("build").description("bundle the policies, and write manifests and a Helm chart");
   const passedOn = addPolicyOptions(command).options.filter(
-    ({ long }) => long !== "--policies" && long !== "--cluster",
+    ({ long }) => long !== "--policies" && long !== "--cluster" && long !== "--mode",
   );
   addWebhookOptions(addInstallationOptions(command))
     .requiredOption("--image <name>", "the server's container image", parseImage)
@@ -66,7 +66,15 @@ async function build(flags: BuildFlags, serveArguments: string[], version: strin
   const pepr = installationOf(plugins, flags);
   for (const notice of pepr.notices) printNotice(notice);
   const timeoutSeconds = flags.timeoutSeconds ?? pepr.timeoutSeconds;
-  const values = { image, replicas, allowFrom, ...webhookOptionsOf(flags), timeoutSeconds, env: pepr.env };
+  const values = {
+    mode: flags.mode,
+    image,
+    replicas,
+    allowFrom,
+    ...webhookOptionsOf(flags),
+    timeoutSeconds,
+    env: pepr.env,
+  };
   const args = [...serveArguments, ...pepr.arguments, ...(usesTenants ? [] : ["--no-tenants"])];
   if (flags.reports) args.push("--reports");
   const model = { id, namespace, createNamespace, port, metricsPort, values, needs, bundle, arguments: args };

@@ -20,6 +20,7 @@ interface ScanFlags extends PolicyFlags, UserFlags, LogFlags, OutputFlags {
   kubeconfig: string;
   baseline?: string[];
   baselinePreset?: string[];
+  writeExceptions?: string;
   id?: string;
   storeNamespace?: string;
 }
@@ -33,6 +34,7 @@ export function addScanCommand(program: Command): void {
     .addOption(policiesOption())
     .addOption(new ListOption("--baseline <path>", "other policies; show only the verdicts that differ from theirs"))
     .addOption(presetOption("--baseline-preset <name>", "a preset that belongs to the baseline"))
+    .option("--write-exceptions <file>", "write the narrowest PolicyExceptions that cover the denials")
     .option("--id <name>", "the installation whose Store the policies read; by default pratique")
     .option("--store-namespace <name>", `where it is; by default ${DEFAULT_NAMESPACE}`, parseNamespace);
   addLogOptions(addOutputOption(addRunOptions(addUserOptions(command))), "warn").action(scan);
@@ -45,11 +47,12 @@ async function scan(flags: ScanFlags): Promise<void> {
   const baseline = flags.baseline ?? (baselinePresets && []);
   const results: ScanResult[] = [];
   const { scanCluster } = await import("@pratique/server");
-  const { judged, gaps } = await scanCluster({
+  const { judged, gaps, exceptions } = await scanCluster({
     ...policyOptionsOf(flags, printNotice),
     access: { kubeconfig },
     baseline,
     baselinePresets,
+    writesExceptions: flags.writeExceptions !== undefined,
     id,
     namespace,
     user: userOf(flags),
@@ -64,6 +67,9 @@ async function scan(flags: ScanFlags): Promise<void> {
   const skipped = UNWATCHED_NAMESPACES.filter((name) => results.some(({ resource }) => resource.namespace === name));
   for (const name of skipped)
     printNotice(`objects in ${name} are judged here, but a registered webhook skips that namespace`);
+  if (exceptions && flags.writeExceptions !== undefined) {
+    await (await import("../exceptions-file.js")).writeExceptions(flags.writeExceptions, exceptions);
+  }
   if (gaps.length > 0) throw new InputError(`the scan is incomplete, as it could not read:\n  ${gaps.join("\n  ")}`);
   process.exitCode = results.every(({ allowed }) => allowed) ? ExitStatus.allWell : ExitStatus.negative;
 }

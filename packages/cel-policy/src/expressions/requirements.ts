@@ -32,6 +32,12 @@ export function requirementsOf(expr: Expr): Requirement[] {
         : [];
     case "startsWith":
       return requirement(first, [second], true);
+    case "matches":
+      return requirement(
+        first,
+        [{ ...second, kind: "literal", value: literalStartOf(stringOf(second)) ?? null }],
+        true,
+      );
     default:
       return [];
   }
@@ -49,6 +55,11 @@ function requirement(field: Expr, literals: Expr[], isPrefix = false): Requireme
   const path = pathOf(isOptional ? field.target : field);
   if (!path || !AS_SENT.test(path.join("."))) return [];
   return [{ path: path[0] === "request" ? path.slice(1) : path, values, isPrefix }];
+}
+
+/** What every match of an anchored regular expression starts with. A quantifier takes back the last character. */
+function literalStartOf(pattern = ""): string | undefined {
+  return pattern.includes("|") ? undefined : /^\^([\w-]+)(?![?*{])/.exec(pattern)?.[1];
 }
 
 function pathOf(expr: Expr | undefined): string[] | undefined {

@@ -1,10 +1,12 @@
-import type { ClusterNeed, Labels } from "@pratique/core";
+import type { ClusterNeed, Labels, Mode } from "@pratique/core";
 import type { Installation } from "../installation.js";
 import { WEBHOOK_DEFAULTS, type WebhookOptions } from "../settings.js";
 
 /** What can be changed after the build: the chart's values. */
 export interface Values extends Required<WebhookOptions> {
   image: string;
+  /** Under `warn` and `audit`, the webhooks fail open whatever `failurePolicy` is. */
+  mode: Mode;
   replicas: number;
   resources: object;
   /** NetworkPolicy peers. If there are any, nothing else can reach the webhook's port. */
@@ -42,7 +44,7 @@ export interface Slots {
   namespace: string;
   value(name: keyof Values): unknown;
   /** As a string. A list is joined by commas. */
-  text(name: keyof WebhookOptions): string;
+  text(name: keyof WebhookOptions | "mode"): string;
   /** To be spread into a list. */
   items(name: Lists): readonly unknown[];
 }
@@ -50,6 +52,7 @@ export interface Slots {
 export function valuesOf({ values }: InstallModel): Values {
   const defaults: Values = {
     image: values.image,
+    mode: "enforce",
     replicas: 2,
     ...WEBHOOK_DEFAULTS,
     allowFrom: [],

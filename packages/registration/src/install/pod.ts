@@ -80,6 +80,7 @@ function containerOf(model: InstallModel, slots: Slots): object {
       // Right for IPv4 and IPv6 alike, which no one wildcard address is.
       fromField("PRATIQUE_HOST", "status.podIP"),
       fromField("PRATIQUE_NAMESPACE", "metadata.namespace"),
+      { name: "PRATIQUE_MODE", value: slots.text("mode") },
       { name: "PRATIQUE_FAILURE_POLICY", value: slots.text("failurePolicy") },
       { name: "PRATIQUE_TIMEOUT_SECONDS", value: slots.text("timeoutSeconds") },
       { name: "PRATIQUE_REINVOCATION_POLICY", value: slots.text("reinvocationPolicy") },
