@@ -21,7 +21,7 @@ export class NestingError extends Error {
  */
 export function parseJson(text: string, maxDepth: number = MAX_DEPTH): Json {
   if (text.length > SCAN_FROM_LENGTH) {
-    if (nestsDeeperThan(text, maxDepth)) throw new NestingError(maxDepth);
+    if (maxDepth !== Infinity && nestsDeeperThan(text, maxDepth)) throw new NestingError(maxDepth);
     // Looking at the text first spares building a large tree twice.
     return /\d{16}/.test(text) ? parseExactly(text) : (JSON.parse(text) as Json);
   }

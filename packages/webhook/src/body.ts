@@ -14,6 +14,10 @@ export class Body {
     private readonly budget: ByteBudget,
   ) {}
 
+  get chunks(): readonly Buffer[] {
+    return this.#chunks;
+  }
+
   get size(): number {
     return this.#received;
   }

@@ -1,29 +1,45 @@
-import type { ServerResponse } from "node:http";
-import type { Call } from "@pratique/core";
+import { performance } from "node:perf_hooks";
+import type { AdmissionRequest, Phase } from "@pratique/core";
+import type { Exchange } from "./exchange.js";
+import type { ReviewCall } from "./reviewer.js";
 
-/** Makes its signal only when a policy asks for it, which most never do. */
-export class HttpCall implements Call {
+/** A call to an admitter in this thread. It makes its signal only when a policy asks for it, which most never do. */
+export class HttpCall implements ReviewCall {
   readonly timeoutMs: number;
   readonly versions: string | undefined;
-  readonly #response: ServerResponse;
+  readonly phase: Phase;
+  readonly startedAt: number;
+  request: AdmissionRequest | undefined;
+  readonly #exchange: Exchange;
   #controller?: AbortController;
 
-  constructor(timeoutMs: number, response: ServerResponse, versions?: string) {
-    this.versions = versions;
-    this.timeoutMs = timeoutMs;
-    this.#response = response;
+  constructor(exchange: Exchange) {
+    this.timeoutMs = Math.max(Math.floor(exchange.dueAt - performance.now()), 1);
+    this.versions = exchange.versions;
+    this.phase = exchange.phase;
+    this.startedAt = exchange.startedAt;
+    this.#exchange = exchange;
+  }
+
+  get isEnded(): boolean {
+    return this.#exchange.isEnded;
   }
 
   get signal(): AbortSignal {
     if (!this.#controller) {
       this.#controller = new AbortController();
+      const { response } = this.#exchange;
       const abortIfUnanswered = (): void => {
-        if (!this.#response.writableEnded) this.abort(new Error("the caller has gone"));
+        if (!response.writableEnded) this.abort(new Error("the caller has gone"));
       };
-      if (this.#response.destroyed) abortIfUnanswered();
-      else this.#response.once("close", abortIfUnanswered);
+      if (response.destroyed) abortIfUnanswered();
+      else response.once("close", abortIfUnanswered);
     }
     return this.#controller.signal;
+  }
+
+  noteWeight(weight: number): void {
+    this.#exchange.noteWeight(weight);
   }
 
   abort(reason: Error): void {

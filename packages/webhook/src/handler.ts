@@ -1,17 +1,21 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { type Admitter, type Logger, silentLogger } from "@pratique/core";
-import type { Registry } from "prom-client";
+import { type Admitter, type Logger, type Mode } from "@pratique/core";
+import { Gauge, type Registry } from "prom-client";
 import { ByteBudget } from "./byte-budget.js";
+import type { Evaluators } from "./evaluators.js";
 import { Exchange, type Shared } from "./exchange.js";
+import { prometheusMetrics } from "./prometheus.js";
 import { ReviewQueue } from "./review-queue.js";
-import { AdmissionMetrics } from "./metrics.js";
-import { Recorder } from "./recorder.js";
+import { Reviewer } from "./reviewer.js";
 import { isAmongTokens, parseRoute, type Route } from "./route.js";
 import { sendText } from "./send.js";
 import { Watchdog } from "./watchdog.js";
 
 export interface AdmissionHandlerOptions {
-  admitter: Admitter;
+  /** An Engine or the like, which runs in this thread, or a `WorkerPool`. */
+  admitter: Admitter | Evaluators;
+  /** Under `warn` and `audit` no reply denies or patches, not even a refusal. */
+  mode?: Mode;
   log?: Logger;
   /** Where its metrics go. One registry serves one handler. */
   registry?: Registry;
@@ -34,20 +38,21 @@ export type AdmissionHandler = (request: IncomingMessage, response: ServerRespon
 
 /** Answers `POST /mutate` and `POST /validate` in any Node server. It must be the one to read the body. */
 export function createAdmissionHandler(options: AdmissionHandlerOptions): AdmissionHandler {
-  const { admitter, log = silentLogger, registry, pathTokens, mayLackTokens, isCallerAllowed } = options;
+  const { admitter, mode, log, registry, pathTokens, mayLackTokens, isCallerAllowed } = options;
   const { maxBodyBytes = 32 * 2 ** 20, maxHeldBytes = 4 * maxBodyBytes } = options;
   if (!(maxBodyBytes > 0)) throw new RangeError(`"maxBodyBytes" must be a positive number, not ${maxBodyBytes}`);
   if (!(maxHeldBytes >= 2 * maxBodyBytes)) {
     throw new RangeError(`"maxHeldBytes" must be at least twice "maxBodyBytes" (${maxBodyBytes}), not ${maxHeldBytes}`);
   }
   const budget = new ByteBudget(maxHeldBytes);
-  const recorder = new Recorder(log, registry && new AdmissionMetrics(registry, budget));
+  if (registry) reportHeldBytes(registry, budget);
+  const reviewer = new Reviewer({ log, mode, metrics: registry && prometheusMetrics(registry) });
   const queues = { ordinary: new ReviewQueue(), large: new ReviewQueue() };
-  const shared: Shared = { admitter, maxBodyBytes, budget, queues, recorder, watchdog: new Watchdog() };
+  const shared: Shared = { admitter, maxBodyBytes, budget, queues, reviewer, watchdog: new Watchdog() };
 
   /** The API server tries again on a new connection, which can lead to another replica. */
   function turnAway({ phase }: Route, response: ServerResponse, mayRetry: boolean): void {
-    recorder.turnedAway(phase, mayRetry ? "unverified" : "unauthorized");
+    reviewer.recorder.turnedAway(phase, mayRetry ? "unverified" : "unauthorized");
     response.shouldKeepAlive = false;
     if (mayRetry) sendText(response, 503, "this replica cannot check the token now; try again", { "retry-after": "1" });
     else sendText(response, 401, "only the API server may call this webhook");
@@ -67,4 +72,15 @@ export function createAdmissionHandler(options: AdmissionHandlerOptions): Admiss
       new Exchange(shared, route, request, response).start();
     }
   };
+}
+
+function reportHeldBytes(registry: Registry, budget: ByteBudget): void {
+  new Gauge({
+    name: "pratique_admission_held_bytes",
+    help: "Bytes of the request bodies in hand.",
+    registers: [registry],
+    collect() {
+      this.set(budget.held);
+    },
+  });
 }

@@ -1,23 +1,16 @@
-import fc from "fast-check";
-import { Histogram, Registry } from "prom-client";
 import { expect, test } from "vitest";
 import { prometheusMetrics } from "./index.js";
 
 const definition = { name: "things", help: "Things", labelNames: ["sort"] };
 
-test("a histogram is served exactly as prom-client's own would be", async () => {
-  const observation = fc.tuple(fc.constantFrom(0, 0.5, 1, 2, 10, 11), fc.constantFrom("a", 'b"\n'));
-  const property = fc.asyncProperty(fc.array(observation), async (observations) => {
-    const [metrics, registry, buckets] = [prometheusMetrics(), new Registry(), [1, 10]];
-    const theirs = new Histogram({ ...definition, name: "pratique_things", buckets, registers: [registry] });
-    metrics.histogram({ ...definition, buckets });
-    for (const [value, sort] of observations) {
-      metrics.histogram({ ...definition, buckets }).observe(value, { sort });
-      theirs.observe({ sort }, value);
-    }
-    expect(await metrics.registry.metrics()).toBe(await registry.metrics());
-  });
-  await fc.assert(property, { seed: 5, numRuns: 30 });
+test("a histogram's series starts at zero, and keeps its counts when it is asked for again", async () => {
+  const metrics = prometheusMetrics();
+  const series = (from) => from.histogram({ ...definition, buckets: [1] }).series({ sort: "a" });
+  const first = series(metrics);
+  expect(await metrics.registry.metrics()).toContain('pratique_things_count{sort="a"} 0');
+  first.observe(2);
+  series(prometheusMetrics(metrics.registry)).observe(0.5);
+  expect(await metrics.registry.metrics()).toContain('pratique_things_sum{sort="a"} 2.5');
 });
 
 test("a tracked gauge is read at each scrape, until it is removed", async () => {

@@ -1,6 +1,5 @@
 import { type Gauge as PlainGauge, InputError, type Labels, type MetricDefinition, type Metrics } from "@pratique/core";
-import { Counter, Gauge, Registry, Summary } from "prom-client";
-import { LightHistogram } from "./light-histogram.js";
+import { Counter, Gauge, Histogram, Registry, Summary } from "prom-client";
 
 interface Settings {
   name: string;
@@ -9,9 +8,13 @@ interface Settings {
   registers: Registry[];
 }
 
+/** What each registry has been given, so that all who share it get the same metric for a name. */
+const madeIn = new WeakMap<Registry, Map<string, { shape: string; metric: unknown }>>();
+
 /** The `Metrics` that plugins are given, kept in a prom-client registry under the prefix `pratique_`. */
 export function prometheusMetrics(registry = new Registry()): Metrics & { registry: Registry } {
-  const made = new Map<string, { shape: string; metric: unknown }>();
+  const made = madeIn.get(registry) ?? new Map<string, { shape: string; metric: unknown }>();
+  madeIn.set(registry, made);
   function once<T>(
     type: string,
     { name, help, labelNames = [] }: MetricDefinition,
@@ -40,7 +43,17 @@ export function prometheusMetrics(registry = new Registry()): Metrics & { regist
         return { observe: (value, labels = {}) => summary.observe(labels, value) };
       }),
     histogram: ({ buckets, ...definition }) =>
-      once("histogram", definition, ({ name, help }) => new LightHistogram(name, help, buckets, registry)),
+      once("histogram", definition, (settings) => {
+        const histogram = new Histogram({ ...settings, buckets: [...buckets] });
+        const started = new Set<string>();
+        const series = (labels: Labels): Histogram.Internal<string> => {
+          const key = JSON.stringify(settings.labelNames.map((name) => labels[name]));
+          // Zeroing a series that has counts would lose them.
+          if (started.size < started.add(key).size) histogram.zero(labels);
+          return histogram.labels(labels);
+        };
+        return { observe: (value, labels = {}) => series(labels).observe(value), series };
+      }),
   };
 }
 

@@ -25,9 +25,9 @@ const MAX_STRUCTURE = 1_600_000;
 /** So many characters of text take about the heap that one of structure does. */
 const TEXT_PER_STRUCTURE = 48;
 
-/** What a review will cost in heap and time, in characters of structure. Throws a `Refusal` if that is too much. */
+/** What a review will cost in heap and time, in characters of structure. Throws a `Refusal` if that is too much, or it is too deep. */
 export function weighReview(text: string): number {
-  let [structure, limit, depth] = [0, MAX_STRUCTURE, 0];
+  let [structure, limit, depth, deepest] = [0, MAX_STRUCTURE, 0, 0];
   for (let i = 0; i < text.length; i++) {
     const char = text.charAt(i);
     if (char === '"') {
@@ -36,29 +36,29 @@ export function weighReview(text: string): number {
     } else if (char > " ") {
       structure++;
       if (char === "}" || char === "]") depth--;
-      // Each member of the request has the limit to itself, and there are two objects at most.
-      else if ((char === "{" || char === "[") && depth++ === ENVELOPE_DEPTH) {
-        limit = Math.min(structure + MAX_STRUCTURE, 2 * MAX_STRUCTURE);
+      else if (char === "{" || char === "[") {
+        // Each member of the request has the limit to itself, and there are two objects at most.
+        if (depth === ENVELOPE_DEPTH) limit = Math.min(structure + MAX_STRUCTURE, 2 * MAX_STRUCTURE);
+        deepest = Math.max(deepest, ++depth);
       }
     }
     if (structure > limit) {
       throw new Refusal("too_large", "the AdmissionReview holds more values than a cluster can store", uidInHead(text));
     }
   }
+  if (deepest > MAX_DEPTH + ENVELOPE_DEPTH) throw tooDeep(uidInHead(text));
   return structure + Math.ceil(text.length / TEXT_PER_STRUCTURE);
 }
 
-/** The request in a review's text. Throws a `Refusal`. */
-export function parseReview(text: string): AdmissionRequest {
+/** The request in a review's text. Throws a `Refusal`. One that has been weighed is not scanned again. */
+export function parseReview(text: string, isWeighed = false): AdmissionRequest {
   let review: unknown;
   try {
-    review = parseJson(text, MAX_DEPTH + ENVELOPE_DEPTH);
+    review = parseJson(text, isWeighed ? Infinity : MAX_DEPTH + ENVELOPE_DEPTH);
     return readAdmissionReview(review);
   } catch (error) {
     const uid = uidIn(review) ?? uidInHead(text);
-    if (error instanceof NestingError) {
-      throw new Refusal("too_deep", `the object is nested more than ${MAX_DEPTH} levels deep`, uid);
-    }
+    if (error instanceof NestingError) throw tooDeep(uid);
     // JSON.parse quotes the text around a fault, which can be a secret.
     const cause = error instanceof FieldError ? error.message : "it is not valid JSON";
     throw new Refusal("malformed", `cannot read the AdmissionReview: ${cause}`, uid);
@@ -68,6 +68,10 @@ export function parseReview(text: string): AdmissionRequest {
 /** The uid of a review that cannot be parsed. A refusal without it is a failed call, which `Ignore` admits. */
 export function uidInHead(text: string): string | undefined {
   return /"request"\s*:\s*\{\s*"uid"\s*:\s*"([^"\\]+)"/.exec(text.slice(0, HEAD_LENGTH))?.[1];
+}
+
+function tooDeep(uid: string | undefined): Refusal {
+  return new Refusal("too_deep", `the object is nested more than ${MAX_DEPTH} levels deep`, uid);
 }
 
 function uidIn(review: unknown): string | undefined {

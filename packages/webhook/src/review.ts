@@ -1,0 +1,1 @@
+export { type Reply, type ReviewCall, Reviewer, type ReviewerOptions } from "./reviewer.js";
