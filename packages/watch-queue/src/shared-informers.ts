@@ -1,18 +1,15 @@
 import {
-  type Change,
   type GroupVersionKind,
   type Informer,
   type Informers,
   kindKey,
   type KubeClient,
-  type ObjectFilters,
   onAbort,
   type Selection,
-  unlessAborted,
 } from "@pratique/core";
-import { compileFilters } from "@pratique/matcher";
 import { Heartbeat } from "./heartbeat.js";
 import { type Dependencies, dependenciesOf } from "./dependencies.js";
+import { informerOf } from "./informer.js";
 import { Reflector, type ReflectorSettings } from "./reflector.js";
 
 export interface InformersOptions extends Dependencies {
@@ -50,35 +47,7 @@ export class SharedInformers implements Informers {
   }
 
   hold(kind: GroupVersionKind, signal: AbortSignal, selection: Selection = {}): Informer {
-    const reflector = this.#acquire(kind, signal, selection);
-    const { cache } = reflector;
-    const isHeeded = compileFilters(selection.namespace ? {} : { excludedNamespaces: this.#ignoredNamespaces });
-    return {
-      get isFilled() {
-        return reflector.isFilled;
-      },
-      get isFresh() {
-        return reflector.isFresh;
-      },
-      get resourceVersion() {
-        return reflector.isFilled ? reflector.version : undefined;
-      },
-      filled: () => unlessAborted(reflector.filled, signal),
-      settled: () => unlessAborted(reflector.settled, signal),
-      get: (name, namespace) => cache.store.get(name, namespace),
-      list: (namespace) => cache.store.list(namespace),
-      lookup: (index, key) => cache.store.lookup(index, key),
-      subscribe(listener: (change: Change) => unknown, filters: ObjectFilters = {}) {
-        if (signal.aborted) return;
-        const passes = compileFilters(filters);
-        const concerns = ({ object, previous }: Change): boolean =>
-          isHeeded(object) && (passes(object) || (previous !== undefined && passes(previous)));
-        onAbort(
-          signal,
-          cache.subscribe((change) => concerns(change) && listener(change)),
-        );
-      },
-    };
+    return informerOf(this.#acquire(kind, signal, selection), signal, selection, this.#ignoredNamespaces);
   }
 
   #acquire(
