@@ -1,4 +1,14 @@
-import { didYouMean, ERROR_POLICIES, type ErrorPolicy, InputError, isDnsLabel, type Mode, MODES } from "@pratique/core";
+import {
+  didYouMean,
+  ERROR_POLICIES,
+  type ErrorPolicy,
+  InputError,
+  isDnsLabel,
+  type Mode,
+  MODES,
+  WORKLOAD_MODES,
+  type WorkloadMode,
+} from "@pratique/core";
 import type { PolicyOptions } from "@pratique/offline";
 import { PRESET_NAMES } from "@pratique/presets/names";
 import { type Command, InvalidArgumentError, Option } from "commander";
@@ -13,6 +23,7 @@ export interface PolicyFlags extends VersionFlags, TenantFlags {
   cluster?: string[];
   ignoreNamespace?: string[];
   onError?: ErrorPolicy;
+  workloads?: WorkloadMode;
   statusAnnotations: boolean;
   mode?: Mode;
   clusterPolicies?: boolean;
@@ -62,10 +73,15 @@ export function addRunOptions(command: Command): Command {
     "--on-error <policy>",
     "what follows when a Mutate action throws or overruns; by default reject",
   );
+  const workloads = new Option(
+    "--workloads <mode>",
+    "whether a workload whose Pods would be denied is warned of, denied, or not looked into; by default warn",
+  );
   return addVersionOption(command.addOption(presetOption()))
     .addOption(new ListOption("--ignore-namespace <name>", "a namespace that is never processed", parseNamespace))
     .addOption(onError.choices(ERROR_POLICIES))
     .option("--cluster-policies", "also apply the PolicyExceptions that are in the cluster")
+    .addOption(workloads.choices(WORKLOAD_MODES))
     .addOption(
       new ListOption(
         "--administrator <subject>",
@@ -103,6 +119,7 @@ export function policyOptionsOf(flags: PolicyFlags, notice: (message: string) =>
     kubernetesVersion: flags.kubernetesVersion,
     tenants: tenantSettingsOf(flags),
     withoutTenants: flags.tenants === undefined ? undefined : !flags.tenants,
+    workloads: flags.workloads,
     reports: flags.reports,
     notice,
     provide: provideAuthoringModules,

@@ -3,13 +3,16 @@ import { Registration, type RegistrationOptions } from "@pratique/registration";
 import { checkKeyPair, followBundleFile, type KeyPair, readBundleFile } from "@pratique/tls";
 import { type CertificateFiles, followFiles, issueOwn } from "./serving-certificate.js";
 
-export interface SecureServingOptions {
+export interface SecureServingOptions extends Pick<RegistrationOptions, "workloads"> {
   /** Without these, the server makes a certificate: with `register` a shared one, or else one for loopback and `host`. */
   tls?: CertificateFiles;
   /** A file of CAs. Admission calls then need a client certificate from one of them. */
   clientCaFile?: string;
   /** Keep the webhook configurations and their credentials in order. */
-  register?: Omit<RegistrationOptions, "isReady" | "onKeyPair" | "onUninstall" | "ownCa" | "leaseSeconds">;
+  register?: Omit<
+    RegistrationOptions,
+    "isReady" | "onKeyPair" | "onUninstall" | "ownCa" | "leaseSeconds" | "workloads"
+  >;
   /** How long other replicas wait for a leader that has fallen silent. By default 15. */
   leaseSeconds?: number;
 }
@@ -32,7 +35,7 @@ export async function startSecureServing(
   isReady: () => boolean,
   onUninstall?: () => Promise<void>,
 ): Promise<SecureServing> {
-  const { tls, register, clientCaFile, leaseSeconds } = options;
+  const { tls, register, clientCaFile, leaseSeconds, workloads } = options;
   const clientCa = clientCaFile === undefined ? undefined : readBundleFile(clientCaFile);
   const expiry = host.metrics.gauge({
     name: "certificate_expiry_timestamp_seconds",
@@ -48,7 +51,8 @@ export async function startSecureServing(
   const onCaError = ({ message }: Error): void => host.log.error({ reason: message }, "kept the last good CA bundle");
   const ownCa = tls?.caFile === undefined ? tls && (() => undefined) : followBundleFile(tls.caFile, onCaError);
   const registration =
-    register && new Registration(host, { ...register, leaseSeconds, isReady, onKeyPair, onUninstall, ownCa });
+    register &&
+    new Registration(host, { ...register, workloads, leaseSeconds, isReady, onKeyPair, onUninstall, ownCa });
   const use = tls && registration ? (keyPair: KeyPair): void => registration.offer(keyPair) : onKeyPair;
 
   // Until the shared certificate is in, one of its own answers the probes.

@@ -14,14 +14,17 @@ import {
   unlessAborted,
   type Verdict,
   verdictInMode,
+  type WorkloadMode,
 } from "@pratique/core";
 import { namespaceOf } from "@pratique/matcher";
 import { dryRunClient } from "./dry-run-client.js";
 import { Leadership } from "./leadership.js";
 import { identifyPolicies } from "./policy-ids.js";
 import { compileSet } from "./policy-set.js";
+import { PodSteps } from "./workloads/pod-steps.js";
+import { WorkloadAdmitter, type WorkloadOptions } from "./workloads/workload-admitter.js";
 
-export interface EngineOptions extends Partial<Omit<Host, "signal">> {
+export interface EngineOptions extends Partial<Omit<Host, "signal">>, WorkloadOptions {
   /** Whether mutators that ask for a status annotation get it. By default they do. */
   statusAnnotations?: boolean;
   /** Wraps each load, in its turn. It must call `load`, and reject if that does. */
@@ -46,6 +49,7 @@ export class Engine implements Admitter {
   readonly #host: Host;
   readonly #statusAnnotations: boolean | undefined;
   readonly #aroundLoad: NonNullable<EngineOptions["aroundLoad"]>;
+  readonly #workloadOptions: WorkloadOptions;
   readonly #running = new Map<Plugin, Running>();
   #set: Admitter | undefined;
   #plugins: readonly Plugin[] = [];
@@ -53,7 +57,9 @@ export class Engine implements Admitter {
   #leadership: Leadership | undefined;
   #lastLoad: Promise<unknown> = Promise.resolve();
 
-  constructor({ statusAnnotations, aroundLoad = (_, load) => load(), ...host }: EngineOptions = {}) {
+  constructor({ statusAnnotations, aroundLoad = (_, load) => load(), ...options }: EngineOptions = {}) {
+    const { workloads, podDefaults, hasWorkloadsWebhook, ...host } = options;
+    this.#workloadOptions = { workloads, podDefaults, hasWorkloadsWebhook };
     this.#host = createHost(host);
     this.#statusAnnotations = statusAnnotations;
     this.#aroundLoad = aroundLoad;
@@ -111,6 +117,15 @@ export class Engine implements Admitter {
     return this.ignores(request) ? { findings: [] } : (this.#set?.validate(request, call) ?? notLoaded(this.#host));
   }
 
+  get workloads(): WorkloadMode {
+    return this.#workloadOptions.workloads ?? "warn";
+  }
+
+  /** What the API server of this engine's cluster does to one new Pod. */
+  podSteps(): PodSteps {
+    return new PodSteps(this.#workloadOptions.podDefaults, this.#host);
+  }
+
   /** Whether the request is in an ignored namespace, or for one. */
   ignores(request: AdmissionRequest): boolean {
     const ignored = this.#host.ignoredNamespaces;
@@ -134,7 +149,7 @@ export class Engine implements Admitter {
       // A replica that is not ready has no better set to serve meanwhile.
       const waits = this.#isReady || preparing.length === 0;
       if (waits) await Promise.all(preparing);
-      this.#set = set;
+      this.#set = new WorkloadAdmitter(set, plugins, this, { ...this.#host, ...this.#workloadOptions });
       this.#plugins = plugins;
       const ready = Promise.all(preparing).then(
         () => this.#becomeReady(plugins),

@@ -10,3 +10,4 @@ export { resourcesToScan, type ResourcesToScan } from "./scan-resources.js";
 export { type Evaluation, type ScannedObject, type ScanOptions, type ScanTotals, survey } from "./survey.js";
 export { SurveyView } from "./survey-view.js";
 export { logStalls, type StallOptions } from "./stalls.js";
+export type { PodDefaults } from "./workloads/pod-steps.js";

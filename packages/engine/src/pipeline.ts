@@ -139,7 +139,7 @@ async function runPhases(
 
   if (workloads === "off") return outcome;
   const pods = await judgePods(toValidate, outcome.findings, async (pod) =>
-    admit(pod, options, { steps: await podSteps?.(toValidate) }),
+    admit(pod, options, { steps: (await podSteps?.(toValidate)) ?? engine.podSteps() }),
   );
   if (pods) outcome.pods = pods;
   if (workloads === "deny" && pods?.allowed === false && !keepsTemplate(toValidate)) {

@@ -25,5 +25,6 @@ export async function scanObject(
   const request = requestFor({ uid: crypto.randomUUID(), resource, object, oldObject: null, user, dryRun: true });
   if (engine.ignores(request)) return undefined;
   view.absent = stored;
-  return admit(request, { engine, cluster: view, withResults: true });
+  const workloads = engine.workloads === "off" ? "off" : "warn";
+  return admit(request, { engine, cluster: view, withResults: true, workloads });
 }

@@ -1,4 +1,5 @@
 export type { Mismatch } from "./conditions.js";
+export { convertAutoscaler } from "./conversion/autoscalers.js";
 export { convertEvent } from "./conversion/events.js";
 export { convertingMutator, convertingValidator } from "./conversion/policies.js";
 export { describeMatch } from "./description.js";

@@ -34,7 +34,7 @@ export async function scanWithPolicies(
 
   const engines = new Map<Engine, Variables>();
   async function read(policies: readonly string[], presets?: readonly string[]): Promise<[Engine, Plugin[]]> {
-    const engine = new Engine({ ...host, statusAnnotations: false });
+    const engine = new Engine({ ...host, statusAnnotations: false, workloads: options.workloads });
     const { plugins, env = {} } = await loadPoliciesFor(host, { ...options, policies, presets, background: true });
     engines.set(engine, env);
     return [engine, plugins];

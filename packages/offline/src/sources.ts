@@ -11,6 +11,7 @@ import {
   type PluginSettings,
   resourcesDefinedBy,
   type SourceDocument,
+  type WorkloadMode,
 } from "@pratique/core";
 import { type LoadedPolicies, type LoadOptions, loadPolicies, readDocuments } from "@pratique/loader";
 import { documentFormats, type FormatOptions } from "./formats.js";
@@ -34,6 +35,8 @@ export interface PolicyOptions extends FormatOptions, PluginSettings, Pick<LoadO
   mode?: Mode;
   /** Also apply the PolicyExceptions that the cluster stores. */
   clusterPolicies?: boolean;
+  /** What a denial of a workload's Pods does to the workload. By default `warn`. */
+  workloads?: WorkloadMode;
   /** A connected server then has nothing to do with Tenants: no CRD, no watch, no webhook and no right. */
   withoutTenants?: boolean;
 }

@@ -2,8 +2,10 @@ import {
   type AdmissionRequest,
   type Admitter,
   type Call,
+  Deadline,
   type Host,
   isAllowed,
+  isEnforcing,
   type MaybePromise,
   messageOf,
   type Plugin,
@@ -13,88 +15,94 @@ import {
   WORKLOADS_CALL,
 } from "@pratique/core";
 import { AS_SENT, podMatchesOf } from "@pratique/matcher";
-import { createPod, type CreatePodOptions } from "./create-pod.js";
+import type { Engine } from "../engine.js";
+import { admit } from "../pipeline.js";
 import { judgePods, withoutRepeats } from "./judge-pods.js";
 import { keepsTemplate, workloadIn } from "./pod-request.js";
+import type { PodDefaults } from "./pod-steps.js";
 
 /** Of the time that is left. A policy that hangs on the Pod must not make the workload's answer late. */
-const TIME_SHARE = 0.8;
+const TIME_SHARE = { phase: 0.35, all: 0.8 };
 
-export interface WorkloadOptions extends Pick<CreatePodOptions, "podDefaults"> {
+export interface WorkloadOptions {
   /** What a denial of a workload's Pods does to the workload. By default `warn`. */
   workloads?: WorkloadMode;
+  /** Without them, a workload's Pod has only its template's defaults, and requests where it has limits. */
+  podDefaults?: PodDefaults;
   /** Workloads come in a call of their own, as a `Registration` has them, so no other call judges their Pods. */
   hasWorkloadsWebhook?: boolean;
 }
 
 /** Adds to the validation of a workload what would happen to its Pods. */
 export class WorkloadAdmitter implements Admitter {
-  readonly #judgesPods: boolean;
+  #concernsPods: boolean | undefined;
 
   constructor(
     private readonly set: Admitter,
-    plugins: readonly Plugin[],
-    private readonly options: WorkloadOptions & Pick<Host, "cluster" | "clock" | "log">,
-  ) {
-    this.#judgesPods = options.workloads !== "off" && podMatchesOf(plugins).length > 0;
-  }
+    private readonly plugins: readonly Plugin[],
+    private readonly engine: Engine,
+    private readonly options: WorkloadOptions & Pick<Host, "cluster" | "clock" | "log" | "mode">,
+  ) {}
 
   mutate(request: AdmissionRequest, call: Call): MaybePromise<Verdict> {
     return this.set.mutate(request, call);
   }
 
   validate(request: AdmissionRequest, call: Call): MaybePromise<Verdict> {
-    const isOwnCall = call.versions === WORKLOADS_CALL;
-    if (!this.#judgesPods || !workloadIn(request) || call.withoutPods) {
-      return isOwnCall ? { findings: [] } : this.set.validate(request, call);
-    }
-    if (isOwnCall) return this.#validatePods(request, call);
-    const isTheCall = !this.options.hasWorkloadsWebhook && (call.versions ?? AS_SENT) === AS_SENT;
+    const judgesPods = !call.withoutPods && workloadIn(request) !== undefined && this.#isOn;
+    if (call.versions === WORKLOADS_CALL) return judgesPods ? this.#validatePods(request, call) : { findings: [] };
+    const isTheCall = judgesPods && !this.options.hasWorkloadsWebhook && (call.versions ?? AS_SENT) === AS_SENT;
     return isTheCall ? this.#validateBoth(request, call) : this.set.validate(request, call);
   }
 
+  get #isOn(): boolean {
+    return this.options.workloads !== "off" && (this.#concernsPods ??= podMatchesOf(this.plugins).length > 0);
+  }
+
   async #validateBoth(request: AdmissionRequest, call: Call): Promise<Verdict> {
-    const endsAt = this.options.clock.now() + call.timeoutMs;
+    const deadline = new Deadline(call, this.options.clock);
     const own = await this.set.validate(request, call);
     if (!isAllowed(own)) return own;
-    const ofPods = await this.#findingsOfPods(request, this.#callUntil(endsAt, call));
-    return { findings: [...own.findings, ...this.#reword(request, withoutRepeats(ofPods, own.findings))] };
+    return { ...own, findings: [...own.findings, ...(await this.#judgePods(request, deadline, () => own))] };
   }
 
   async #validatePods(request: AdmissionRequest, call: Call): Promise<Verdict> {
-    const endsAt = this.options.clock.now() + call.timeoutMs;
-    const ofPods = await this.#findingsOfPods(request, this.#callUntil(endsAt, call));
-    if (ofPods.length === 0) return { findings: [] };
+    const deadline = new Deadline(call, this.options.clock);
     // Only to learn what the workload's other call says already.
-    const own = await this.set.validate({ ...request, dryRun: true }, this.#callUntil(endsAt, call));
-    return { findings: this.#reword(request, withoutRepeats(ofPods, own.findings)) };
+    const own = (): MaybePromise<Verdict> =>
+      this.set.validate({ ...request, dryRun: true }, { timeoutMs: deadline.remainingMs * TIME_SHARE.phase });
+    return { findings: await this.#judgePods(request, deadline, own) };
   }
 
-  #callUntil(endsAt: number, { signal }: Call): Call {
-    return { timeoutMs: Math.max(0, endsAt - this.options.clock.now()) * TIME_SHARE, signal };
-  }
-
-  async #findingsOfPods(request: AdmissionRequest, call: Call): Promise<PolicyFinding[]> {
+  async #judgePods(
+    request: AdmissionRequest,
+    deadline: Deadline,
+    own: () => MaybePromise<Verdict>,
+  ): Promise<PolicyFinding[]> {
+    const { engine, options } = this;
+    const steps = engine.podSteps();
+    const pipeline = { engine, cluster: options.cluster, timeoutMs: deadline.remainingMs * TIME_SHARE.phase };
     try {
-      const pods = await judgePods(request, [], (pod) => createPod(pod, this.set, call, this.options));
-      return pods?.findings ?? [];
+      const judging = judgePods(request, [], (pod) => admit(pod, pipeline, { steps }));
+      const { findings = [] } = (await deadline.limit(judging, deadline.remainingMs * TIME_SHARE.all)) ?? {};
+      if (findings.length === 0) return findings;
+      // A workload that is in already can be scaled, labelled and released, whatever its template holds.
+      const refuses =
+        options.workloads === "deny" && isEnforcing(options) && steps.isComplete && !keepsTemplate(request);
+      return withoutRepeats(findings, (await own()).findings).flatMap((finding) => this.#reword(finding, refuses));
     } catch (error) {
       // The Pods themselves are still judged when they come.
       const reason = messageOf(error);
-      this.options.log.warn({ uid: request.uid, reason }, "could not judge a workload's Pods");
-      return [{ policy: "pratique", action: "warn", message: `they could not be judged: ${reason}` }];
+      options.log.warn({ uid: request.uid, reason }, "could not judge a workload's Pods");
+      return [{ policy: "pratique", action: "warn", message: `its Pods could not be judged: ${reason}` }];
     }
   }
 
-  /** Audit findings are left to the real Pods. */
-  #reword(request: AdmissionRequest, findings: PolicyFinding[]): PolicyFinding[] {
-    // A workload that is in already can be scaled, labelled and released, whatever its template holds.
-    const refuses = this.options.workloads === "deny" && !keepsTemplate(request);
-    return findings.flatMap(({ code, ...finding }): PolicyFinding | [] => {
-      if (finding.action === "audit") return [];
-      if (finding.action === "warn") return { ...finding, message: `its Pods: ${finding.message}` };
-      const message = `its Pods would be denied: ${finding.message}`;
-      return refuses ? { ...finding, message, code } : { ...finding, action: "warn", message };
-    });
+  #reword({ code, ...finding }: PolicyFinding, refuses: boolean): PolicyFinding | [] {
+    // The real Pods will have their own audit findings. In the mode `audit` there is no other way to say anything.
+    if (finding.action === "audit" && this.options.mode !== "audit") return [];
+    if (finding.action !== "deny") return { ...finding, message: `its Pods: ${finding.message}` };
+    const message = `its Pods would be denied: ${finding.message}`;
+    return refuses ? { ...finding, message, code } : { ...finding, action: "warn", message };
   }
 }
