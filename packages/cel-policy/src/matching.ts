@@ -15,7 +15,7 @@ import { asValue } from "./admission/inputs.js";
 import { Lookups } from "./admission/lookups.js";
 import { checkMatchResources } from "./documents/match-resources.js";
 import { type PolicySpec, readPolicy } from "./documents/policy.js";
-import { Reading } from "./documents/reading.js";
+import { ReadContext } from "./documents/read-context.js";
 import { PolicyCompiler } from "./expressions/compiler.js";
 import { type Requirement, requirementsOf } from "./expressions/requirements.js";
 import type { CelPolicyOptions } from "./format.js";
@@ -52,16 +52,17 @@ export function readMatching(
   object: KubeObject,
   { fields, kubernetesVersion }: MatchingOptions,
 ): { problems: Problem[]; matching?: Matching } {
-  const reading = new Reading(kubernetesEnvironment({ version: kubernetesVersion }));
-  const problems = (): Problem[] => reading.errors.map(({ path, message }) => ({ severity: "error", path, message }));
-  const decoded = reading.decode(object, shapeWith(fields));
+  const readContext = new ReadContext(kubernetesEnvironment({ version: kubernetesVersion }));
+  const problems = (): Problem[] =>
+    readContext.errors.map(({ path, message }) => ({ severity: "error", path, message }));
+  const decoded = readContext.decode(object, shapeWith(fields));
   if (!decoded) return { problems: problems() };
 
   const spec = decoded.spec as Pick<PolicySpec, "matchConditions"> & { match?: MatchResources };
   const { match = {}, matchConditions } = spec;
-  checkMatchResources(match, "spec.match", reading);
-  const compiler = new PolicyCompiler(reading, { hasParams: false });
-  const read = readPolicy(decoded.name, { matchConstraints: EVERY_REQUEST, matchConditions }, compiler, reading);
+  checkMatchResources(match, "spec.match", readContext);
+  const compiler = new PolicyCompiler(readContext, { hasParams: false });
+  const read = readPolicy(decoded.name, { matchConstraints: EVERY_REQUEST, matchConditions }, compiler, readContext);
   // As in Kyverno's policies, the conditions see the Namespace.
   const policy = { ...read, constraints: { namespaceSelector: match.namespaceSelector }, followsKyverno: true };
 

@@ -1,5 +1,5 @@
 import type { Program } from "@pratique/cel";
-import type { Finding, GroupVersionKind, LabelSelector, MatchResources } from "@pratique/core";
+import type { Finding, GroupVersionKind, LabelSelector, MatchResources, PolicyMetadata } from "@pratique/core";
 
 /** A document that has been checked, with its expressions compiled. */
 export type PolicyDocument = ValidatingPolicy | MutatingPolicy | KyvernoPolicy | Binding;
@@ -14,6 +14,7 @@ export interface Expressions {
 
 export interface CelPolicy extends Expressions {
   name: string;
+  metadata?: PolicyMetadata;
   constraints: MatchResources;
   conditions: readonly Program[];
   paramKind: GroupVersionKind | undefined;

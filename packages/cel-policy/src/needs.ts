@@ -10,6 +10,7 @@ import {
 } from "@pratique/core";
 import type { BindingOptions } from "./admission/binding-options.js";
 import { DEFINITION_KIND, type Definitions } from "./admission/definitions.js";
+import { paramIndexFor } from "./admission/param-index.js";
 import type { CelPolicy } from "./model.js";
 
 /** What a policy reads of the cluster under its bindings. */
@@ -21,7 +22,11 @@ export function needsOf(
   const { paramKind, reads, constraints } = policy;
   const needs: ClusterNeed[] = [];
   if (paramKind && allBindingOptions.some(({ paramRef }) => paramRef)) {
-    needs.push({ kind: paramKind, resource: knownPlural(paramKind, definitions), cached: true });
+    const indexes = allBindingOptions.flatMap(({ paramRef }) =>
+      paramRef && !paramRef.name ? paramIndexFor(paramKind, paramRef.selector).index : [],
+    );
+    const need = { kind: paramKind, resource: knownPlural(paramKind, definitions), cached: true };
+    needs.push(indexes.length > 0 ? { ...need, indexes: [...new Set(indexes)] } : need);
   }
   const selectors = [constraints, ...allBindingOptions.map(({ resources }) => resources)].map(
     (one) => one?.namespaceSelector,

@@ -1,9 +1,10 @@
 import { kubernetesEnvironment } from "@pratique/cel";
 import { getOwn, type KubeObject, kindOf } from "@pratique/core";
 import { builtInShape, type ObjectShape, violations } from "@pratique/schema";
+import { readPolicyMetadata } from "./documents/annotations.js";
 import { readMutatingBinding, readValidatingBinding } from "./documents/bindings.js";
 import { readMutatingPolicy } from "./documents/mutating-policy.js";
-import { type Reader, Reading } from "./documents/reading.js";
+import { type Reader, ReadContext } from "./documents/read-context.js";
 import { readValidatingPolicy } from "./documents/validating-policy.js";
 import { kyvernoPolicyShape, readKyvernoPolicy } from "./kyverno/read.js";
 import type { PolicyDocument } from "./model.js";
@@ -42,12 +43,12 @@ export const isCelPolicyDocument = (object: KubeObject): boolean => knownKind(ob
 export function readDocument(
   object: KubeObject,
   kubernetesVersion: string | undefined,
-): Pick<Reading, "errors" | "warnings"> & { value?: PolicyDocument } {
+): Pick<ReadContext, "errors" | "warnings"> & { value?: PolicyDocument } {
   const { group, version, kind } = kindOf(object);
   // Kyverno brings its own CEL, whatever the cluster's version is.
   const environment = kubernetesEnvironment(group === KYVERNO ? { stored: true } : { version: kubernetesVersion });
-  const reading = new Reading(environment);
-  const { errors, warnings } = reading;
+  const readContext = new ReadContext(environment);
+  const { errors, warnings } = readContext;
   const known = knownKind(object);
   const shape = known?.shape();
   if (!known || !shape) return { errors: [violations.invalid("kind", kind, "is not a CEL policy")], warnings };
@@ -58,7 +59,12 @@ export function readDocument(
   } else if (kind.startsWith("ValidatingAdmission") && version !== "v1") {
     warnings.push({ path: "apiVersion", message: `since 1.34, Kubernetes serves this kind only as ${group}/v1` });
   }
-  const decoded = reading.decode(object, shape);
-  const value = decoded && known.read(decoded.name, decoded.spec as never, reading);
-  return { errors, warnings, value: errors.length === 0 ? value : undefined };
+  const decoded = readContext.decode(object, shape);
+  const value = decoded && known.read(decoded.name, decoded.spec as never, readContext);
+  if (!value || errors.length > 0) return { errors, warnings };
+  return {
+    errors,
+    warnings,
+    value: "policyName" in value ? value : { ...value, metadata: readPolicyMetadata(object) },
+  };
 }

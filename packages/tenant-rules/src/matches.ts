@@ -2,9 +2,10 @@ import type { LabelSelector, Match, Operation, ResourceRule } from "@pratique/co
 import { TENANT_KIND, TENANT_LABEL } from "./names.js";
 
 const WRITES: Operation[] = ["CREATE", "UPDATE"];
-const HAS_TENANT: LabelSelector = { matchExpressions: [{ key: TENANT_LABEL, operator: "Exists" }] };
+export const HAS_TENANT: LabelSelector = { matchExpressions: [{ key: TENANT_LABEL, operator: "Exists" }] };
 
-const ANY_OBJECT: ResourceRule = {
+/** Every kind, whatever the Tenants of the moment say, so that no new rule has to wait for a webhook to change. */
+export const ANY_OBJECT: ResourceRule = {
   apiGroups: ["*"],
   apiVersions: ["*"],
   resources: ["*"],
@@ -16,19 +17,22 @@ function coreRule(resources: string[], operations: Operation[]): ResourceRule {
   return { apiGroups: [""], apiVersions: ["v1"], resources, operations };
 }
 
+/** In every version, as `ANY_OBJECT` is, so that the checks of a request all run in one call. */
+export function writesOf(resource: string, apiGroups = [""]): ResourceRule {
+  return { ...ANY_OBJECT, apiGroups, resources: [resource] };
+}
+
+export const INGRESSES = writesOf("ingresses", ["networking.k8s.io", "extensions"]);
+export const HOSTNAME_HOLDERS = writesOf("*", ["gateway.networking.k8s.io", "route.openshift.io"]);
+export const STATUSES = coreRule(["pods/status", "persistentvolumeclaims/status"], ["UPDATE"]);
+export const POD_SUBRESOURCE = {
+  ephemeralcontainers: coreRule(["pods/ephemeralcontainers"], ["UPDATE"]),
+  resize: coreRule(["pods/resize"], ["UPDATE"]),
+};
+
 export interface Matches {
   mutate: Match;
   validate: Match;
-}
-
-/** Every kind, whatever the Tenants of the moment say, so that no new rule has to wait for a webhook to change. */
-export function objectMatches(selectsByLabel: boolean): Matches {
-  const where = selectsByLabel ? { namespaceSelector: HAS_TENANT } : {};
-  const subresources = ["pods/ephemeralcontainers", "pods/resize", "pods/status", "persistentvolumeclaims/status"];
-  return {
-    mutate: { ...where, resourceRules: [ANY_OBJECT] },
-    validate: { ...where, resourceRules: [ANY_OBJECT, coreRule(subresources, ["UPDATE"])] },
-  };
 }
 
 /** Once there are tenant users, those without the label matter too: a new one of theirs must get it. */

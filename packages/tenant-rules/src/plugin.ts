@@ -1,114 +1,74 @@
 import {
   type AdmissionRequest,
-  andThen,
   type ClusterView,
   type Context,
-  type Finding,
+  isEnforcing,
   type KubeObject,
-  type MaybePromise,
   type Mutator,
   type Plugin,
   systemClock,
   type Validator,
 } from "@pratique/core";
 import { namespaceOf } from "@pratique/matcher";
-import { viewBookkeeper } from "./admission/bookkeeper.js";
+import { viewAllocator } from "./admission/allocator.js";
+import { INGRESSES_BY_ROUTE, OLD_INGRESSES_BY_ROUTE } from "./admission/collisions.js";
 import { Membership } from "./admission/membership.js";
-import { mutateObject, validateObject } from "./admission/objects.js";
+import { namespaceMutators, namespaceValidators } from "./admission/namespace-policies.js";
+import { objectMutators } from "./admission/object-mutators.js";
+import { objectValidators } from "./admission/object-validators.js";
+import { RulesCache } from "./admission/request-rules.js";
+import { tenantNamespaceOf } from "./admission/tenant-namespace.js";
 import { validateTenant } from "./admission/tenants.js";
-import { type TenantNamespace, tenantNamespaceOf } from "./admission/tenant-namespace.js";
+import { TenantConnection } from "./connection.js";
 import { runControllers } from "./controllers/run.js";
 import { Directory } from "./directory.js";
-import { Live } from "./live.js";
-import { namespaceMatches, objectMatches, TENANT_MATCH } from "./matches.js";
+import { IdleMode } from "./idle-mode.js";
+import { HAS_TENANT, TENANT_MATCH } from "./matches.js";
 import { NAMESPACE_OWNER_ROLE, TENANT_FINALIZER } from "./names.js";
 import { needsFor } from "./needs.js";
 import { DEFAULT_BINDABLE_ROLES, DEFAULT_RESERVATION_SECONDS, type TenantOptions } from "./options.js";
-import { Standby } from "./standby.js";
+
+const ALL_INGRESSES = [INGRESSES_BY_ROUTE, OLD_INGRESSES_BY_ROUTE];
 
 /** Enforces the given Tenants and those in the cluster. With a connection it also reserves, and runs the controllers. */
 export function tenantRules(options: TenantOptions = {}): Plugin {
   const directory = new Directory(options);
   const bindableRoles = [...new Set([...(options.bindableRoles ?? DEFAULT_BINDABLE_ROLES), NAMESPACE_OWNER_ROLE])];
   const reservationMs = (options.reservationSeconds ?? DEFAULT_RESERVATION_SECONDS) * 1000;
-  const objects = objectMatches(!options.readsCapsuleLabel);
-  const standby = new Standby();
-  let books = viewBookkeeper(systemClock);
-  let live: Live | undefined;
+  const idleMode = new IdleMode();
+  let allocator = viewAllocator(systemClock, ALL_INGRESSES);
+  let live: TenantConnection | undefined;
 
   const viewOf = (context: Context): ClusterView => live?.cluster ?? context.cluster;
-  const locate = (request: AdmissionRequest, context: Context): MaybePromise<TenantNamespace | undefined> =>
-    tenantNamespaceOf(namespaceOf(request), request.userInfo, directory, viewOf(context));
-
-  function recorded(
-    request: AdmissionRequest,
-    tenant: string,
-    answer: MaybePromise<Finding[]>,
-  ): MaybePromise<Finding[]> {
-    return andThen(answer, (findings) => {
-      live?.events.record(request, tenant, findings);
-      return findings;
-    });
-  }
-
-  // Both run last, so that they see what other policies add, and no other undoes a managed value.
-  const objectMutator: Mutator = {
-    name: "tenant-rules",
-    match: objects.mutate,
-    exempts: "finalizer-removal",
-    last: true,
-    mutate: ({ object }, request, context) =>
-      andThen(
-        locate(request, context),
-        (tenantNamespace) => tenantNamespace && mutateObject(object, request, tenantNamespace),
-      ),
+  const membershipOf = (request: AdmissionRequest, context: Context): Membership =>
+    new Membership(request, directory, viewOf(context));
+  const rules = new RulesCache((request, context) =>
+    tenantNamespaceOf(namespaceOf(request), request.userInfo, directory, viewOf(context)),
+  );
+  const where = options.readsCapsuleLabel ? {} : { namespaceSelector: HAS_TENANT };
+  const forObjects = {
+    mutators: objectMutators(where, rules),
+    validators: objectValidators(where, rules, () => allocator),
   };
-  const namespaceMutator = (): Mutator => ({
-    name: "tenant-namespaces",
-    match: namespaceMatches(!standby.isOn).mutate,
-    last: true,
-    mutate: ({ object }, request, context) => new Membership(request, directory, viewOf(context)).mutate(object),
-  });
+
   const tenantMutator: Mutator = {
     name: "tenant-spec",
+    id: "tenant-spec/setFinalizer",
     match: TENANT_MATCH,
-    mutate: ({ object }, request) => live && holdFromBirth(object, request),
+    allowsExceptions: false,
+    mutate: ({ object }, request) => live && addFinalizer(object, request),
   };
-
-  const objectValidator: Validator = {
-    name: "tenant-rules",
-    match: objects.validate,
-    exempts: "finalizer-removal",
-    readsOnly: true,
-    validate: (request, context) =>
-      andThen(locate(request, context), (tenantNamespace) =>
-        tenantNamespace
-          ? recorded(request, tenantNamespace.tenant.name, validateObject(request, tenantNamespace, books))
-          : [],
-      ),
-    reserve: (request, context) =>
-      live &&
-      andThen(
-        locate(request, context),
-        (tenantNamespace) => tenantNamespace && books.reserve(request, tenantNamespace, context),
-      ),
-  };
-  const namespaceValidator = (): Validator => ({
-    name: "tenant-namespaces",
-    match: namespaceMatches(!standby.isOn).validate,
-    validate(request, context) {
-      const findings = new Membership(request, directory, viewOf(context)).validate(request.object ?? {});
-      return recorded(request, directory.tenantNameOf(request.object) ?? "", findings);
-    },
-  });
   const tenantValidator: Validator = {
     name: "tenant-spec",
+    id: "tenant-spec/spec",
     match: TENANT_MATCH,
+    allowsExceptions: false,
+    reservesIdempotently: true,
     validate: (request, context) =>
       validateTenant(request, { directory, cluster: viewOf(context), bindableRoles, live }),
     // The first Tenant is held back until its rules can be enforced.
     async reserve({ operation }, { signal }) {
-      standby.end();
+      idleMode.end();
       if (operation !== "CREATE" || !live || (await live.untilWebhooksCoverTenants(signal))) return undefined;
       const message =
         "the webhooks do not cover Tenants yet; until they do, its rules do not hold and its owners get no rights";
@@ -121,23 +81,33 @@ export function tenantRules(options: TenantOptions = {}): Plugin {
     needs: needsFor(bindableRoles),
     start(host) {
       directory.skippedNamespaces = [host.namespace, ...host.ignoredNamespaces];
-      live = host.connection && new Live(host, host.connection, directory);
-      books = live?.books ?? viewBookkeeper(host.clock);
+      live = host.connection && new TenantConnection(host, host.connection, directory);
+      // Where nothing is enforced, no controller keeps the ledgers.
+      const indexes = live ? [INGRESSES_BY_ROUTE] : ALL_INGRESSES;
+      allocator = live && isEnforcing(host) ? live.allocator : viewAllocator(host.clock, indexes);
       if (!live) directory.account = options.account ?? `system:serviceaccount:${host.namespace}:${host.id}`;
     },
     async prepare(host) {
-      await live?.prepare(options.account === undefined, () => standby.end());
+      await live?.prepare(options.account === undefined, () => idleMode.end());
       const awaitsFirst = directory.given.size === 0 && !options.tenantUsers?.length;
       const connected = live;
       if (!awaitsFirst || !connected) return;
-      connected.onLabelledNamespace(() => standby.noteLabelledNamespace());
-      await standby.begin(host, () => connected.seesNoTenant());
+      connected.onLabelledNamespace(() => idleMode.noteLabelledNamespace());
+      await idleMode.begin(host, () => connected.seesNoTenant());
     },
     get mutators() {
-      return [...(standby.skipsObjects ? [] : [objectMutator]), namespaceMutator(), tenantMutator];
+      const forNamespaces = namespaceMutators(!idleMode.isOn, membershipOf);
+      return [...(idleMode.skipsObjects ? [] : forObjects.mutators), ...forNamespaces, tenantMutator];
     },
     get validators() {
-      return [...(standby.skipsObjects ? [] : [objectValidator]), namespaceValidator(), tenantValidator];
+      const forNamespaces = namespaceValidators(!idleMode.isOn, membershipOf);
+      return [...(idleMode.skipsObjects ? [] : forObjects.validators), ...forNamespaces, tenantValidator];
+    },
+    hooks: {
+      after(phase, request, verdict) {
+        rules.clear();
+        if (phase === "validate" && verdict.findings.length > 0) live?.recordAudits(request, verdict);
+      },
     },
     controllers: [
       {
@@ -149,7 +119,7 @@ export function tenantRules(options: TenantOptions = {}): Plugin {
 }
 
 /** The controller would add the finalizer too, but a Tenant could get a namespace and be deleted before it did. */
-function holdFromBirth(tenant: KubeObject, { operation }: AdmissionRequest): void {
+function addFinalizer(tenant: KubeObject, { operation }: AdmissionRequest): void {
   const finalizers = tenant.metadata?.finalizers ?? [];
   if (operation !== "CREATE" || finalizers.includes(TENANT_FINALIZER)) return;
   (tenant.metadata ??= {}).finalizers = [...finalizers, TENANT_FINALIZER];

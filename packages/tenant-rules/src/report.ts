@@ -12,7 +12,7 @@ export class Report {
   constructor(readonly tenant: string) {}
 
   get isDenied(): boolean {
-    return this.findings.some(({ action }) => action === "deny");
+    return this.#denials > 0;
   }
 
   /** `what` is about the value, such as `the image "nginx" is denied`; `rule` is a path in the Tenant. */
@@ -25,7 +25,11 @@ export class Report {
     this.#add({ action: "audit", field, message: `${field}: ${what}, noted by Tenant ${this.tenant} (${rule})` });
   }
 
-  #add(finding: Finding & { action: "deny" | "audit" }): void {
+  addAll(findings: readonly Finding[]): void {
+    for (const finding of findings) this.#add(finding);
+  }
+
+  #add(finding: Finding): void {
     const { action } = finding;
     const earlier = action === "deny" ? this.#denials++ : this.#audits++;
     if (earlier < MAX_FINDINGS) this.findings.push(finding);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { pathsHeldBy } from "./ledger/host-book.js";
+import { pathsHeldBy } from "./ledger/host-ledger.js";
 import { routesOf } from "./routes.js";
 import { judged, object, tenant } from "./tenants.fixture.js";
 

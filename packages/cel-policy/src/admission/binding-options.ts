@@ -36,11 +36,12 @@ const EXEMPT = [
 
 /** What a validator and a mutator have in common. */
 export function policyFields(
-  { kind, constraints, ignoresFailures }: KyvernoPolicy | MutatingPolicy | ValidatingPolicy,
+  { kind, constraints, ignoresFailures, metadata }: KyvernoPolicy | MutatingPolicy | ValidatingPolicy,
   { id, name, resources }: Pick<BindingOptions, "id" | "name" | "resources">,
 ): Policy {
   const excludeResourceRules = [...(constraints.excludeResourceRules ?? []), ...EXEMPT];
   return {
+    ...metadata,
     id,
     name,
     match: { ...constraints, excludeResourceRules, convertsItself: true, ...(resources && { narrowedBy: resources }) },

@@ -5,6 +5,8 @@ import type { CelPolicy } from "../model.js";
 import { inputsOf, type Subject } from "./inputs.js";
 import type { Lookups } from "./lookups.js";
 
+export const CONDITIONS_UNMET = "its matchConditions do not hold";
+
 /** Whether all of a policy's `matchConditions` hold, or why that is not known. One that is false outweighs errors. */
 export function testConditions(
   policy: CelPolicy,

@@ -25,10 +25,15 @@ export interface Decision {
 
 const failure = (message: string): Decision => ({ type: "failure", message });
 
-/** Evaluates a validating policy with one of its params. */
-export function decide(policy: Validations, subject: Subject, params: KubeObject | null, lookups: Lookups): Decision[] {
+/** Evaluates a validating policy with one of its params. Undefined if its conditions do not hold. */
+export function decide(
+  policy: Validations,
+  subject: Subject,
+  params: KubeObject | null,
+  lookups: Lookups,
+): Decision[] | undefined {
   const applies = testConditions(policy, subject, params, lookups);
-  if (applies !== true) return applies === false ? [] : [failure(applies)];
+  if (applies !== true) return applies === false ? undefined : [failure(applies)];
   const decisions = validate(policy, inputsOf(policy, subject, params, lookups), lookups);
   return policy.followsKyverno ? decisions.map(asKyvernoDecides) : decisions;
 }

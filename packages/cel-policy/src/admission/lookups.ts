@@ -12,6 +12,7 @@ import {
   type MaybePromise,
   stringifyJson,
 } from "@pratique/core";
+import type { ParamIndex } from "./param-index.js";
 
 /** Thrown through an evaluation that needs an answer which is still on its way. */
 class Pending extends Error {
@@ -97,8 +98,9 @@ export class Lookups {
     return this.#answer(["get", kind, name, namespace], () => this.cluster.get(kind, name, namespace));
   }
 
-  list(kind: GroupVersionKind, namespace?: string): readonly KubeObject[] {
-    return this.#answer(["list", kind, namespace], () => this.cluster.list(kind, namespace));
+  select(params: ParamIndex, namespace?: string): readonly KubeObject[] {
+    const key = params.keyIn(namespace);
+    return this.#answer(["lookup", params.id, key], () => this.cluster.lookup(params.index, key));
   }
 
   resourceOf(kind: GroupVersionKind): ApiResource | undefined {

@@ -5,10 +5,10 @@ import { PatchError } from "../patches/patch-error.js";
 import { patchObject } from "../patches/patch-object.js";
 import { type PatchTarget, targetFor } from "../patches/target.js";
 import { type BindingOptions, policyFields } from "./binding-options.js";
-import { testConditions } from "./conditions.js";
+import { CONDITIONS_UNMET, testConditions } from "./conditions.js";
 import { inputsOf, type Subject } from "./inputs.js";
 import { Lookups } from "./lookups.js";
-import { compileParams, nameOf } from "./params.js";
+import { compileParams, nameOf, NO_PARAMS_FOUND } from "./params.js";
 import { type View, viewFor } from "./versions.js";
 
 /** A mutating policy under one binding. */
@@ -39,7 +39,8 @@ export function createMutator(policy: MutatingPolicy, bindingOptions: BindingOpt
     mutate(draft, request, context) {
       const lookups = new Lookups(request, context, usesAuthorizer);
       return lookups.settle(() => {
-        const { object, findings, paramsUsed } = pass(draft, lookups);
+        const { object, findings, paramsUsed, whySkipped } = pass(draft, lookups);
+        if (whySkipped) context.skip?.(whySkipped);
         draft.object = object;
         if (policy.reinvocable) invoked.set(request, paramsUsed);
         return findings;
@@ -52,6 +53,8 @@ export function createMutator(policy: MutatingPolicy, bindingOptions: BindingOpt
 class Pass {
   readonly findings: Finding[] = [];
   readonly paramsUsed = new Set<string>();
+  /** Undefined once the policy has applied with some params. */
+  whySkipped: string | undefined = NO_PARAMS_FOUND;
   readonly #view: View;
   #target: PatchTarget | undefined;
 
@@ -67,6 +70,7 @@ class Pass {
   invoke(params: KubeObject | null, mayMutate: boolean): void {
     const { policy, lookups } = this;
     const applies = testConditions(policy, this.#subject(), params, lookups);
+    this.whySkipped &&= applies === false ? CONDITIONS_UNMET : undefined;
     if (typeof applies === "string") this.fail(new PatchError(applies));
     const { operation } = lookups.request;
     if (applies !== true || !mayMutate || operation === "DELETE" || operation === "CONNECT") return;

@@ -1,16 +1,18 @@
 import { apiVersionOf, type GroupVersionKind, type KubeObject } from "@pratique/core";
-import { compileSelector } from "@pratique/matcher";
 import type { ParamRef } from "../model.js";
 import type { Lookups } from "./lookups.js";
+import { paramIndexFor } from "./param-index.js";
 
 /** The objects to evaluate a policy with, once each, or why its binding cannot be used. Null stands for no params. */
 export type FindParams = (lookups: Lookups) => readonly (KubeObject | null)[] | string;
+
+export const NO_PARAMS_FOUND = "its binding finds no params";
 
 const NO_PARAMS = [null];
 
 export function compileParams(kind: GroupVersionKind | undefined, ref: ParamRef | undefined): FindParams {
   if (!kind) return () => NO_PARAMS;
-  const selects = compileSelector(ref?.selector);
+  const selected = ref && !ref.name ? paramIndexFor(kind, ref.selector) : undefined;
   const fault = (reason: string): string => `failed to configure binding: ${reason}`;
 
   return (lookups) => {
@@ -26,12 +28,9 @@ export function compileParams(kind: GroupVersionKind | undefined, ref: ParamRef 
     if (!resource.namespaced && ref.namespace) {
       return fault("paramRef.namespace must not be provided for a cluster-scoped `paramKind`");
     }
-    const found = ref.name
-      ? [lookups.get(kind, ref.name, namespace)].filter((params) => params !== undefined)
-      : lookups
-          .list(kind, namespace)
-          .filter(({ metadata }) => selects(metadata?.labels))
-          .sort((a, b) => (nameOf(a) < nameOf(b) ? -1 : 1));
+    const found = selected
+      ? lookups.select(selected, namespace).toSorted((a, b) => (nameOf(a) < nameOf(b) ? -1 : 1))
+      : [lookups.get(kind, ref.name ?? "", namespace)].filter((params) => params !== undefined);
     return found.length === 0 && ref.parameterNotFoundAction === "Deny"
       ? fault("no params found for policy binding with `Deny` parameterNotFoundAction")
       : found;

@@ -1,10 +1,11 @@
-import type { Finding, KubeObject, Validator } from "@pratique/core";
+import type { Context, Finding, KubeObject, Validator } from "@pratique/core";
 import type { KyvernoPolicy, ValidatingPolicy } from "../model.js";
 import { type BindingOptions, policyFields } from "./binding-options.js";
+import { CONDITIONS_UNMET } from "./conditions.js";
 import { type Decision, decide } from "./decisions.js";
 import type { Subject } from "./inputs.js";
 import { Lookups } from "./lookups.js";
-import { compileParams } from "./params.js";
+import { compileParams, NO_PARAMS_FOUND } from "./params.js";
 import { type View, viewFor } from "./versions.js";
 
 /** The code of a denial for a failure: that of the reason `Invalid`. */
@@ -35,16 +36,23 @@ export function createValidator(policy: KyvernoPolicy | ValidatingPolicy, option
     };
   }
 
-  function judge(lookups: Lookups): Finding[] {
+  function judge(lookups: Lookups, context: Context): Finding[] {
     const allParams = lookups.once(findParams, findParams);
     if (typeof allParams === "string") return findingsOf([{ type: "fault", message: allParams }], actions);
-    if (allParams.length === 0) return [];
+    if (allParams.length === 0) {
+      context.skip?.(NO_PARAMS_FOUND);
+      return [];
+    }
 
     const subject = lookups.once(subjectOf, subjectOf);
     const decisions: Decision[] = [];
+    let applies = false;
     for (const params of allParams) {
-      decisions.push(...lookups.once(params, () => decide(policy, subject, params, lookups)));
+      const own = lookups.once(params, () => decide(policy, subject, params, lookups));
+      applies ||= own !== undefined;
+      if (own) decisions.push(...own);
     }
+    if (!applies) context.skip?.(CONDITIONS_UNMET);
     if (decisions.length === 0) return [];
 
     const findings = findingsOf(decisions, actions);
@@ -64,7 +72,7 @@ export function createValidator(policy: KyvernoPolicy | ValidatingPolicy, option
     readsOnly: true,
     validate(request, context) {
       const lookups = new Lookups(request, context, usesAuthorizer);
-      return lookups.settle(() => judge(lookups));
+      return lookups.settle(() => judge(lookups, context));
     },
   };
 }

@@ -6,9 +6,8 @@ import {
   isRecord,
   type KubeObject,
 } from "@pratique/core";
-import { matchedResource } from "@pratique/matcher";
-import { convertAutoscaler } from "../conversions/autoscalers.js";
-import { convertEvent } from "../conversions/events.js";
+import { convertAutoscaler, convertEvent, matchedResource } from "@pratique/matcher";
+import { applyDefaults } from "@pratique/schema";
 import type { CelPolicy } from "../model.js";
 import type { Definitions } from "./definitions.js";
 import { asValue } from "./inputs.js";
@@ -30,6 +29,9 @@ export interface View {
 
 const UNCHANGED = { there: (object: KubeObject) => object, back: (object: KubeObject) => object };
 
+/** The two groups of Events differ in what they write when a field is empty. */
+const toOtherEvent: Convert = (event) => applyDefaults(convertEvent(event));
+
 export function viewFor({ constraints }: CelPolicy, definitions: Definitions, lookups: Lookups): View {
   const { request, cluster } = lookups;
   const from = request.kind;
@@ -49,13 +51,13 @@ export function viewFor({ constraints }: CelPolicy, definitions: Definitions, lo
     read: (object) => asValue(there(object)),
     roundTrip: { there, back },
   });
-  if (from.kind === "Event" && from.group !== kind.group) return lossless(convertEvent, convertEvent);
+  if (from.kind === "Event" && from.group !== kind.group) return lossless(toOtherEvent, toOtherEvent);
 
   const [given, wanted] = [apiVersionOf(from), apiVersionOf(kind)];
   const limitation = `cannot convert this ${from.kind} from ${given} to ${wanted}; add ${from.version} to the policy's apiVersions`;
   const unknown = new ErrorValue(limitation);
   if (from.group === "autoscaling") {
-    return { kind, resource, limitation, read: (object) => convertAutoscaler(object, wanted, unknown) };
+    return { kind, resource, limitation, read: (object) => asValue(convertAutoscaler(object, wanted)) };
   }
   if (differsByNameAlone(definitions.find(resource, lookups))) {
     const named =

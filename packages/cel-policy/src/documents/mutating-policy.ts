@@ -3,7 +3,7 @@ import { PolicyCompiler } from "../expressions/compiler.js";
 import type { MutatingPolicy, Mutation, PatchType } from "../model.js";
 import { checkMutatingOperations } from "./match-resources.js";
 import { type PolicySpec, readPolicy } from "./policy.js";
-import type { Reader, Reading } from "./reading.js";
+import type { Reader, ReadContext } from "./read-context.js";
 
 const { invalid, required } = violations;
 
@@ -20,18 +20,18 @@ interface MutatingSpec extends PolicySpec {
   reinvocationPolicy?: string;
 }
 
-export const readMutatingPolicy: Reader<MutatingSpec, MutatingPolicy> = (name, spec, reading) => {
-  const compiler = new PolicyCompiler(reading, { hasParams: spec.paramKind !== undefined });
-  const policy = readPolicy(name, spec, compiler, reading);
-  checkMutatingOperations(spec.matchConstraints, "spec.matchConstraints", reading);
+export const readMutatingPolicy: Reader<MutatingSpec, MutatingPolicy> = (name, spec, readContext) => {
+  const compiler = new PolicyCompiler(readContext, { hasParams: spec.paramKind !== undefined });
+  const policy = readPolicy(name, spec, compiler, readContext);
+  checkMutatingOperations(spec.matchConstraints, "spec.matchConstraints", readContext);
 
-  reading.report(!spec.mutations?.length && required("spec.mutations", "mutations must contain at least one item"));
+  readContext.report(!spec.mutations?.length && required("spec.mutations", "mutations must contain at least one item"));
   const mutations = (spec.mutations ?? []).flatMap(
-    (mutation, i) => readMutation(mutation, `spec.mutations[${i}]`, compiler, reading) ?? [],
+    (mutation, i) => readMutation(mutation, `spec.mutations[${i}]`, compiler, readContext) ?? [],
   );
   const { reinvocationPolicy } = spec;
-  if (reinvocationPolicy) reading.checkChoice("spec.reinvocationPolicy", reinvocationPolicy, ["IfNeeded", "Never"]);
-  else reading.report(required("spec.reinvocationPolicy"));
+  if (reinvocationPolicy) readContext.checkChoice("spec.reinvocationPolicy", reinvocationPolicy, ["IfNeeded", "Never"]);
+  else readContext.report(required("spec.reinvocationPolicy"));
   return { kind: "MutatingAdmissionPolicy", ...policy, mutations, reinvocable: reinvocationPolicy === "IfNeeded" };
 };
 
@@ -41,12 +41,12 @@ function readMutation(
   mutation: MutationSpec,
   path: string,
   compiler: PolicyCompiler,
-  reading: Reading,
+  readContext: ReadContext,
 ): Mutation | undefined {
   const { patchType: type = "" } = mutation;
   if (!isPatchType(type)) {
-    if (type) reading.checkChoice(`${path}.patchType`, type, Object.keys(PATCH_FIELDS));
-    else reading.report(required(`${path}.patchType`));
+    if (type) readContext.checkChoice(`${path}.patchType`, type, Object.keys(PATCH_FIELDS));
+    else readContext.report(required(`${path}.patchType`));
     return undefined;
   }
 
@@ -54,7 +54,7 @@ function readMutation(
   const other = field === "jsonPatch" ? "applyConfiguration" : "jsonPatch";
   const patch = mutation[field];
   const program = patch && compiler.compile(type, patch.expression, `${path}.${field}.expression`);
-  reading.report(
+  readContext.report(
     !patch && required(`${path}.${field}`, `must be specified when patchType is ${type}`),
     mutation[other] && invalid(`${path}.${other}`, `{${other}}`, `must not be specified when patchType is ${type}`),
   );

@@ -4,7 +4,7 @@ import { metadataChecks, violations } from "@pratique/schema";
 import type { PolicyCompiler } from "../expressions/compiler.js";
 import type { CelPolicy } from "../model.js";
 import { checkMatchResources } from "./match-resources.js";
-import type { Reading } from "./reading.js";
+import type { ReadContext } from "./read-context.js";
 
 const { duplicate, invalid, required, tooMany } = violations;
 
@@ -24,18 +24,23 @@ export interface PolicySpec {
   variables?: NamedExpression[];
 }
 
-export function readPolicy(name: string, spec: PolicySpec, compiler: PolicyCompiler, reading: Reading): CelPolicy {
-  reading.checkChoice("spec.failurePolicy", spec.failurePolicy, ["Fail", "Ignore"]);
-  const paramKind = spec.paramKind && readParamKind(spec.paramKind, reading);
+export function readPolicy(
+  name: string,
+  spec: PolicySpec,
+  compiler: PolicyCompiler,
+  readContext: ReadContext,
+): CelPolicy {
+  readContext.checkChoice("spec.failurePolicy", spec.failurePolicy, ["Fail", "Ignore"]);
+  const paramKind = spec.paramKind && readParamKind(spec.paramKind, readContext);
 
   const constraints = spec.matchConstraints;
-  if (constraints) checkMatchResources(constraints, "spec.matchConstraints", reading);
+  if (constraints) checkMatchResources(constraints, "spec.matchConstraints", readContext);
   if (!constraints?.resourceRules?.length) {
-    reading.report(required(constraints ? "spec.matchConstraints.resourceRules" : "spec.matchConstraints"));
+    readContext.report(required(constraints ? "spec.matchConstraints.resourceRules" : "spec.matchConstraints"));
   }
 
-  const conditions = readConditions(spec.matchConditions ?? [], compiler, reading);
-  spec.variables?.forEach((variable, i) => readVariable(variable, `spec.variables[${i}]`, compiler, reading));
+  const conditions = readConditions(spec.matchConditions ?? [], compiler, readContext);
+  spec.variables?.forEach((variable, i) => readVariable(variable, `spec.variables[${i}]`, compiler, readContext));
   const { variables, reads } = compiler;
   const ignoresFailures = spec.failurePolicy === "Ignore";
   return {
@@ -50,43 +55,48 @@ export function readPolicy(name: string, spec: PolicySpec, compiler: PolicyCompi
   };
 }
 
-function readParamKind(given: NonNullable<PolicySpec["paramKind"]>, reading: Reading): GroupVersionKind {
+function readParamKind(given: NonNullable<PolicySpec["paramKind"]>, readContext: ReadContext): GroupVersionKind {
   const { apiVersion = "", kind = "" } = given;
   const paramKind = toGroupVersionKind(apiVersion, kind);
   const { group, version } = paramKind;
   const path = "spec.paramKind.apiVersion";
   if (apiVersion === "") {
-    reading.report(required(path));
+    readContext.report(required(path));
   } else if (version.includes("/")) {
-    reading.report(invalid(path, apiVersion, `unexpected GroupVersion string: ${apiVersion}`));
+    readContext.report(invalid(path, apiVersion, `unexpected GroupVersion string: ${apiVersion}`));
   } else {
-    if (group) reading.reportFaults(path, group, formatFaults("dns1123Subdomain", group));
-    if (version) reading.reportFaults(path, version, formatFaults("dns1035Label", version));
-    else reading.report(invalid(path, apiVersion, "version must be specified"));
+    if (group) readContext.reportFaults(path, group, formatFaults("dns1123Subdomain", group));
+    if (version) readContext.reportFaults(path, version, formatFaults("dns1035Label", version));
+    else readContext.report(invalid(path, apiVersion, "version must be specified"));
   }
   const kindPath = "spec.paramKind.kind";
-  reading.report(...(kind ? metadataChecks.checkKindName(kind, kindPath) : [required(kindPath)]));
+  readContext.report(...(kind ? metadataChecks.checkKindName(kind, kindPath) : [required(kindPath)]));
   return paramKind;
 }
 
-function readConditions(conditions: NamedExpression[], compiler: PolicyCompiler, reading: Reading): Program[] {
+function readConditions(conditions: NamedExpression[], compiler: PolicyCompiler, readContext: ReadContext): Program[] {
   const { length } = conditions;
-  reading.report(length > MAX_CONDITIONS && tooMany("spec.matchConditions", length, MAX_CONDITIONS));
+  readContext.report(length > MAX_CONDITIONS && tooMany("spec.matchConditions", length, MAX_CONDITIONS));
   const names = new Set<string>();
   return conditions.flatMap(({ name = "", expression }, i) => {
     const path = `spec.matchConditions[${i}]`;
     const program = compiler.compile("condition", expression, `${path}.expression`);
-    if (name) reading.reportFaults(`${path}.name`, name, formatFaults("qualifiedName", name));
-    reading.report(name === "" ? required(`${path}.name`) : names.has(name) && duplicate(`${path}.name`, name));
+    if (name) readContext.reportFaults(`${path}.name`, name, formatFaults("qualifiedName", name));
+    readContext.report(name === "" ? required(`${path}.name`) : names.has(name) && duplicate(`${path}.name`, name));
     names.add(name);
     return program ?? [];
   });
 }
 
-function readVariable(variable: NamedExpression, path: string, compiler: PolicyCompiler, reading: Reading): void {
+function readVariable(
+  variable: NamedExpression,
+  path: string,
+  compiler: PolicyCompiler,
+  readContext: ReadContext,
+): void {
   const { name = "", expression } = variable;
-  if (name.trim() === "") reading.report(required(`${path}.name`, "name is not specified"));
-  else if (!isIdentifier(name)) reading.report(invalid(`${path}.name`, name, "must be a valid CEL identifier"));
+  if (name.trim() === "") readContext.report(required(`${path}.name`, "name is not specified"));
+  else if (!isIdentifier(name)) readContext.report(invalid(`${path}.name`, name, "must be a valid CEL identifier"));
   compiler.define(name, expression, `${path}.expression`);
 }
 

@@ -4,7 +4,7 @@ import { violations } from "@pratique/schema";
 import { PolicyCompiler } from "../expressions/compiler.js";
 import type { ValidatingPolicy, Validation, Validations } from "../model.js";
 import { type PolicySpec, readPolicy } from "./policy.js";
-import type { Reader, Reading } from "./reading.js";
+import type { Reader, ReadContext } from "./read-context.js";
 
 const { duplicate, invalid, required } = violations;
 
@@ -24,12 +24,12 @@ export interface ValidatingSpec extends PolicySpec {
   auditAnnotations?: { key?: string; valueExpression?: string }[];
 }
 
-export const readValidatingPolicy: Reader<ValidatingSpec, ValidatingPolicy> = (name, spec, reading) => {
-  const compiler = new PolicyCompiler(reading, { hasParams: spec.paramKind !== undefined });
-  const policy = readValidations(name, spec, compiler, reading);
+export const readValidatingPolicy: Reader<ValidatingSpec, ValidatingPolicy> = (name, spec, readContext) => {
+  const compiler = new PolicyCompiler(readContext, { hasParams: spec.paramKind !== undefined });
+  const policy = readValidations(name, spec, compiler, readContext);
   spec.validations?.forEach(({ message = "" }, i) => {
     const path = `spec.validations[${i}].message`;
-    reading.report(
+    readContext.report(
       isBlank(message) && invalid(path, message, "must be non-empty if specified"),
       /[\r\n]/.test(message.trim()) && invalid(path, message, "must not contain line breaks"),
     );
@@ -42,17 +42,17 @@ export function readValidations(
   name: string,
   spec: ValidatingSpec,
   compiler: PolicyCompiler,
-  reading: Reading,
+  readContext: ReadContext,
 ): Validations {
-  const policy = readPolicy(name, spec, compiler, reading);
+  const policy = readPolicy(name, spec, compiler, readContext);
   if (!spec.validations?.length && !spec.auditAnnotations?.length) {
     const detail = "validations or auditAnnotations must contain at least one item";
-    reading.report(required("spec.validations", detail), required("spec.auditAnnotations", detail));
+    readContext.report(required("spec.validations", detail), required("spec.auditAnnotations", detail));
   }
   const validations = (spec.validations ?? []).flatMap(
-    (validation, i) => readValidation(validation, `spec.validations[${i}]`, compiler, reading) ?? [],
+    (validation, i) => readValidation(validation, `spec.validations[${i}]`, compiler, readContext) ?? [],
   );
-  return { ...policy, validations, annotations: readAnnotations(name, spec, compiler, reading) };
+  return { ...policy, validations, annotations: readAnnotations(name, spec, compiler, readContext) };
 }
 
 const isBlank = (text: string): boolean => text !== "" && text.trim() === "";
@@ -61,13 +61,13 @@ function readValidation(
   { expression = "", message = "", messageExpression = "", reason }: ValidationSpec,
   path: string,
   compiler: PolicyCompiler,
-  reading: Reading,
+  readContext: ReadContext,
 ): Validation | undefined {
   const program = compiler.compile("validation", expression, `${path}.expression`);
   const at = `${path}.messageExpression`;
-  reading.report(isBlank(messageExpression) && invalid(at, messageExpression, "must be non-empty if specified"));
+  readContext.report(isBlank(messageExpression) && invalid(at, messageExpression, "must be non-empty if specified"));
   const messageProgram = messageExpression.trim() ? compiler.compile("message", messageExpression, at) : undefined;
-  reading.checkChoice(`${path}.reason`, reason, Object.keys(REASON_CODES));
+  readContext.checkChoice(`${path}.reason`, reason, Object.keys(REASON_CODES));
   return (
     program && {
       program,
@@ -82,22 +82,22 @@ function readAnnotations(
   policyName: string,
   { auditAnnotations = [] }: ValidatingSpec,
   compiler: PolicyCompiler,
-  reading: Reading,
+  readContext: ReadContext,
 ): Validations["annotations"] {
   const excess = `must not have more than ${MAX_ANNOTATIONS} auditAnnotations`;
-  reading.report(auditAnnotations.length > MAX_ANNOTATIONS && invalid("spec.auditAnnotations", undefined, excess));
+  readContext.report(auditAnnotations.length > MAX_ANNOTATIONS && invalid("spec.auditAnnotations", undefined, excess));
   const keys = new Set<string>();
   return auditAnnotations.flatMap(({ key = "", valueExpression = "" }, i) => {
     const path = `spec.auditAnnotations[${i}]`;
     const fullKey = `${policyName}/${key}`;
-    if (policyName) reading.reportFaults(`${path}.key`, fullKey, formatFaults("qualifiedName", fullKey));
-    else reading.report(invalid(`${path}.key`, key, "requires metadata.name be non-empty"));
-    reading.report(keys.has(key) && duplicate(`${path}.key`, key));
+    if (policyName) readContext.reportFaults(`${path}.key`, fullKey, formatFaults("qualifiedName", fullKey));
+    else readContext.report(invalid(`${path}.key`, key, "requires metadata.name be non-empty"));
+    readContext.report(keys.has(key) && duplicate(`${path}.key`, key));
     keys.add(key);
 
     const at = `${path}.valueExpression`;
     if (Buffer.byteLength(valueExpression.trim()) > MAX_ANNOTATION_EXPRESSION_BYTES) {
-      reading.report(required(at, `must not exceed ${MAX_ANNOTATION_EXPRESSION_BYTES} bytes in length`));
+      readContext.report(required(at, `must not exceed ${MAX_ANNOTATION_EXPRESSION_BYTES} bytes in length`));
       return [];
     }
     const program = compiler.compile("annotation", valueExpression, at);

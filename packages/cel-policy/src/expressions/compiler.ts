@@ -18,7 +18,7 @@ import {
   walk,
 } from "@pratique/cel";
 import { type Violation, violations } from "@pratique/schema";
-import type { Reading } from "../documents/reading.js";
+import type { ReadContext } from "../documents/read-context.js";
 import { ADMISSION_VARIABLES, VARIABLES_TYPE_NAME } from "./declarations.js";
 
 interface Use {
@@ -60,7 +60,7 @@ export class PolicyCompiler {
   readonly #environments = new Map<keyof typeof USES, Environment>();
 
   constructor(
-    private readonly reading: Reading,
+    private readonly readContext: ReadContext,
     private readonly options: CompilerOptions,
   ) {}
 
@@ -75,7 +75,7 @@ export class PolicyCompiler {
   compile(use: keyof typeof USES, source: string | undefined, path: string): Program | undefined {
     const { resultTypes, missing }: Use = USES[use];
     if (!source?.trim()) {
-      this.reading.report(violations.required(path, missing));
+      this.readContext.report(violations.required(path, missing));
       return undefined;
     }
     try {
@@ -85,7 +85,7 @@ export class PolicyCompiler {
     } catch (error) {
       if (!(error instanceof CompileError)) throw error;
       const reason = error.stage === "check" ? this.options.explain?.(source) : undefined;
-      this.reading.report(reason ? violations.forbidden(path, reason) : violationOf(error, source, path));
+      this.readContext.report(reason ? violations.forbidden(path, reason) : violationOf(error, source, path));
       return undefined;
     }
   }
@@ -99,7 +99,7 @@ export class PolicyCompiler {
         ...(this.options.hasParams && { params: DYN }),
         ...(use !== "condition" && { variables: own }),
       };
-      environment = this.reading.environment.extend({ variables }, ...USES[use].libraries);
+      environment = this.readContext.environment.extend({ variables }, ...USES[use].libraries);
       this.#environments.set(use, environment);
     }
     return environment;

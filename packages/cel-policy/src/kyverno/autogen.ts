@@ -1,17 +1,21 @@
 import { type KubeObject, type MatchResources, podTemplateOf, type ResourceRule, WORKLOADS } from "@pratique/core";
-import type { Reading } from "../documents/reading.js";
+import type { ReadContext } from "../documents/read-context.js";
 import type { KyvernoPolicy } from "../model.js";
 
 const CONTROLLERS = WORKLOADS.filter(({ group }) => group !== "");
 
 /** The plurals of the controllers that a policy covers besides Pods. `listed` may also name them by kind. */
-export function readControllers(constraints: MatchResources, listed: string[] | undefined, reading: Reading): string[] {
+export function readControllers(
+  constraints: MatchResources,
+  listed: string[] | undefined,
+  readContext: ReadContext,
+): string[] {
   if (!isForPodsAlone(constraints)) return [];
   const all = CONTROLLERS.map(({ resource }) => resource);
   const named = listed?.flatMap((name, i) => {
     const resource = all.find((plural) => [plural, plural.slice(0, -1)].includes(name.toLowerCase()));
     const message = `${JSON.stringify(name)} gets no rules, since it is not one of ${all.join(", ")}`;
-    if (!resource) reading.warnings.push({ path: `spec.autogen.podControllers.controllers[${i}]`, message });
+    if (!resource) readContext.warnings.push({ path: `spec.autogen.podControllers.controllers[${i}]`, message });
     return resource ?? [];
   });
   return named ?? all;

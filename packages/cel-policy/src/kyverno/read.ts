@@ -1,7 +1,7 @@
 import { dottedName, type Environment, walk } from "@pratique/cel";
 import { builtInShape, type Field, type ObjectShape, type Shape, violations } from "@pratique/schema";
 import { readActions } from "../documents/bindings.js";
-import type { Reader } from "../documents/reading.js";
+import type { Reader } from "../documents/read-context.js";
 import { readValidations, type ValidatingSpec } from "../documents/validating-policy.js";
 import { PolicyCompiler } from "../expressions/compiler.js";
 import { ADMISSION_VARIABLES } from "../expressions/declarations.js";
@@ -14,27 +14,27 @@ interface KyvernoSpec extends ValidatingSpec {
   evaluation?: { mode?: string; admission?: { enabled?: boolean }; background?: { enabled?: boolean } };
 }
 
-export const readKyvernoPolicy: Reader<KyvernoSpec, KyvernoPolicy> = (name, spec, reading) => {
+export const readKyvernoPolicy: Reader<KyvernoSpec, KyvernoPolicy> = (name, spec, readContext) => {
   const { validationActions = [], autogen, evaluation } = spec;
-  const explain = (source: string): string | undefined => unsupportedIn(source, reading.environment);
-  const compiler = new PolicyCompiler(reading, { hasParams: false, exactVariables: true, explain });
-  const policy = readValidations(name, spec, compiler, reading);
+  const explain = (source: string): string | undefined => unsupportedIn(source, readContext.environment);
+  const compiler = new PolicyCompiler(readContext, { hasParams: false, exactVariables: true, explain });
+  const policy = readValidations(name, spec, compiler, readContext);
 
   const mode = evaluation?.mode;
-  reading.report(
+  readContext.report(
     !!mode && mode !== "Kubernetes" && violations.unsupported("spec.evaluation.mode", mode, ["Kubernetes"]),
   );
   const admission = evaluation?.admission?.enabled !== false;
   const background = evaluation?.background?.enabled !== false;
   if (!admission && !background) {
     const message = "admission and background are both off, so the policy judges nothing";
-    reading.warnings.push({ path: "spec.evaluation", message });
+    readContext.warnings.push({ path: "spec.evaluation", message });
   }
   return {
     kind: "ValidatingPolicy",
     ...policy,
-    actions: readActions(validationActions.length > 0 ? validationActions : ["Deny"], reading),
-    controllers: readControllers(policy.constraints, autogen?.podControllers?.controllers, reading),
+    actions: readActions(validationActions.length > 0 ? validationActions : ["Deny"], readContext),
+    controllers: readControllers(policy.constraints, autogen?.podControllers?.controllers, readContext),
     evaluation: { admission, background },
     followsKyverno: true,
   };

@@ -16,7 +16,7 @@ const IN_PATCHES = [...IN_PATCHED_INITIALIZERS, "null_type", "google.protobuf.Du
 /** The value of an apply configuration. `inputs` are the values that its expression could read. */
 export function readConfiguration(value: Value, inputs: unknown[], meter: WorkMeter): JsonObject {
   const configuration = jsonOf(value, meter);
-  const [fault] = new Inspection(inputs, JSON_TYPES).inInitializer(value, "");
+  const [fault] = new ValueChecker(inputs, JSON_TYPES).inInitializer(value, "");
   if (fault) throw new PatchError(`error applying patch: failed to convert patch object to typed object: ${fault}`);
   return configuration as JsonObject;
 }
@@ -24,14 +24,14 @@ export function readConfiguration(value: Value, inputs: unknown[], meter: WorkMe
 /** The same for a list of `JSONPatch`. */
 export function readOperations(list: Value, inputs: unknown[], meter: WorkMeter): Operation[] {
   const operations = jsonOf(list, meter) as Operation[];
-  const inspection = new Inspection(inputs, IN_PATCHED_INITIALIZERS);
+  const checker = new ValueChecker(inputs, IN_PATCHED_INITIALIZERS);
   return (list as Value[]).map((patch, i) => {
     if (typeOf(patch).name !== "JSONPatch") {
       throw new PatchError("type mismatch: JSONPatchType.expression should evaluate to array of JSONPatch");
     }
     const operation = operations[i] as Operation;
     const { value = null } = partsOf(patch) ?? {};
-    const [fault] = inspection.inPatch(value, "value");
+    const [fault] = checker.inPatch(value, "value");
     if (fault)
       throw new PatchError(`JSONPath valueExpression evaluated to a type that could not marshal to JSON: ${fault}`);
     // Protobuf's JSON writes an integer that a double would round as a string.
@@ -67,7 +67,7 @@ function partsOf(value: Value): Record<string, Value> | undefined {
 const below = (path: string, holder: Value, key: string): string =>
   Array.isArray(holder) ? `${path}[${key}]` : `${path}.${key}`;
 
-class Inspection {
+class ValueChecker {
   #read: Set<unknown> | undefined;
 
   constructor(

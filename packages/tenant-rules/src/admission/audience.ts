@@ -14,13 +14,17 @@ export function rulesFor(
   const { namespace, tenant } = tenantNamespace;
   const rules = tenant.rulesIn(namespace);
   if (rules instanceof RuleFault) {
-    report.deny(undefined, "the request cannot be judged, and is denied", rules.rule, rules.reason);
+    reportFault(rules, report);
     return undefined;
   }
   if (!rules.hasAudiences) return rules.all;
   return andThen(audienceOf(user, tenantNamespace, rules.asksForTenantUsers), (isRequester) =>
     rules.forAudience(isRequester),
   );
+}
+
+export function reportFault({ rule, reason }: RuleFault, report: Report): void {
+  report.deny(undefined, "the request cannot be judged, and is denied", rule, reason);
 }
 
 /** Tells whether a member of an audience is this user. It takes other Tenants to tell a tenant user, so that is optional. */

@@ -12,7 +12,7 @@ import { type Route, routeKeysOf, routesOf } from "../routes.js";
 import type { TenantNamespace } from "./tenant-namespace.js";
 
 /** An Ingress, by where it is. */
-export interface Holder {
+export interface IngressRef {
   namespace: string;
   name: string;
 }
@@ -28,8 +28,8 @@ export const INGRESSES_BY_ROUTE = indexIn("networking.k8s.io", "v1");
 export const OLD_INGRESSES_BY_ROUTE = indexIn("extensions", "v1beta1");
 
 /** Judges whether other Ingresses stand in the way of the one in a request. */
-export class Rivals {
-  readonly self: Holder;
+export class RouteConflicts {
+  readonly self: IngressRef;
 
   constructor(
     private readonly request: AdmissionRequest,
@@ -40,7 +40,7 @@ export class Rivals {
     this.self = { namespace: tenantNamespace.namespace.metadata?.name ?? "", name };
   }
 
-  /** Denies each route that a rival in the view has. */
+  /** Denies each route that another Ingress in the view has. */
   findIn(indexes: readonly ClusterIndex[]): MaybePromise<void> {
     const { cluster } = this.tenantNamespace;
     return inTurn(routesOf(this.request.object), (route) => {
@@ -54,7 +54,7 @@ export class Rivals {
     });
   }
 
-  isRival({ namespace, name }: Holder): MaybePromise<boolean> {
+  isConflict({ namespace, name }: IngressRef): MaybePromise<boolean> {
     const { tenant, directory, cluster } = this.tenantNamespace;
     const scope = tenant.spec.ingress.collisionScope;
     if (namespace === this.self.namespace) return name !== this.self.name;
@@ -65,7 +65,7 @@ export class Rivals {
     });
   }
 
-  deny({ host, path, field }: Route, { namespace, name }: Holder): MaybePromise<void> {
+  deny({ host, path, field }: Route, { namespace, name }: IngressRef): MaybePromise<void> {
     const { tenant, directory } = this.tenantNamespace;
     return andThen(this.#tenantNameOf(namespace), (other) => {
       // What another Tenant has in its namespaces is not for this one's users to learn.
@@ -83,9 +83,9 @@ export class Rivals {
   #denyFirst(route: Route, others: readonly KubeObject[]): MaybePromise<void> {
     let isTaken = false;
     return inTurn(others, ({ metadata: { namespace = "", name = "" } = {} }) =>
-      andThen(!isTaken && this.isRival({ namespace, name }), (isRival) => {
-        isTaken ||= isRival;
-        if (isRival) return this.deny(route, { namespace, name });
+      andThen(!isTaken && this.isConflict({ namespace, name }), (isConflict) => {
+        isTaken ||= isConflict;
+        if (isConflict) return this.deny(route, { namespace, name });
       }),
     );
   }

@@ -15,8 +15,8 @@ import { Report } from "../report.js";
 import { mutateMetadata } from "../rules/metadata.js";
 import { METADATA_FIELDS } from "../schema/metadata.js";
 import { type TenantVersion, UnreadableTenant } from "../tenant-version.js";
-import { rulesFor } from "./audience.js";
-import { isConfined, validateGuardedKeys, validateNamespaceMetadata } from "./namespace-metadata.js";
+import { reportFault, rulesFor } from "./audience.js";
+import { isConfined } from "./namespace-metadata.js";
 import type { TenantNamespace } from "./tenant-namespace.js";
 
 const LABEL_FIELD = `metadata.labels[${TENANT_LABEL}]`;
@@ -25,7 +25,7 @@ const refuse = (message: string): Finding[] => [
   { action: "deny", field: LABEL_FIELD, message: `${LABEL_FIELD}: ${message}` },
 ];
 
-const isGoing = (namespace: k8s.Namespace | null | undefined): boolean =>
+const isTerminating = (namespace: k8s.Namespace | null | undefined): boolean =>
   Boolean(namespace?.metadata?.deletionTimestamp) || namespace?.status?.phase === "Terminating";
 
 function writesOnNamespaces({ spec }: TenantVersion): boolean {
@@ -36,7 +36,17 @@ function writesOnNamespaces({ spec }: TenantVersion): boolean {
     .some((key) => key.default !== undefined || key.managed !== undefined);
 }
 
-/** Decides which Tenant a Namespace belongs to, and applies that Tenant's metadata rules to it. */
+export interface MembershipDecision {
+  denials?: Finding[];
+  /** The Namespace, if a Tenant's rules hold for the request. */
+  tenantNamespace?: TenantNamespace;
+  /** It is being deleted, so only its guarded keys are judged. */
+  isDeleted?: boolean;
+}
+
+const deny = (message: string): MembershipDecision => ({ denials: refuse(message) });
+
+/** Decides which Tenant a Namespace belongs to, and sets that Tenant's metadata on it. */
 export class Membership {
   constructor(
     private readonly request: AdmissionRequest,
@@ -45,19 +55,13 @@ export class Membership {
   ) {}
 
   /** It leaves denials to validation, which knows which reason comes first, unless validation might not see the fault. */
-  mutate(namespace: KubeObject): MaybePromise<Finding[] | undefined> {
-    const { request } = this;
-    // The new object's phase is still the requester's word, which the API server discards after mutation.
-    if (isGoing(request.oldObject) || (request.oldObject && namespace.metadata?.deletionTimestamp)) return;
-    const refusal = request.operation === "CREATE" ? this.#assign(namespace) : undefined;
-    return andThen(refusal, (findings) => findings ?? this.#mutateMetadata(namespace));
-  }
-
-  #mutateMetadata(namespace: KubeObject): MaybePromise<Finding[] | undefined> {
+  mutateMetadata(namespace: KubeObject): MaybePromise<Finding[] | undefined> {
     const { request, directory, cluster } = this;
+    // The new object's phase is still the requester's word, which the API server discards after mutation.
+    if (isTerminating(request.oldObject) || (request.oldObject && namespace.metadata?.deletionTimestamp)) return;
     return andThen(directory.find(directory.tenantNameOf(namespace), cluster), (tenant) => {
       if (!tenant) return;
-      const tenantNamespace = this.#territoryOf(namespace, tenant);
+      const tenantNamespace = this.#tenantNamespaceOf(namespace, tenant);
       const report = new Report(tenant.name);
       return andThen(rulesFor(request.userInfo, tenantNamespace, report), (rules) => {
         if (rules) mutateMetadata(rules.metadataFor(NAMESPACE_KIND), namespace);
@@ -67,56 +71,56 @@ export class Membership {
     });
   }
 
-  validate(namespace: KubeObject): MaybePromise<Finding[]> {
+  decide(namespace: KubeObject): MaybePromise<MembershipDecision> {
     const { request, directory, cluster } = this;
     const name = directory.tenantNameOf(namespace);
     const changesLabel = this.#changesLabel(namespace);
     if (this.#isTerminating) {
-      if (changesLabel) return refuse(`nobody may ${this.#describeChange(name)} while it is terminating`);
-      if (!this.#changesKeys(namespace)) return [];
+      if (changesLabel) return deny(`nobody may ${this.#describeChange(name)} while it is terminating`);
+      if (!this.#changesKeys(namespace)) return {};
       // Its Pods may run on for long, so only what it takes to let it go is free.
       if (request.oldObject?.metadata?.deletionTimestamp) {
         return andThen(directory.find(name, cluster), (tenant) =>
-          tenant ? validateGuardedKeys(request, this.#territoryOf(namespace, tenant)) : [],
+          tenant ? { tenantNamespace: this.#tenantNamespaceOf(namespace, tenant), isDeleted: true } : {},
         );
       }
     }
     if (changesLabel && !directory.isAdministrator(request.userInfo)) {
-      return refuse(`only an administrator may ${this.#describeChange(name)}`);
+      return deny(`only an administrator may ${this.#describeChange(name)}`);
     }
     return andThen(directory.find(name, cluster), (tenant) => {
-      if (tenant instanceof UnreadableTenant) return this.#validateMetadata(namespace, tenant);
+      if (tenant instanceof UnreadableTenant) return this.#underRules(namespace, tenant);
       const isClaimed = changesLabel || request.operation === "CREATE";
-      if (isClaimed && name !== undefined && !tenant) return refuse(`there is no Tenant "${name}"`);
-      if (changesLabel) return [];
-      if (request.operation === "CREATE") return this.#validateCreation(namespace, tenant);
-      return this.#validateEdit(namespace, tenant);
+      if (isClaimed && name !== undefined && !tenant) return deny(`there is no Tenant "${name}"`);
+      if (changesLabel) return {};
+      if (request.operation === "CREATE") return this.#decideCreation(namespace, tenant);
+      return this.#decideEdit(namespace, tenant);
     });
   }
 
-  #validateCreation(namespace: KubeObject, tenant: TenantVersion | undefined): MaybePromise<Finding[]> {
+  #decideCreation(namespace: KubeObject, tenant: TenantVersion | undefined): MaybePromise<MembershipDecision> {
     const { userInfo } = this.request;
     if (!tenant) {
       return andThen(this.directory.isTenantUser(userInfo, this.cluster), (isTenantUser) =>
-        isTenantUser ? this.#demandLabel(namespace) : [],
+        isTenantUser ? andThen(this.#requireLabel(namespace), (denials) => ({ denials })) : {},
       );
     }
     const name = namespace.metadata?.name ?? "";
     if (name.startsWith(RESERVED_PREFIX) || this.directory.isSkipped(name)) {
       const message = `metadata.name: the name "${name}" is reserved, so the Tenant "${tenant.name}" cannot have it`;
-      return [{ action: "deny", field: "metadata.name", message }];
+      return { denials: [{ action: "deny", field: "metadata.name", message }] };
     }
-    if (tenant.isTerminating) return refuse(`the Tenant "${tenant.name}" is being deleted, and takes no new namespace`);
+    if (tenant.isTerminating) return deny(`the Tenant "${tenant.name}" is being deleted, and takes no new namespace`);
     // An invalid Tenant has no owners, and its fault is the better reason.
     if (!tenant.fault && !this.directory.owns(userInfo, tenant)) {
-      return refuse(
+      return deny(
         `${this.#requester} does not own the Tenant "${tenant.name}"; only its owners may create its namespaces`,
       );
     }
-    return this.#validateMetadata(namespace, tenant);
+    return this.#underRules(namespace, tenant);
   }
 
-  #demandLabel({ metadata }: KubeObject): MaybePromise<Finding[]> {
+  #requireLabel({ metadata }: KubeObject): MaybePromise<Finding[]> {
     return andThen(this.directory.namesOwnedBy(this.request.userInfo, this.cluster), (owned) => {
       const advice =
         owned.length === 0
@@ -128,46 +132,52 @@ export class Membership {
     });
   }
 
-  #validateEdit(namespace: KubeObject, tenant: TenantVersion | undefined): MaybePromise<Finding[]> {
+  #decideEdit(namespace: KubeObject, tenant: TenantVersion | undefined): MaybePromise<MembershipDecision> {
     const { userInfo } = this.request;
     const isBarred = !this.directory.owns(userInfo, tenant) && this.directory.isTenantUser(userInfo, this.cluster);
     return andThen(isBarred, (barred) => {
-      if (!barred) return tenant ? this.#validateMetadata(namespace, tenant) : this.#validateOrphan(namespace);
+      if (!barred) return tenant ? this.#underRules(namespace, tenant) : this.#decideOrphan(namespace);
       const whose = tenant ? `the Tenant "${tenant.name}"` : "no Tenant";
       const name = namespace.metadata?.name ?? "";
-      return refuse(
+      return deny(
         `the namespace "${name}" belongs to ${whose}; ${this.#requester} may edit only those of their own Tenants`,
       );
     });
   }
 
   /** The owners of a Tenant that is gone are no tenant users, and may still have RoleBindings that they made. */
-  #validateOrphan(namespace: KubeObject): MaybePromise<Finding[]> {
+  #decideOrphan(namespace: KubeObject): MaybePromise<MembershipDecision> {
     const { request, directory, cluster } = this;
     return andThen(directory.missing(directory.tenantNameOf(namespace), cluster), (tenant) =>
-      andThen(tenant && isConfined(request.userInfo, this.#territoryOf(namespace, tenant)), (confined) =>
-        tenant && confined ? this.#validateMetadata(namespace, tenant) : [],
+      andThen(tenant && isConfined(request.userInfo, this.#tenantNamespaceOf(namespace, tenant)), (confined) =>
+        tenant && confined ? this.#underRules(namespace, tenant) : {},
       ),
     );
   }
 
-  #validateMetadata(namespace: KubeObject, tenant: TenantVersion): MaybePromise<Finding[]> {
-    return validateNamespaceMetadata(this.request, this.#territoryOf(namespace, tenant));
+  /** With no rules to go by, a Tenant's namespace is closed, whatever the exceptions. */
+  #underRules(namespace: KubeObject, tenant: TenantVersion): MembershipDecision {
+    const tenantNamespace = this.#tenantNamespaceOf(namespace, tenant);
+    if (!tenant.fault) return { tenantNamespace };
+    const report = new Report(tenant.name);
+    reportFault(tenant.fault, report);
+    return { denials: report.findings };
   }
 
-  #territoryOf(namespace: KubeObject, tenant: TenantVersion): TenantNamespace {
+  #tenantNamespaceOf(namespace: KubeObject, tenant: TenantVersion): TenantNamespace {
     return { namespace, tenant, directory: this.directory, cluster: this.cluster };
   }
 
   /** In a cluster the guard would refuse before validation, and it cannot say which Tenants there are to choose from. */
-  #assign(namespace: KubeObject): MaybePromise<Finding[] | undefined> {
+  assign(namespace: KubeObject): MaybePromise<Finding[] | undefined> {
     const { directory, request } = this;
+    if (request.operation !== "CREATE") return;
     if (directory.tenantNameOf(namespace) !== undefined || directory.isAdministrator(request.userInfo)) return;
     return andThen(directory.namesOwnedBy(request.userInfo, this.cluster), (owned) => {
       const name = namespace.metadata?.name || namespace.metadata?.generateName || "";
       const fitting = owned.length === 1 ? owned : owned.filter((tenant) => name.startsWith(`${tenant}-`));
       const [longest] = fitting.toSorted((a, b) => b.length - a.length);
-      if (longest === undefined) return owned.length > 0 ? this.#demandLabel(namespace) : undefined;
+      if (longest === undefined) return owned.length > 0 ? this.#requireLabel(namespace) : undefined;
       ((namespace.metadata ??= {}).labels ??= {})[TENANT_LABEL] = longest;
       return undefined;
     });
@@ -193,7 +203,7 @@ export class Membership {
 
   get #isTerminating(): boolean {
     const { operation, subResource, object, oldObject } = this.request;
-    return operation === "UPDATE" && (subResource === "finalize" || isGoing(oldObject) || isGoing(object));
+    return operation === "UPDATE" && (subResource === "finalize" || isTerminating(oldObject) || isTerminating(object));
   }
 
   get #requester(): string {

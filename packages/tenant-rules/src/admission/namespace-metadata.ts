@@ -36,9 +36,7 @@ export function validateNamespaceMetadata(
       );
       // Under a rule with no audience, nobody could otherwise ever take the key off.
       if (old && !directory.isAdministrator(userInfo)) denyRemovals(oldPolicies, old, namespace, report);
-      return report.isDenied
-        ? report.findings
-        : andThen(validateGuardedKeys(request, tenantNamespace), (denials) => [...report.findings, ...denials]);
+      return report.findings;
     }),
   );
 }

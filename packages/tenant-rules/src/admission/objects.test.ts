@@ -74,7 +74,7 @@ test("dropping a finalizer is allowed unchanged, and adding one is not", async (
   expect((await judged(rules, going(["c"]), { oldObject: going(["a", "b"]) })).allowed).toBe(false);
 });
 
-test("a workload is warned of what its Pods would be denied for, and is neither changed nor audited", async () => {
+test("a workload is neither denied, changed nor audited for what its Pods would be", async () => {
   const audit = {
     action: "audit",
     workloads: { registries: [{ exp: "." }], resources: { requests: { cpu: { policy: "Default", value: "1" } } } },
@@ -83,9 +83,7 @@ test("a workload is warned of what its Pods would be denied for, and is neither 
     allowed: true,
     patch: [],
     audits: [],
-    warnings: [
-      expect.stringContaining('its Pods would be denied: spec.template.spec.containers[0].image: the image "web:1"'),
-    ],
+    pods: { allowed: false },
   });
 });
 
@@ -102,11 +100,8 @@ test("the Pods of a workload are judged after defaults and mutation, as its cont
     },
     { audience: [{ kind: "User", name: "ada" }], enforce: ownImages },
   ];
-  const { warnings } = await judged(
-    tenant({ rules }),
-    deployment({ containers: [container({ limits: { cpu: "1" } })] }),
-  );
-  expect(warnings).toEqual([]);
+  const { pods } = await judged(tenant({ rules }), deployment({ containers: [container({ limits: { cpu: "1" } })] }));
+  expect(pods.findings).toEqual([]);
 });
 
 test("only the last policy for a name mutates, and Preserve cancels the constraints before it", async () => {

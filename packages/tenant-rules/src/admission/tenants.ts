@@ -11,7 +11,7 @@ import { CompiledSpec } from "../compiled-spec.js";
 import type { Directory } from "../directory.js";
 import type { Discovery } from "../discovery.js";
 import type { Ledgers } from "../ledger/ledgers.js";
-import { quotaLedgerName, takenIn } from "../ledger/quota-book.js";
+import { quotaLedgerName, takenIn } from "../ledger/quota-ledger.js";
 import { RBAC_GROUP, rolesNamedBy } from "../roles.js";
 import { groupsOf } from "../rules/metadata.js";
 import { readTenant, type TenantSpec } from "../schema/tenant.js";
@@ -111,8 +111,8 @@ async function quotaProblems(spec: TenantSpec, stored: KubeObject, ledgers: Ledg
     const cut = [...earlier].filter(([key, limit]) => !hard.has(key) || amountIn(hard, key).compare(limit) < 0);
     if (cut.length === 0) continue;
     const changesSelector = !jsonEqual(selectorOf(old.spec, name), selectorOf(spec, name));
-    const { quota: book } = await ledgers.read(quotaLedgerName(stored.metadata?.name ?? "", name));
-    const taken = takenIn(book);
+    const { quota: quotaLedger } = await ledgers.read(quotaLedgerName(stored.metadata?.name ?? "", name));
+    const taken = takenIn(quotaLedger);
     for (const [key] of cut) {
       const at = `${path}.hard[${key}]`;
       const what = hard.has(key) ? `lowered to ${String(hard.get(key))}` : "dropped";

@@ -8,7 +8,7 @@ import {
   NAMESPACE_KIND,
 } from "@pratique/core";
 import type { Directory } from "../directory.js";
-import type { Live } from "../live.js";
+import type { TenantConnection } from "../connection.js";
 import { LEDGER_KIND, TENANT_KIND, TENANT_LABEL } from "../names.js";
 import { RegisteredWebhooks } from "../registered-webhooks.js";
 import type { LedgerSpec } from "../schema/ledger.js";
@@ -16,7 +16,7 @@ import type { TenantVersion } from "../tenant-version.js";
 import { ReconcileErrors } from "./reconcile-errors.js";
 
 export interface ControllerSettings {
-  live: Live;
+  live: TenantConnection;
   directory: Directory;
   bindableRoles: readonly string[];
   reservationMs: number;

@@ -2,11 +2,11 @@ import { type Change, type Informer, jsonEqual } from "@pratique/core";
 import { type Outcome, WorkQueue } from "@pratique/watch-queue";
 import { INGRESSES_BY_ROUTE } from "../admission/collisions.js";
 import { isDecidedBy } from "../ledger/attempt.js";
-import { dropEmptyClaims, hostLedgerName, pathsOn, settlePaths } from "../ledger/host-book.js";
+import { dropEmptyClaims, hostLedgerName, pathsOn, settlePaths } from "../ledger/host-ledger.js";
 import { routesOf } from "../routes.js";
 import type { HostClaim, LedgerSpec } from "../schema/ledger.js";
 import { AttemptTimer } from "./attempt-timer.js";
-import { lookAgainIn } from "./look-again.js";
+import { requeueAfter } from "./requeue.js";
 import { type ControllerContext, specOf } from "./controller-context.js";
 
 const { kind } = INGRESSES_BY_ROUTE;
@@ -27,8 +27,8 @@ export class HostController {
       handle: (hostname, { signal }) => this.#reconcile(hostname, signal),
     });
     context.ledgers.subscribe(({ object }) => {
-      const book = specOf(object).host;
-      if (book) this.queue.add(book.name);
+      const quotaLedger = specOf(object).host;
+      if (quotaLedger) this.queue.add(quotaLedger.name);
     });
     // Early, so that an Ingress which comes and goes at once is not missed.
     context.onTenantChange((name) => {
@@ -74,6 +74,6 @@ export class HostController {
       dropEmptyClaims(spec);
     };
     if (cached.some(isStale)) await settings.live.ledgers.change(ledger, settle, signal);
-    return lookAgainIn(nextMs);
+    return requeueAfter(nextMs);
   }
 }

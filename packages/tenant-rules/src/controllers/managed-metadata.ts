@@ -17,7 +17,7 @@ import { groupsOf, isInvisible, type KeyPolicy } from "../rules/metadata.js";
 import type { LedgerSpec, ManagedKey } from "../schema/ledger.js";
 import { METADATA_FIELDS } from "../schema/metadata.js";
 import { KindWatches } from "./kind-watches.js";
-import { lookAgainIn } from "./look-again.js";
+import { requeueAfter } from "./requeue.js";
 import { type ControllerContext, specOf } from "./controller-context.js";
 import { tryAll } from "./try-all.js";
 
@@ -114,7 +114,7 @@ export class ManagedMetadataController {
       }),
     );
     if (retiresInMs <= 0) await record([], retired);
-    return lookAgainIn(retiresInMs > 0 ? retiresInMs : Infinity);
+    return requeueAfter(retiresInMs > 0 ? retiresInMs : Infinity);
   }
 
   #untilRetirement(namespace: string, hasRetired: boolean): number {

@@ -1,10 +1,10 @@
 import { addressOf, isKubeError, type k8s, type KubeObject, sleep } from "@pratique/core";
 import { type Guard, POLICY_KIND, policyGuard, webhookGuard } from "./guard-objects.js";
-import type { KeptObjects } from "./kept-objects.js";
+import type { ManagedObjects } from "./managed-objects.js";
 import type { ControllerContext } from "./controller-context.js";
 
 const POLL_MS = 200;
-const PATIENCE_MS = 5000;
+const MAX_WAIT_MS = 5000;
 /** Each API server reads its admission policies again once a second, and a probe reaches only one of them. */
 const POLICY_REFRESH_MS = 1000;
 
@@ -15,7 +15,7 @@ export class NamespaceGuard {
 
   constructor(
     private readonly context: ControllerContext,
-    private readonly objects: KeptObjects,
+    private readonly objects: ManagedObjects,
   ) {}
 
   /** Resolves once it is in force, and rejects if it cannot be. `onLapse` runs first if it had to be made or changed. */
@@ -55,7 +55,7 @@ export class NamespaceGuard {
 
   async #confirm({ probe, refusal }: Guard, signal: AbortSignal): Promise<void> {
     const { client, host } = this.context;
-    const giveUpAt = host.clock.now() + PATIENCE_MS;
+    const giveUpAt = host.clock.now() + MAX_WAIT_MS;
     for (;;) {
       const answer = await client.create(probe, { signal, dryRun: true }).catch((error: unknown) => {
         if (!isKubeError(error) || error.code === 0) throw error;

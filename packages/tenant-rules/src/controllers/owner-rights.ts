@@ -2,7 +2,7 @@ import { addressOf, apiVersionOf, type k8s, type KubeObject } from "@pratique/co
 import { WorkQueue } from "@pratique/watch-queue";
 import { NAMESPACE_CREATOR_ROLE, NAMESPACE_OWNER_ROLE, OWNER_MARK, TENANT_KIND } from "../names.js";
 import { CLUSTER_ROLE_KIND, RBAC_GROUP } from "../roles.js";
-import { KeptObjects } from "./kept-objects.js";
+import { ManagedObjects } from "./managed-objects.js";
 import { NamespaceGuard } from "./namespace-guard.js";
 import type { ControllerContext } from "./controller-context.js";
 import { EVERY_TENANT } from "./reconcile-errors.js";
@@ -37,7 +37,7 @@ const BINDING = {
  */
 export class OwnerRightsController {
   readonly queue: WorkQueue<"all">;
-  readonly #objects: KeptObjects;
+  readonly #objects: ManagedObjects;
   readonly #guard: NamespaceGuard;
 
   constructor(private readonly context: ControllerContext) {
@@ -52,7 +52,7 @@ export class OwnerRightsController {
         ),
     });
     const lookAgain = (): void => this.queue.add("all");
-    this.#objects = new KeptObjects(context, lookAgain);
+    this.#objects = new ManagedObjects(context, lookAgain);
     this.#guard = new NamespaceGuard(context, this.#objects);
     context.onTenantChange(lookAgain);
     context.webhooks.onChange(lookAgain);

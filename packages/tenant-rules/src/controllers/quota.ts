@@ -10,13 +10,13 @@ import {
 } from "@pratique/core";
 import { type Outcome, WorkQueue } from "@pratique/watch-queue";
 import { isLater } from "../ledger/attempt.js";
-import { quotaLedgerName } from "../ledger/quota-book.js";
-import { type Census, recount } from "../ledger/recount.js";
+import { quotaLedgerName } from "../ledger/quota-ledger.js";
+import { type UsageInputs, recount } from "../ledger/recount.js";
 import type { Quota } from "../quota/quota.js";
 import type { LedgerSpec, QuotaClaim } from "../schema/ledger.js";
 import { AttemptTimer } from "./attempt-timer.js";
 import { KindWatches } from "./kind-watches.js";
-import { lookAgainIn } from "./look-again.js";
+import { requeueAfter } from "./requeue.js";
 import { type ControllerContext, specOf } from "./controller-context.js";
 
 interface QuotaId {
@@ -95,7 +95,7 @@ export class QuotaController {
     }
 
     const abandoned = await this.#confirm(expired, cached?.claims ?? [], kinds, signal);
-    const census = (): Census => ({
+    const inputs = (): UsageInputs => ({
       tenant,
       quota,
       namespaces: context.namespacesOf(tenant),
@@ -106,14 +106,15 @@ export class QuotaController {
       hasEnded: (attempt) => abandoned.has(attempt.ticket) || this.#timer.wasDeleted(attempt),
       now: context.host.clock.now(),
     });
-    const { book, validUntil } = recount(cached?.claims ?? [], census());
-    const store = (spec: LedgerSpec): void => void (spec.quota = recount(spec.quota?.claims ?? [], census()).book);
-    if (!jsonEqual(book, cached)) await ledgers.change(ledger, store, signal);
+    const { quotaLedger, validUntil } = recount(cached?.claims ?? [], inputs());
+    const store = (spec: LedgerSpec): void =>
+      void (spec.quota = recount(spec.quota?.claims ?? [], inputs()).quotaLedger);
+    if (!jsonEqual(quotaLedger, cached)) await ledgers.change(ledger, store, signal);
 
-    const uncounted = [...quota.meters.keys()].filter((resource) => !census().objectsOf(resource));
+    const uncounted = [...quota.meters.keys()].filter((resource) => !inputs().objectsOf(resource));
     const message = `the quota ${name}: cannot count ${uncounted.join(", ")}: the cluster must serve it, and Pratique be allowed to get, list and watch it`;
     context.reconcileErrors.note(tenant, `counting ${name}`, uncounted.length > 0 ? message : undefined);
-    return lookAgainIn(
+    return requeueAfter(
       nextMs,
       validUntil - context.host.clock.now(),
       uncounted.length > 0 ? UNCOUNTED_RETRY_MS : Infinity,

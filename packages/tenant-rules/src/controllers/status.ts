@@ -1,10 +1,10 @@
 import { addressOf, formatAmounts, isKubeError, jsonEqual, type KubeObject, NAMESPACE_KIND } from "@pratique/core";
 import { addFinalizer, finalize, type Outcome, WorkQueue } from "@pratique/watch-queue";
-import { quotaLedgerName } from "../ledger/quota-book.js";
+import { quotaLedgerName } from "../ledger/quota-ledger.js";
 import { TENANT_FINALIZER, TENANT_LABEL } from "../names.js";
 import type { Tenant, TenantStatus } from "../schema/tenant.js";
 import type { TenantVersion } from "../tenant-version.js";
-import { lookAgainIn } from "./look-again.js";
+import { requeueAfter } from "./requeue.js";
 import { type ControllerContext, specOf } from "./controller-context.js";
 import { EVERY_TENANT } from "./reconcile-errors.js";
 
@@ -46,7 +46,7 @@ export class StatusController {
     const status = this.#statusOf(tenant, stored);
     if (jsonEqual(status, stored.status)) return undefined;
     const waitMs = (this.#writtenAt.get(name) ?? -Infinity) + LEAST_INTERVAL_MS - host.clock.now();
-    if (waitMs > 0) return lookAgainIn(waitMs);
+    if (waitMs > 0) return requeueAfter(waitMs);
     this.#writtenAt.set(name, host.clock.now());
     await client
       .patch(addressOf(stored), { type: "merge", body: { status } }, { signal, subresource: "status" })
@@ -72,8 +72,8 @@ export class StatusController {
       .map(({ metadata }) => metadata?.name ?? "")
       .sort();
     const quotas = tenant.spec.quotas.map(({ name, hard }) => {
-      const book = specOf(ledgers.get(quotaLedgerName(tenant.name, name), host.namespace)).quota;
-      return { name, hard: formatAmounts(hard), used: book?.used ?? {} };
+      const quotaLedger = specOf(ledgers.get(quotaLedgerName(tenant.name, name), host.namespace)).quota;
+      return { name, hard: formatAmounts(hard), used: quotaLedger?.used ?? {} };
     });
     const observedGeneration = stored.metadata?.generation ?? 0;
     const [reason, message] = this.#stateOf(tenant, stored, namespaces);

@@ -1,11 +1,11 @@
 import { addTo, formatAmounts, graceEndOf, type Informer, type KubeObject, Quantity } from "@pratique/core";
 import type { Quota } from "../quota/quota.js";
-import type { QuotaBook, QuotaClaim } from "../schema/ledger.js";
+import type { QuotaLedger, QuotaClaim } from "../schema/ledger.js";
 import { type Attempt, isDecidedBy } from "./attempt.js";
-import { scopesDigestOf } from "./quota-book.js";
+import { scopesDigestOf } from "./quota-ledger.js";
 
 /** All that a count goes by. It must not be older than what the last count went by. */
-export interface Census {
+export interface UsageInputs {
   tenant: string;
   quota: Quota;
   namespaces: readonly KubeObject[];
@@ -20,14 +20,17 @@ export interface Census {
  * Counts what is used, and in the same step ends the attempts that the count has made needless. So no object is ever
  * in neither sum. `validUntil` is when a Pod's grace period runs out, of which no event tells.
  */
-export function recount(claims: readonly QuotaClaim[], census: Census): { book: QuotaBook; validUntil: number } {
-  const { tenant, quota, now } = census;
-  const selected = census.namespaces.filter(({ metadata }) => quota.selects(metadata?.labels));
+export function recount(
+  claims: readonly QuotaClaim[],
+  inputs: UsageInputs,
+): { quotaLedger: QuotaLedger; validUntil: number } {
+  const { tenant, quota, now } = inputs;
+  const selected = inputs.namespaces.filter(({ metadata }) => quota.selects(metadata?.labels));
   const namespaces = selected.map(({ metadata }) => metadata?.name ?? "").sort();
   const used = new Map<string, Quantity>();
   let validUntil = Infinity;
   for (const [resource, meters] of quota.meters) {
-    const objects = census.objectsOf(resource);
+    const objects = inputs.objectsOf(resource);
     if (!objects) continue;
     for (const name of meters.keys()) used.set(name, Quantity.ZERO);
     for (const object of namespaces.flatMap((namespace) => objects.list(namespace))) {
@@ -39,15 +42,15 @@ export function recount(claims: readonly QuotaClaim[], census: Census): { book: 
 
   const open = claims.flatMap((claim) => {
     const { resource, namespace, name } = claim;
-    const objects = census.objectsOf(resource);
+    const objects = inputs.objectsOf(resource);
     if (!quota.meters.has(resource)) return [];
     if (!objects) return [claim];
     const object = objects.get(name, namespace);
-    const attempts = claim.attempts.filter((attempt) => !isDecidedBy(object, attempt) && !census.hasEnded(attempt));
+    const attempts = claim.attempts.filter((attempt) => !isDecidedBy(object, attempt) && !inputs.hasEnded(attempt));
     const counted = quota.usageOf(resource, namespaces.includes(namespace) ? object : undefined, now);
     return attempts.length === 0 ? [] : [{ ...claim, counted: formatAmounts(counted), attempts }];
   });
-  const book = {
+  const quotaLedger = {
     tenant,
     name: quota.name,
     scopes: scopesDigestOf(quota),
@@ -55,5 +58,5 @@ export function recount(claims: readonly QuotaClaim[], census: Census): { book: 
     used: formatAmounts(used),
     claims: open,
   };
-  return { book, validUntil };
+  return { quotaLedger, validUntil };
 }

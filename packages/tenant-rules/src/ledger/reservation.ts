@@ -1,22 +1,29 @@
-import { type AdmissionRequest, type Clock, type KubeClient, type Reservation, sleep } from "@pratique/core";
-import { INGRESSES_BY_ROUTE, Rivals } from "../admission/collisions.js";
+import {
+  type AdmissionRequest,
+  type Clock,
+  type Context,
+  type KubeClient,
+  type Reservation,
+  sleep,
+} from "@pratique/core";
+import { INGRESSES_BY_ROUTE, RouteConflicts } from "../admission/collisions.js";
 import type { TenantNamespace } from "../admission/tenant-namespace.js";
 import { Report } from "../report.js";
 import type { Route } from "../routes.js";
 import type { LedgerSpec } from "../schema/ledger.js";
 import { type Attempt, attemptOf, MAX_OPEN_ATTEMPTS, openAttemptsIn } from "./attempt.js";
-import { claimPaths, dropEmptyClaims, hostLedgerName, pathsHeldBy, releasePaths, settlePaths } from "./host-book.js";
+import { claimPaths, dropEmptyClaims, hostLedgerName, pathsHeldBy, releasePaths, settlePaths } from "./host-ledger.js";
 import type { Ledgers } from "./ledgers.js";
-import { claimQuota, quotaLedgerName, type QuotaRequest, releaseQuota, whyUnready } from "./quota-book.js";
+import { claimQuota, quotaLedgerName, type QuotaRequest, releaseQuota, whyUnready } from "./quota-ledger.js";
 
-export interface ReservationTools {
+export interface ReservationDependencies {
   ledgers: Ledgers;
   client: Pick<KubeClient, "get">;
   clock: Clock;
 }
 
 /** For how long a request waits for the leader to count. It leaves time to say so within the usual 10 s. */
-const PATIENCE_MS = 7000;
+const MAX_WAIT_MS = 7000;
 const POLL_MS = 100;
 const RELEASE_MS = 10_000;
 
@@ -29,8 +36,8 @@ export class LedgerReservation implements Reservation {
   constructor(
     private readonly request: AdmissionRequest,
     private readonly tenantNamespace: TenantNamespace,
-    private readonly tools: ReservationTools,
-    private readonly signal: AbortSignal,
+    private readonly dependencies: ReservationDependencies,
+    private readonly context: Pick<Context, "signal" | "isAdvisory">,
   ) {
     this.#report = new Report(tenantNamespace.tenant.name);
     this.#attempt = attemptOf(request);
@@ -53,7 +60,7 @@ export class LedgerReservation implements Reservation {
       ...quotas.map((quota) => () => this.#takeQuota(quota)),
     ];
     try {
-      for (const step of steps) if (!this.#report.isDenied) this.findings.push(...(await step()).findings);
+      for (const step of steps) if (this.#stands(this.#report)) this.#report.addAll((await step()).findings);
       return this;
     } catch (error) {
       // What cannot be given back now expires.
@@ -64,70 +71,86 @@ export class LedgerReservation implements Reservation {
 
   async release(): Promise<void> {
     const timeout = new AbortController();
-    const cancel = this.tools.clock.setTimer(RELEASE_MS, () =>
+    const cancel = this.dependencies.clock.setTimer(RELEASE_MS, () =>
       timeout.abort(new Error("the ledger could not be written")),
     );
     const releases = this.#undo
       .splice(0)
-      .map(([name, edit]) => this.tools.ledgers.change(name, (spec) => edit(spec, this.#attempt), timeout.signal));
+      .map(([name, edit]) =>
+        this.dependencies.ledgers.change(name, (spec) => edit(spec, this.#attempt), timeout.signal),
+      );
     await Promise.all(releases).finally(cancel);
   }
 
+  /** Under an exception the object is admitted with no room too, and must still count. */
+  #stands(report: Report): boolean {
+    return !report.isDenied || this.context.isAdvisory === true;
+  }
+
   async #takeQuota(request: QuotaRequest): Promise<Report> {
-    const { ledgers, clock } = this.tools;
+    const { ledgers, clock } = this.dependencies;
     const { tenant } = this.#report;
     const name = quotaLedgerName(tenant, request.quota.name);
-    const edit = ({ quota: book }: LedgerSpec): Report | string => {
+    const edit = ({ quota: quotaLedger }: LedgerSpec): Report | string => {
       const report = new Report(tenant);
-      const reason = whyUnready(book, request);
-      if (book && reason === undefined) claimQuota(book, request, this.#attempt, report);
+      const reason = whyUnready(quotaLedger, request);
+      if (quotaLedger && reason === undefined)
+        claimQuota(quotaLedger, request, this.#attempt, report, this.context.isAdvisory);
       return reason ?? report;
     };
-    const giveUpAt = clock.now() + PATIENCE_MS;
-    let outcome = await ledgers.change(name, edit, this.signal);
+    const giveUpAt = clock.now() + MAX_WAIT_MS;
+    let outcome = await ledgers.change(name, edit, this.context.signal);
     while (typeof outcome === "string" && clock.now() < giveUpAt) {
-      await sleep(clock, POLL_MS, this.signal);
-      outcome = await ledgers.change(name, edit, this.signal);
+      await sleep(clock, POLL_MS, this.context.signal);
+      outcome = await ledgers.change(name, edit, this.context.signal);
     }
     if (typeof outcome === "string")
-      return this.#putOff(`the quota ${request.quota.name}`, request.quota.path, outcome);
-    if (!outcome.isDenied) this.#undo.push([name, releaseQuota]);
+      return this.#denyForNow(`the quota ${request.quota.name}`, request.quota.path, outcome);
+    if (this.#stands(outcome)) this.#undo.push([name, releaseQuota]);
     return outcome;
   }
 
   async #takePaths(host: string, routes: readonly Route[]): Promise<Report> {
     const name = hostLedgerName(host);
-    const report = await this.tools.ledgers.change(name, (spec) => this.#editPaths(spec, host, routes), this.signal);
-    if (!report.isDenied) this.#undo.push([name, releasePaths]);
+    const report = await this.dependencies.ledgers.change(
+      name,
+      (spec) => this.#editPaths(spec, host, routes),
+      this.context.signal,
+    );
+    if (this.#stands(report)) this.#undo.push([name, releasePaths]);
     return report;
   }
 
   async #editPaths(spec: LedgerSpec, host: string, routes: readonly Route[]): Promise<Report> {
     const report = new Report(this.#report.tenant);
-    const rivals = new Rivals(this.request, this.tenantNamespace, report);
+    const conflicts = new RouteConflicts(this.request, this.tenantNamespace, report);
     const claims = spec.host?.claims ?? [];
     if (openAttemptsIn(claims) >= MAX_OPEN_ATTEMPTS) {
-      return this.#putOff(`the host "${host}"`, "spec.ingressOptions", `${MAX_OPEN_ATTEMPTS} reservations are open`);
+      return this.#denyForNow(
+        `the host "${host}"`,
+        "spec.ingressOptions",
+        `${MAX_OPEN_ATTEMPTS} reservations are open`,
+      );
     }
     const among = (paths: Set<string>): Route[] =>
       routes.filter(({ spellings }) => spellings.some((path) => paths.has(path)));
     for (const claim of claims) {
       const { namespace, name } = claim;
-      if (among(pathsHeldBy(claim)).length === 0 || !(await rivals.isRival(claim))) continue;
+      if (among(pathsHeldBy(claim)).length === 0 || !(await conflicts.isConflict(claim))) continue;
       // The Ingress may have gone since, and the leader need not have noticed for its paths to be free.
       if (claim.attempts.length === 0) {
         const address = { kind: INGRESSES_BY_ROUTE.kind, namespace, name };
-        settlePaths(claim, host, await this.tools.client.get(address, { signal: this.signal }));
+        settlePaths(claim, host, await this.dependencies.client.get(address, { signal: this.context.signal }));
       }
-      for (const route of among(pathsHeldBy(claim))) await rivals.deny(route, claim);
+      for (const route of among(pathsHeldBy(claim))) await conflicts.deny(route, claim);
     }
-    if (!report.isDenied)
-      claimPaths(spec, host, rivals.self, this.#attempt, [...new Set(routes.flatMap(({ spellings }) => spellings))]);
+    if (this.#stands(report))
+      claimPaths(spec, host, conflicts.self, this.#attempt, [...new Set(routes.flatMap(({ spellings }) => spellings))]);
     dropEmptyClaims(spec);
     return report;
   }
 
-  #putOff(what: string, rule: string, reason: string): Report {
+  #denyForNow(what: string, rule: string, reason: string): Report {
     const report = new Report(this.#report.tenant);
     report.deny(
       undefined,

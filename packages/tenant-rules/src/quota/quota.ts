@@ -11,14 +11,14 @@ import type { SelectorTest } from "@pratique/matcher";
 import type { Report } from "../report.js";
 import type { QuotaSpec } from "../schema/quota.js";
 import { RunningTotal } from "./running-total.js";
-import { Tally, type TallyOptions } from "./tally.js";
+import { UsageCounter, type UsageCounterOptions } from "./usage-counter.js";
 
 /** One budget of a Tenant. */
 export class Quota extends ResourceBudget {
   readonly name: string;
   readonly #measured = new WeakMap<KubeObject, Amounts>();
   readonly #totals = new Map<string, RunningTotal>();
-  readonly #tallies = new WeakMap<MemoryCluster, Map<string, Tally>>();
+  readonly #counters = new WeakMap<MemoryCluster, Map<string, UsageCounter>>();
 
   constructor(
     spec: QuotaSpec,
@@ -52,15 +52,16 @@ export class Quota extends ResourceBudget {
   }
 
   /** What all the objects of one resource use, in a cluster that tells what has changed. */
-  tallyOf(resource: string, options: Omit<TallyOptions, "usageOf">): Tally {
-    const tallies = this.#tallies.get(options.cluster) ?? new Map<string, Tally>();
-    const tally =
-      tallies.get(resource) ?? new Tally({ ...options, usageOf: (object, now) => this.usageOf(resource, object, now) });
-    this.#tallies.set(options.cluster, tallies.set(resource, tally));
-    return tally;
+  counterOf(resource: string, options: Omit<UsageCounterOptions, "usageOf">): UsageCounter {
+    const counters = this.#counters.get(options.cluster) ?? new Map<string, UsageCounter>();
+    const counter =
+      counters.get(resource) ??
+      new UsageCounter({ ...options, usageOf: (object, now) => this.usageOf(resource, object, now) });
+    this.#counters.set(options.cluster, counters.set(resource, counter));
+    return counter;
   }
 
-  demandAmounts(pod: k8s.Pod, report: Report): void {
+  requireAmounts(pod: k8s.Pod, report: Report): void {
     for (const { name, field } of this.missingAmounts(pod)) {
       report.deny(field, `an amount for "${name}" is required`, this.path, `the quota ${this.name} limits it`);
     }

@@ -60,8 +60,7 @@ export class IngressPolicy {
     });
   }
 
-  validate(ingress: k8s.Ingress, cluster: ClusterView, report: Report): MaybePromise<void> {
-    this.#validateHosts(ingress, report);
+  validateClass(ingress: k8s.Ingress, cluster: ClusterView, report: Report): MaybePromise<void> {
     if (!this.#classes) return;
     const rule = `${OPTIONS}.allowedClasses`;
     const advice = `allowed: ${this.#classes.text}`;
@@ -90,14 +89,20 @@ export class IngressPolicy {
     );
   }
 
-  #validateHosts(ingress: k8s.Ingress, report: Report): void {
+  validateWildcards(ingress: k8s.Ingress, report: Report): void {
+    if (this.#allowsWildcards) return;
     for (const { field, hostname } of occurrencesIn("Ingress", ingress)) {
-      if (hostname.startsWith("*") && !this.#allowsWildcards) {
-        const what = `the wildcard host "${hostname}" is not allowed`;
-        report.deny(field, what, `${OPTIONS}.allowWildcardHostnames`, "allowed: hosts that do not start with *");
-      }
+      if (!hostname.startsWith("*")) continue;
+      const what = `the wildcard host "${hostname}" is not allowed`;
+      report.deny(field, what, `${OPTIONS}.allowWildcardHostnames`, "allowed: hosts that do not start with *");
+    }
+  }
+
+  validateHosts(ingress: k8s.Ingress, report: Report): void {
+    if (!this.#hostnames) return;
+    for (const { field, hostname } of occurrencesIn("Ingress", ingress)) {
       const isMissing = hostname === "";
-      if (!this.#hostnames || (isMissing ? field.startsWith("spec.tls") : this.#hostnames.matches(hostname))) continue;
+      if (isMissing ? field.startsWith("spec.tls") : this.#hostnames.matches(hostname)) continue;
       const what = isMissing ? "a host is required" : `the host "${hostname}" is not allowed`;
       report.deny(field, what, `${OPTIONS}.allowedHostnames`, `allowed: ${this.#hostnames.text}`);
     }

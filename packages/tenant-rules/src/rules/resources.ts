@@ -184,13 +184,13 @@ function judgeSlot(slot: Slot, resources: Resources | undefined, report: Report,
     else
       report.audit(
         fieldOf(slot, place()),
-        `${found(slot, resources)} is outside ${demand(constraint, resources)}`,
+        `${found(slot, resources)} is outside ${delta(constraint, resources)}`,
         rule,
       );
   }
   if (decisive ? decisive.action === "allow" : !isClosed) return;
   const unmet = decisive ? [decisive] : slot.constraints.filter(({ action }) => action === "allow");
-  const allowed = unmet.map((constraint) => demand(constraint, resources)).join(", or ");
+  const allowed = unmet.map((constraint) => delta(constraint, resources)).join(", or ");
   report.deny(
     fieldOf(slot, place()),
     `${found(slot, resources)} is not allowed`,
@@ -209,7 +209,7 @@ function found({ side, name }: Slot, resources: Resources | undefined): string {
   return given == null ? `having no ${noun}` : `the ${noun} "${given}"`;
 }
 
-function demand(constraint: Constraint, resources: Resources | undefined): string {
+function delta(constraint: Constraint, resources: Resources | undefined): string {
   const { policy, name, valueText } = constraint;
   const request = getOwn(resources?.requests, name);
   if (policy === "Remove") return "leaving it out (Remove)";

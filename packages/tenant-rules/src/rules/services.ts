@@ -50,20 +50,29 @@ function rangeItems(cidrs: readonly string[] = []): Item<Cidr>[] {
   );
 }
 
-export function validateService(clauses: ServiceClauses, service: k8s.Service, report: Report): void {
-  const spec = service.spec ?? {};
-  const type = spec.type || "ClusterIP";
-  judge(clauses.types, type, report, () => ({ field: "spec.type", noun: "Service type", value: type }));
-  spec.externalIPs?.forEach((ip, i) =>
-    judgeRange(clauses.externalIPs, ip, `spec.externalIPs[${i}]`, "external IP", report),
-  );
-  if (type === "ExternalName") {
-    const value = spec.externalName ?? "";
-    judge(clauses.externalNames, value, report, () => ({ field: "spec.externalName", noun: "external name", value }));
-  }
-  if (type === "LoadBalancer") validateLoadBalancer(clauses.loadBalancers, spec, report);
-  if (type === "LoadBalancer" || type === "NodePort") validateNodePorts(clauses.nodePorts, spec, report);
-}
+type ServiceCheck = (clauses: ServiceClauses, spec: k8s.ServiceSpec, report: Report) => void;
+
+/** By their fields under `enforce.services`. */
+export const SERVICE_CHECKS: Record<keyof ServiceClauses, ServiceCheck> = {
+  types({ types }, spec, report) {
+    const value = spec.type || "ClusterIP";
+    judge(types, value, report, () => ({ field: "spec.type", noun: "Service type", value }));
+  },
+  externalIPs({ externalIPs }, spec, report) {
+    spec.externalIPs?.forEach((ip, i) => judgeRange(externalIPs, ip, `spec.externalIPs[${i}]`, "external IP", report));
+  },
+  externalNames({ externalNames }, { type, externalName }, report) {
+    if (type !== "ExternalName") return;
+    const value = externalName ?? "";
+    judge(externalNames, value, report, () => ({ field: "spec.externalName", noun: "external name", value }));
+  },
+  loadBalancers({ loadBalancers }, spec, report) {
+    if (spec.type === "LoadBalancer") validateLoadBalancer(loadBalancers, spec, report);
+  },
+  nodePorts({ nodePorts }, spec, report) {
+    if (spec.type === "LoadBalancer" || spec.type === "NodePort") validateNodePorts(nodePorts, spec, report);
+  },
+};
 
 function validateLoadBalancer(clauses: readonly Clause<Cidr>[], spec: k8s.ServiceSpec, report: Report): void {
   const { loadBalancerIP: address } = spec;

@@ -1,4 +1,4 @@
-import { type k8s, qosClassOf } from "@pratique/core";
+import { CONTAINER_LISTS, type k8s, qosClassOf } from "@pratique/core";
 import type { Report } from "../report.js";
 import type { Target, Workloads } from "../schema/workloads.js";
 import { anyOf, type Clause, type ClauseMaker, type Item, judge, literalItem, matcherItem } from "./clauses.js";
@@ -11,7 +11,6 @@ interface RegistryClause extends Clause<string> {
 export type WorkloadClauses = Record<ContainerList | "volumes", RegistryClause[]> &
   Record<"qosClasses" | "schedulers", Clause<string>[]>;
 
-const CONTAINER_LISTS = ["containers", "initContainers", "ephemeralContainers"] as const;
 type ContainerList = (typeof CONTAINER_LISTS)[number];
 
 export function compileWorkloads(workloads: Workloads = {}, clause: ClauseMaker): WorkloadClauses {
@@ -29,9 +28,8 @@ export function compileWorkloads(workloads: Workloads = {}, clause: ClauseMaker)
   };
 }
 
-/** Registries, pull policies, the QoS class and the scheduler. */
-export function validateWorkload(clauses: WorkloadClauses, pod: k8s.Pod, report: Report): void {
-  const { spec } = pod;
+/** Registries and pull policies. */
+export function validateImages(clauses: WorkloadClauses, { spec }: k8s.Pod, report: Report): void {
   for (const list of CONTAINER_LISTS) {
     if (clauses[list].length === 0) continue;
     spec?.[list]?.forEach(({ image, imagePullPolicy }, i) =>
@@ -48,10 +46,15 @@ export function validateWorkload(clauses: WorkloadClauses, pod: k8s.Pod, report:
       `spec.volumes[${i}].image.pullPolicy`,
     ]);
   });
-  if (clauses.qosClasses.length > 0) {
-    const value = qosClassOf(pod);
-    judge(clauses.qosClasses, value, report, () => ({ field: "status.qosClass", noun: "QoS class", value }));
-  }
+}
+
+export function validateQosClass({ qosClasses }: WorkloadClauses, pod: k8s.Pod, report: Report): void {
+  if (qosClasses.length === 0) return;
+  const value = qosClassOf(pod);
+  judge(qosClasses, value, report, () => ({ field: "status.qosClass", noun: "QoS class", value }));
+}
+
+export function validateScheduler(clauses: WorkloadClauses, { spec }: k8s.Pod, report: Report): void {
   const scheduler = spec?.schedulerName;
   if (!scheduler) return;
   judge(clauses.schedulers, scheduler, report, () => ({

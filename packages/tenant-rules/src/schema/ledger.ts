@@ -91,7 +91,7 @@ export const ledgerSpec = struct("Exactly one of the fields is set.", {
 });
 
 export type LedgerSpec = Infer<typeof ledgerSpec>;
-export type QuotaBook = Infer<typeof quotaBook>;
-export type QuotaClaim = QuotaBook["claims"][number];
+export type QuotaLedger = Infer<typeof quotaBook>;
+export type QuotaClaim = QuotaLedger["claims"][number];
 export type HostClaim = Infer<typeof hostBook>["claims"][number];
 export type ManagedKey = Infer<typeof managedKey>;

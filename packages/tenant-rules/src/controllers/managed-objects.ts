@@ -4,7 +4,7 @@ import type { ControllerContext } from "./controller-context.js";
 type Named = Pick<KubeObject, "apiVersion" | "kind" | "metadata">;
 
 /** Keeps single cluster-scoped objects as they are wanted. Each is watched by its name, which is all that RBAC need allow. */
-export class KeptObjects {
+export class ManagedObjects {
   readonly #watches = new Map<string, Informer>();
   /** The API server adds defaults, which are no drift. */
   readonly #applied = new Map<string, { wanted: KubeObject; stored: KubeObject }>();

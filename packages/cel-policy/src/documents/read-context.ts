@@ -3,10 +3,10 @@ import { isRecord, type KubeObject } from "@pratique/core";
 import { findFieldProblems, metadataChecks, type Shape, shapeAt, type Violation, violations } from "@pratique/schema";
 
 /** Checks a decoded `spec`. What it gives is sound only if it has reported no error. */
-export type Reader<Spec, Result> = (name: string, spec: Spec, reading: Reading) => Result;
+export type Reader<Spec, Result> = (name: string, spec: Spec, readContext: ReadContext) => Result;
 
 /** What is found in one document as it is read. */
-export class Reading {
+export class ReadContext {
   readonly errors: Violation[] = [];
   readonly warnings: Violation[] = [];
 

@@ -10,7 +10,7 @@ import {
   subtractFrom,
 } from "@pratique/core";
 
-export interface TallyOptions {
+export interface UsageCounterOptions {
   cluster: MemoryCluster;
   kind: GroupVersionKind;
   /** Whether the objects in a Namespace count. */
@@ -19,7 +19,7 @@ export interface TallyOptions {
 }
 
 /** The usage of one kind across namespaces. It follows the cluster's changes, so a batch of manifests takes linear time. */
-export class Tally {
+export class UsageCounter {
   readonly #total = new Map<string, Quantity>();
   readonly #namespaces = new Set<string>();
   readonly #lasting = new Map<string, Amounts>();
@@ -27,7 +27,7 @@ export class Tally {
   readonly #terminating = new Map<string, KubeObject>();
   #revision = 0;
 
-  constructor(private readonly options: TallyOptions) {}
+  constructor(private readonly options: UsageCounterOptions) {}
 
   usedAt(now: number): Amounts {
     const { cluster, kind, counts, usageOf } = this.options;

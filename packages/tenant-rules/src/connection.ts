@@ -1,21 +1,31 @@
 import {
+  type AdmissionRequest,
   type ClusterNeed,
   type Connection,
   type GroupVersionKind,
   type Host,
   type Informer,
+  isAllowed,
+  isEnforcing,
   isKubeError,
+  isNamespaceKind,
   type KubeObject,
+  messageOf,
   NAMESPACE_KIND,
   onAbort,
+  type PolicyFinding,
+  type Verdict,
 } from "@pratique/core";
+import { namespaceOf } from "@pratique/matcher";
 import { LiveCluster, retryUntilDone } from "@pratique/watch-queue";
 import { AuditEvents } from "./admission/audit-events.js";
-import type { Bookkeeper } from "./admission/bookkeeper.js";
+import type { Allocator } from "./admission/allocator.js";
 import { INGRESSES_BY_ROUTE } from "./admission/collisions.js";
+import { NAMESPACE_POLICY } from "./admission/namespace-policies.js";
+import { OBJECT_POLICY } from "./admission/object-validators.js";
 import { type Directory, TENANTS_BY_OWNER } from "./directory.js";
 import { Discovery } from "./discovery.js";
-import { ledgerBookkeeper } from "./ledger/bookkeeper.js";
+import { ledgerAllocator } from "./ledger/allocator.js";
 import { Ledgers } from "./ledger/ledgers.js";
 import { NAMESPACE_CREATOR_ROLE, TENANT_KIND, TENANT_LABEL } from "./names.js";
 import { RegisteredWebhooks } from "./registered-webhooks.js";
@@ -30,14 +40,14 @@ const INGRESSES: ClusterNeed = { kind: INGRESSES_BY_ROUTE.kind, indexes: [INGRES
 const INGRESS_CLASSES: ClusterNeed = { kind: INGRESS_CLASS_KIND, cached: true };
 
 /** For how long a first Tenant is held back. It leaves time to answer within the usual 10 s. */
-const WIDENING_MS = 7000;
+const WEBHOOK_WAIT_MS = 7000;
 
 /** What one replica has for Tenants in a real cluster. */
-export class Live {
+export class TenantConnection {
   /** It caches Ingresses and their classes only once some Tenant calls for them. */
   readonly cluster: LiveCluster;
   readonly ledgers: Ledgers;
-  readonly books: Bookkeeper;
+  readonly allocator: Allocator;
   readonly events: AuditEvents;
   readonly discovery: Discovery;
   readonly #caches = new Map<ClusterNeed, Promise<unknown>>();
@@ -52,9 +62,27 @@ export class Live {
     const { client } = connection;
     this.cluster = new LiveCluster({ ...host, ...connection });
     this.ledgers = new Ledgers(client, host);
-    this.books = ledgerBookkeeper({ ledgers: this.ledgers, client, clock: host.clock }, (name) => this.mayActIn(name));
+    this.allocator = ledgerAllocator({ ledgers: this.ledgers, client, clock: host.clock }, (name) =>
+      this.mayActIn(name),
+    );
     this.events = new AuditEvents(client, host);
     this.discovery = new Discovery(client);
+  }
+
+  /** Writes the Tenants' audit findings as Events, if the request is admitted. The request does not wait for them. */
+  recordAudits(request: AdmissionRequest, verdict: Verdict): void {
+    const own = ({ action, policy }: PolicyFinding): boolean =>
+      action === "audit" && (policy === OBJECT_POLICY || policy === NAMESPACE_POLICY);
+    const audits = verdict.findings.filter(own);
+    if (audits.length === 0 || request.dryRun || !isAllowed(verdict) || !isEnforcing(this.host)) return;
+    const record = async (): Promise<void> => {
+      const { kind, object } = request;
+      const namespace = isNamespaceKind(kind) ? object : await this.cluster.get(NAMESPACE_KIND, namespaceOf(request));
+      this.events.record(request, this.directory.tenantNameOf(namespace) ?? "", audits);
+    };
+    record().catch((error: unknown) =>
+      this.host.log.warn({ reason: messageOf(error) }, "could not write an audit Event"),
+    );
   }
 
   /** Whatever a namespace's labels say, these are no Tenant's to be given rights in. */
@@ -97,7 +125,7 @@ export class Live {
   async untilWebhooksCoverTenants(signal: AbortSignal): Promise<boolean> {
     if (this.#sawTenantsCovered) return true;
     const wait = new AbortController();
-    const stops = [this.host.clock.setTimer(WIDENING_MS, () => wait.abort()), onAbort(signal, () => wait.abort())];
+    const stops = [this.host.clock.setTimer(WEBHOOK_WAIT_MS, () => wait.abort()), onAbort(signal, () => wait.abort())];
     const webhooks = new RegisteredWebhooks({ id: this.host.id, signal: wait.signal }, this.connection.informers);
     // It rejects only when the time is up.
     await webhooks.settled().catch(() => undefined);

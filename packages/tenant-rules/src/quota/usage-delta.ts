@@ -16,7 +16,7 @@ import { inTurn } from "../in-turn.js";
 import type { Quota } from "./quota.js";
 
 /** What one request asks of one quota. */
-export interface Demand {
+export interface UsageDelta {
   quota: Quota;
   resource: string;
   before: Amounts;
@@ -32,7 +32,11 @@ const GROWING = new Map([
 ]);
 
 /** The quotas of which the request uses more than was used before. */
-export function demandsOf(request: AdmissionRequest, { tenant, namespace }: TenantNamespace, clock: Clock): Demand[] {
+export function usageDeltasOf(
+  request: AdmissionRequest,
+  { tenant, namespace }: TenantNamespace,
+  clock: Clock,
+): UsageDelta[] {
   if (tenant.spec.quotas.length === 0) return [];
   const now = clock.now();
   const resource = qualifiedResource(request.resource);
@@ -49,7 +53,7 @@ export function demandsOf(request: AdmissionRequest, { tenant, namespace }: Tena
 
 /** What the objects in the view use. Each name is counted by one kind, so those of the request's kind are enough. */
 export function usedInView(
-  { quota, resource }: Demand,
+  { quota, resource }: UsageDelta,
   { kind }: AdmissionRequest,
   { tenant, directory, cluster: view }: TenantNamespace,
   now: number,
@@ -58,7 +62,7 @@ export function usedInView(
   if (cluster instanceof MemoryCluster) {
     const counts = (namespace: KubeObject): boolean =>
       directory.tenantNameOf(namespace) === tenant.name && quota.selects(namespace.metadata?.labels);
-    return quota.tallyOf(resource, { cluster, kind, counts }).usedAt(now);
+    return quota.counterOf(resource, { cluster, kind, counts }).usedAt(now);
   }
   const used = new Map<string, Quantity>();
   const counted = andThen(cluster.lookup(directory.namespacesByTenant, tenant.name), (namespaces) =>

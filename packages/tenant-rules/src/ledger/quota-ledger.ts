@@ -1,13 +1,13 @@
 import { addTo, amountIn, type Amounts, formatAmounts, increaseOf, parseAmounts, type Quantity } from "@pratique/core";
 import { digestOf } from "../digest.js";
-import type { Demand } from "../quota/demand.js";
+import type { UsageDelta } from "../quota/usage-delta.js";
 import type { Quota } from "../quota/quota.js";
 import type { Report } from "../report.js";
-import type { LedgerSpec, QuotaBook, QuotaClaim } from "../schema/ledger.js";
+import type { LedgerSpec, QuotaLedger, QuotaClaim } from "../schema/ledger.js";
 import { type Attempt, MAX_OPEN_ATTEMPTS, openAttemptsIn } from "./attempt.js";
 
 /** One object's demand on one quota. */
-export interface QuotaRequest extends Demand {
+export interface QuotaRequest extends UsageDelta {
   namespace: string;
   name: string;
 }
@@ -24,28 +24,37 @@ export function scopesDigestOf({ scopes }: Quota): string {
 }
 
 /** What is used, and what is reserved on top of that. */
-export function takenIn(book: QuotaBook | undefined): Amounts {
-  const taken = new Map(parseAmounts(book?.used));
-  for (const claim of book?.claims ?? []) addTo(taken, increaseOf(parseAmounts(claim.counted), mostHeldBy(claim)));
+export function takenIn(quotaLedger: QuotaLedger | undefined): Amounts {
+  const taken = new Map(parseAmounts(quotaLedger?.used));
+  for (const claim of quotaLedger?.claims ?? [])
+    addTo(taken, increaseOf(parseAmounts(claim.counted), mostHeldBy(claim)));
   return taken;
 }
 
-/** Why the book cannot answer for this request yet; undefined if it can. */
+/** Why the ledger cannot answer for this request yet; undefined if it can. */
 export function whyUnready(
-  book: QuotaBook | undefined,
+  quotaLedger: QuotaLedger | undefined,
   { quota, namespace, increase }: QuotaRequest,
 ): string | undefined {
-  if (book?.scopes !== scopesDigestOf(quota)) return "its use has not been counted yet";
-  if (!book.namespaces.includes(namespace)) return `its use in ${namespace} has not been counted yet`;
-  const uncounted = [...increase.keys()].find((name) => !Object.hasOwn(book.used, name));
+  if (quotaLedger?.scopes !== scopesDigestOf(quota)) return "its use has not been counted yet";
+  if (!quotaLedger.namespaces.includes(namespace)) return `its use in ${namespace} has not been counted yet`;
+  const uncounted = [...increase.keys()].find((name) => !Object.hasOwn(quotaLedger.used, name));
   if (uncounted !== undefined) return `its use of "${uncounted}" has not been counted yet`;
-  return openAttemptsIn(book.claims) < MAX_OPEN_ATTEMPTS ? undefined : `${MAX_OPEN_ATTEMPTS} reservations are open`;
+  return openAttemptsIn(quotaLedger.claims) < MAX_OPEN_ATTEMPTS
+    ? undefined
+    : `${MAX_OPEN_ATTEMPTS} reservations are open`;
 }
 
-/** Adds the attempt if it fits, and otherwise says why not in the report. What its object holds already is not asked twice. */
-export function claimQuota(book: QuotaBook, request: QuotaRequest, attempt: Attempt, report: Report): void {
+/** Adds the attempt if it fits or is forced, and reports what does not fit. What its object holds is not asked twice. */
+export function claimQuota(
+  quotaLedger: QuotaLedger,
+  request: QuotaRequest,
+  attempt: Attempt,
+  report: Report,
+  isForced = false,
+): void {
   const { resource, namespace, name, quota, before, after } = request;
-  const known = book.claims.find(
+  const known = quotaLedger.claims.find(
     (one) => one.name === name && one.namespace === namespace && one.resource === resource,
   );
   // An update can come with a stale old object, so of two accounts of what is counted, the lower is the safe one.
@@ -58,17 +67,18 @@ export function claimQuota(book: QuotaBook, request: QuotaRequest, attempt: Atte
     counted: formatAmounts(counted),
     attempts: known?.attempts.filter(({ ticket }) => ticket !== attempt.ticket) ?? [],
   };
-  const claims = [...book.claims.filter((other) => other !== known), claim];
+  const claims = [...quotaLedger.claims.filter((other) => other !== known), claim];
   const more = increaseOf(pick(mostHeldBy(claim), before, 1), after);
-  if (!quota.admit(more, takenIn({ ...book, claims }), report)) return;
+  if (!quota.admit(more, takenIn({ ...quotaLedger, claims }), report) && !isForced) return;
   claim.attempts.push({ ...attempt, amounts: formatAmounts(after) });
-  book.claims = claims;
+  quotaLedger.claims = claims;
 }
 
-export function releaseQuota({ quota: book }: LedgerSpec, { ticket }: Attempt): void {
-  if (!book) return;
-  for (const claim of book.claims) claim.attempts = claim.attempts.filter((attempt) => attempt.ticket !== ticket);
-  book.claims = book.claims.filter(({ attempts }) => attempts.length > 0);
+export function releaseQuota({ quota: quotaLedger }: LedgerSpec, { ticket }: Attempt): void {
+  if (!quotaLedger) return;
+  for (const claim of quotaLedger.claims)
+    claim.attempts = claim.attempts.filter((attempt) => attempt.ticket !== ticket);
+  quotaLedger.claims = quotaLedger.claims.filter(({ attempts }) => attempts.length > 0);
 }
 
 /** Only one version of an object is stored at a time, so its attempts do not add up. */

@@ -1,7 +1,7 @@
 import { amountIn, MemoryCluster, parseAmounts } from "@pratique/core";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { Tally } from "./tally.js";
+import { UsageCounter } from "./usage-counter.js";
 
 const kind = { group: "", version: "v1", kind: "Pod" };
 const namespace = (name, isOurs) => ({ apiVersion: "v1", kind: "Namespace", metadata: { name }, isOurs });
@@ -16,8 +16,8 @@ const sizeAt = ({ size, metadata }, now) => (metadata.deletionTimestamp ? size *
 function tallied() {
   const cluster = new MemoryCluster();
   const usageOf = vi.fn((object, now) => parseAmounts({ pods: sizeAt(object, now) }));
-  const tally = new Tally({ cluster, kind, counts: ({ isOurs }) => isOurs, usageOf });
-  return { cluster, usageOf, usedAt: (now) => Number(amountIn(tally.usedAt(now), "pods").toString()) };
+  const counter = new UsageCounter({ cluster, kind, counts: ({ isOurs }) => isOurs, usageOf });
+  return { cluster, usageOf, usedAt: (now) => Number(amountIn(counter.usedAt(now), "pods").toString()) };
 }
 
 test("it equals the plain sum, however objects and their namespaces change", () => {

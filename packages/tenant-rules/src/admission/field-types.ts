@@ -1,16 +1,16 @@
 import { FieldError, type GroupVersionKind, isRecord, type KubeObject, workloadOf } from "@pratique/core";
 
-/** Text, a list of one outline, or an object with some of its fields. Any field may be absent or null. */
-type Outline = "text" | [Outline] | { [field: string]: Outline };
+/** Text, a list of one type, or an object with some of its fields. Any field may be absent or null. */
+type FieldTypes = "text" | [FieldTypes] | { [field: string]: FieldTypes };
 
-const CONTAINERS: Outline = [{ image: "text", imagePullPolicy: "text", resources: { requests: {}, limits: {} } }];
-const TERM = { namespaces: ["text"] } satisfies Outline;
-const TERMS: Outline = {
+const CONTAINERS: FieldTypes = [{ image: "text", imagePullPolicy: "text", resources: { requests: {}, limits: {} } }];
+const TERM = { namespaces: ["text"] } satisfies FieldTypes;
+const TERMS: FieldTypes = {
   requiredDuringSchedulingIgnoredDuringExecution: [TERM],
   preferredDuringSchedulingIgnoredDuringExecution: [{ podAffinityTerm: TERM }],
 };
 
-const POD: Outline = {
+const POD: FieldTypes = {
   metadata: { labels: {}, annotations: {} },
   spec: {
     containers: CONTAINERS,
@@ -24,7 +24,7 @@ const POD: Outline = {
   status: { qosClass: "text" },
 };
 
-const SERVICE: Outline = {
+const SERVICE: FieldTypes = {
   spec: {
     type: "text",
     externalName: "text",
@@ -35,7 +35,7 @@ const SERVICE: Outline = {
   },
 };
 
-const INGRESS: Outline = {
+const INGRESS: FieldTypes = {
   spec: { ingressClassName: "text", rules: [{ host: "text", http: { paths: [{ path: "text" }] } }] },
 };
 
@@ -43,32 +43,32 @@ const INGRESS: Outline = {
  * Throws a `FieldError` if a part that the rules walk is of the wrong type. The API server sends no such object, but a
  * review can be written by hand, and an earlier mutator can make one.
  */
-export function checkOutline(object: KubeObject | null | undefined, kind: GroupVersionKind): void {
-  const outline = outlineOf(kind);
-  const fault = outline && object && faultIn(object, outline);
+export function checkFieldTypes(object: KubeObject | null | undefined, kind: GroupVersionKind): void {
+  const types = fieldTypesOf(kind);
+  const fault = types && object && faultIn(object, types);
   if (fault) throw new FieldError(fault.path.slice(1), `must be ${fault.wanted}`);
 }
 
-function outlineOf(kind: GroupVersionKind): Outline | undefined {
+function fieldTypesOf(kind: GroupVersionKind): FieldTypes | undefined {
   if (kind.kind === "Service" && kind.group === "") return SERVICE;
   if (kind.kind === "Ingress" && kind.group === "networking.k8s.io") return INGRESS;
-  return workloadOf(kind)?.templatePath.reduceRight<Outline>((inner, field) => ({ [field]: inner }), POD);
+  return workloadOf(kind)?.templatePath.reduceRight<FieldTypes>((inner, field) => ({ [field]: inner }), POD);
 }
 
-function faultIn(value: unknown, outline: Outline): { path: string; wanted: string } | undefined {
-  if (outline === "text") return typeof value === "string" ? undefined : { path: "", wanted: "a string" };
-  if (Array.isArray(outline)) {
+function faultIn(value: unknown, types: FieldTypes): { path: string; wanted: string } | undefined {
+  if (types === "text") return typeof value === "string" ? undefined : { path: "", wanted: "a string" };
+  if (Array.isArray(types)) {
     if (!Array.isArray(value)) return { path: "", wanted: "a list" };
     for (let i = 0; i < value.length; i++) {
-      const fault = faultIn(value[i], outline[0]);
+      const fault = faultIn(value[i], types[0]);
       if (fault) return { ...fault, path: `[${i}]${fault.path}` };
     }
     return undefined;
   }
   if (!isRecord(value)) return { path: "", wanted: "an object" };
-  for (const field in outline) {
+  for (const field in types) {
     const child = value[field];
-    const fault = child != null && faultIn(child, outline[field] as Outline);
+    const fault = child != null && faultIn(child, types[field] as FieldTypes);
     if (fault) return { ...fault, path: `.${field}${fault.path}` };
   }
   return undefined;

@@ -6,7 +6,7 @@ const CHECK_MS = 3000;
  * Whether the policies can do with matching next to nothing. That holds only while the cluster is seen to have no
  * Tenant, so that a replica which is starting or cannot look lets nothing through, and ends for good with the first one.
  */
-export class Standby {
+export class IdleMode {
   isOn = false;
   #host: Host | undefined;
   #isOver = false;

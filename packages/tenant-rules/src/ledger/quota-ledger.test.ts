@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { Quota } from "../quota/quota.js";
 import { Report } from "../report.js";
 import { container, namespace, podWith } from "../tenants.fixture.js";
-import { claimQuota, releaseQuota, takenIn, whyUnready } from "./quota-book.js";
+import { claimQuota, releaseQuota, takenIn, whyUnready } from "./quota-ledger.js";
 import { recount } from "./recount.js";
 
 const HARD = 6;
@@ -17,13 +17,13 @@ const pod = (name, cpu, uid = name, version = 1) =>
 const cpuOf = (one) => Number(one.spec.containers[0].resources.requests.cpu);
 
 /** A ledger, the leader's cache, and the steps that change them. */
-function books() {
+function allocator() {
   const cache = new ObjectStore();
   const spec = {};
   let tickets = 0;
   const count = (hasEnded = () => false) => {
-    const census = { tenant: "shop", quota, namespaces: [namespace("shop")], objectsOf: () => cache, hasEnded, now: 0 };
-    spec.quota = recount(spec.quota?.claims ?? [], census).book;
+    const inputs = { tenant: "shop", quota, namespaces: [namespace("shop")], objectsOf: () => cache, hasEnded, now: 0 };
+    spec.quota = recount(spec.quota?.claims ?? [], inputs).quotaLedger;
   };
   const requestFor = (object, old) => {
     const [before, after] = [old, object].map((one) => quota.usageOf("pods", one, 0));
@@ -49,7 +49,7 @@ function books() {
 }
 
 test("a retry takes no second place, and releasing one attempt leaves the other's", () => {
-  const { spec, claim, taken } = books();
+  const { spec, claim, taken } = allocator();
   const [first, retry] = [claim(pod("a", 4, "one")), claim(pod("a", 4, "two"))];
   expect([taken(), claim(pod("b", 3))]).toEqual(["4", undefined]);
   releaseQuota(spec, retry);
@@ -59,7 +59,7 @@ test("a retry takes no second place, and releasing one attempt leaves the other'
 });
 
 test("an object moves from reserved to used in one step, and its growth is reserved until that is seen", () => {
-  const { cache, spec, count, claim, taken } = books();
+  const { cache, spec, count, claim, taken } = allocator();
   claim(pod("a", 2));
   cache.put(pod("a", 2));
   count();
@@ -72,8 +72,8 @@ test("an object moves from reserved to used in one step, and its growth is reser
   expect([taken(), spec.quota.claims]).toEqual(["2", []]);
 });
 
-test("a book answers only for the scopes, namespaces and names that it has counted", () => {
-  const { spec, requestFor } = books();
+test("a ledger answers only for the scopes, namespaces and names that it has counted", () => {
+  const { spec, requestFor } = allocator();
   const request = requestFor(pod("a", 1));
   const changes = [{}, { scopes: "other" }, { namespaces: [] }, { used: {} }];
   expect(changes.map((change) => whyUnready({ ...spec.quota, ...change }, request) === undefined)).toEqual([
@@ -92,7 +92,7 @@ test("in any order of admissions, writes, deletions, late events and counts, wha
   );
   let mostStored = 0;
   const property = fc.property(fc.array(step, { minLength: 40, maxLength: 80 }), (steps) => {
-    const { cache, count, claim, taken } = books();
+    const { cache, count, claim, taken } = allocator();
     const [stored, underWay, events, deleted, abandoned] = [new Map(), [], [], new Set(), new Set()];
     let version = 0;
     const total = () => [...stored.values()].reduce((sum, one) => sum + cpuOf(one), 0);

@@ -1,5 +1,5 @@
 import type { KubeObject } from "@pratique/core";
-import type { Holder } from "../admission/collisions.js";
+import type { IngressRef } from "../admission/collisions.js";
 import { digestOf } from "../digest.js";
 import { routesOf, spellingsOf } from "../routes.js";
 import type { HostClaim, LedgerSpec } from "../schema/ledger.js";
@@ -25,7 +25,13 @@ export function pathsHeldBy({ paths, attempts }: HostClaim): Set<string> {
   );
 }
 
-export function claimPaths(spec: LedgerSpec, host: string, holder: Holder, attempt: Attempt, paths: string[]): void {
+export function claimPaths(
+  spec: LedgerSpec,
+  host: string,
+  holder: IngressRef,
+  attempt: Attempt,
+  paths: string[],
+): void {
   const { claims } = (spec.host ??= { name: host, claims: [] });
   let claim = claims.find(({ namespace, name }) => namespace === holder.namespace && name === holder.name);
   if (!claim) claims.push((claim = { ...holder, paths: [], attempts: [] }));
