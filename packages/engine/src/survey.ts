@@ -17,7 +17,7 @@ export interface ScanOptions extends ScanObjectOptions {
   onTurn?(engine: Engine): void;
   /** Gets each object that was judged, also one that passes. */
   onResult?(scanned: ScannedObject): void;
-  /** Gets each object that would not pass untouched and without remark. */
+  /** Gets each object that would not pass untouched, without remark and without an exception. */
   report(scanned: ScannedObject): void;
   /** Called after each page. `total` is the API server's estimate. */
   progress?(resource: ApiResource, done: number, total: number): void;
@@ -81,7 +81,9 @@ async function judgeAndReport(stored: KubeObject, resource: ApiResource, options
   if (!evaluation) return false;
   const baseline = options.baseline && (await judge(options.baseline));
   options.onResult?.({ evaluation, baseline });
-  if (!jsonEqual(verdictOf(evaluation.outcome), baseline ? verdictOf(baseline.outcome) : UNTOUCHED)) {
+  const { outcome } = evaluation;
+  const isExcepted = !baseline && (outcome.exceptions ?? outcome.pods?.exceptions) !== undefined;
+  if (isExcepted || !jsonEqual(verdictOf(outcome), baseline ? verdictOf(baseline.outcome) : UNTOUCHED)) {
     options.report({ evaluation, baseline });
   }
   return true;
@@ -90,10 +92,11 @@ async function judgeAndReport(stored: KubeObject, resource: ApiResource, options
 const UNTOUCHED = { object: null, remarks: [] };
 
 /** What a user would notice. One denial is as good as another. */
-function verdictOf({ allowed, patch, object, findings }: Outcome): unknown {
+function verdictOf({ allowed, patch, object, findings, pods }: Outcome): unknown {
   if (!allowed) return "denied";
+  if (pods?.allowed === false) return "its Pods are denied";
   return {
     object: patch.length > 0 ? object : null,
-    remarks: findings.map(({ action, message }) => `${action} ${message}`).sort(),
+    remarks: [...findings, ...(pods?.findings ?? [])].map(({ action, message }) => `${action} ${message}`).sort(),
   };
 }

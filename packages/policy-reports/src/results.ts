@@ -21,7 +21,7 @@ export interface ReportResult {
 }
 
 /** One result for each policy that judged the object or was excepted, and one for each that judged a workload's Pods. */
-export function resultsOf(outcome: Outcome & { pods?: Outcome }, mask: (text: string) => string): ReportResult[] {
+export function resultsOf(outcome: Outcome, mask: (text: string) => string): ReportResult[] {
   const isSecret = outcome.request.resource.resource === "secrets";
   // That a mutator changes a workload's Pods is no news: it does so each time one is made.
   const own = conclusionsOf(outcome, outcome.patch.length > 0);

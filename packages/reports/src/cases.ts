@@ -1,6 +1,10 @@
-/** One thing that was judged, as the formats for CI systems see it. It fails if any remark is an error. */
+import type { Severity } from "@pratique/core";
+import type { Resource } from "./resource.js";
+
+/** One thing that was judged, as the formats for CI systems and the page see it. It fails if any remark is an error. */
 export interface Case {
   name: string;
+  resource?: Resource;
   /** `file:line`. An object in a cluster has none. */
   source?: string;
   remarks: Remark[];
@@ -11,6 +15,9 @@ export interface Remark {
   /** The policy or check that speaks. */
   rule: string;
   message: string;
+  /** Of a note that is no audit finding: a mutator's change, a policy that an exception skipped, or a comparison. */
+  about?: "change" | "exception" | "baseline";
+  severity?: Severity;
 }
 
 export interface Place {

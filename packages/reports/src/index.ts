@@ -11,13 +11,14 @@ export { progressBar } from "./progress-bar.js";
 export { SHOW_SECRETS } from "./redaction.js";
 export { resourceOf } from "./resource.js";
 export { scanReport } from "./scan-report.js";
-export { type ScanResult } from "./scan-result.js";
+export { type ScanResult, toScanResult } from "./scan-result.js";
 export { maskOf, SecretValues } from "./secret-mask.js";
 export {
   type Colors,
   countOf,
   hanging,
   NO_COLORS,
+  outputColors,
   printable,
   printError,
   printNotice,

@@ -1,5 +1,5 @@
 import { type Case, placeOf, type Remark } from "./cases.js";
-import { withoutCiCommands, withoutControls } from "./terminal.js";
+import { characterReference, escapeMarkup } from "./markup.js";
 
 export function renderJunit(command: string, cases: Case[]): string {
   const suite = `pratique ${command}`;
@@ -20,24 +20,14 @@ function renderCase(one: Case, suite: string): string {
   const place = placeOf(one);
   const [errors, others] = [one.remarks.filter(isError), one.remarks.filter((remark) => !isError(remark))];
   const summary = attributes({ message: describe(errors.slice(0, 1)) });
-  const failure = errors.length > 0 ? `<failure${summary}>${escape(describe(errors))}</failure>` : "";
-  const output = others.length > 0 ? `<system-out>${escape(describe(others))}</system-out>` : "";
+  const failure = errors.length > 0 ? `<failure${summary}>${escapeMarkup(describe(errors))}</failure>` : "";
+  const output = others.length > 0 ? `<system-out>${escapeMarkup(describe(others))}</system-out>` : "";
   const identity = attributes({ name: one.name, classname: place?.file ?? suite, ...place });
   return `    <testcase${identity}>${failure}${output}</testcase>\n`;
 }
 
 function attributes(values: Record<string, string | number>): string {
   return Object.entries(values)
-    .map(([name, value]) => ` ${name}="${escape(String(value)).replace(/[\n\t]/g, reference)}"`)
+    .map(([name, value]) => ` ${name}="${escapeMarkup(String(value)).replace(/[\n\t]/g, characterReference)}"`)
     .join("");
-}
-
-const reference = (char: string): string => `&#${char.charCodeAt(0)};`;
-
-/** XML cannot hold most control characters in any form, nor the last two of the basic plane. */
-function escape(text: string): string {
-  const xml = withoutControls(text)
-    .replace(/[\ufffe\uffff]/g, "\ufffd")
-    .replace(/[&<>"]/g, reference);
-  return withoutCiCommands(xml, reference);
 }

@@ -21,6 +21,7 @@ export function lintReport(results: LintResult[]): Report {
     cases: () =>
       results.map(({ source, resource, problems }) => ({
         name: titleOf(resource),
+        resource,
         source,
         remarks: problems.map((problem) => ({
           level: problem.severity,

@@ -1,9 +1,9 @@
 import type { Remark } from "./cases.js";
 import { caseOf } from "./check-report.js";
-import { findingLines } from "./check-text.js";
+import { NO_PODS, ownLines, podLines } from "./check-text.js";
 import type { Report } from "./output.js";
 import { heading } from "./resource.js";
-import { type ScanResult, statusOf } from "./scan-result.js";
+import { flagsOf, type ScanResult, statusOf } from "./scan-result.js";
 import { type Colors, countOf, hanging } from "./terminal.js";
 
 /** How many objects each policy, or each namespace, would see denied, changed, or flagged by a warning or an audit. */
@@ -11,29 +11,41 @@ type Tally = Map<string, { denied: number; changed: number; flagged: number }>;
 
 const CLUSTER_SCOPED = "(cluster-scoped)";
 
-export function scanReport(results: ScanResult[], scanned: number, comparing: boolean): Report {
+/** `comparing` says that the results are those that differ from a baseline's. */
+export function scanReport(all: readonly ScanResult[], scanned: number, comparing = false): Report {
+  // The others pass untouched, and are only counted under the exceptions that they need.
+  const results = all.filter((result) => comparing || statusOf(result) !== "allowed");
   const count = (status: string): number => results.filter((result) => statusOf(result) === status).length;
   const totals = { scanned, denied: count("denied"), changed: count("changed"), flagged: count("flagged") };
   const { byPolicy, byNamespace } = tally(results);
+  const byException = countExceptions(all);
   const counts = `${totals.denied} would be denied, ${totals.changed} changed, ${totals.flagged} flagged`;
   const differing = comparing ? `${results.length} with another verdict than the baseline's, of which ` : "";
+  const summary = `${countOf(scanned, "object")} scanned: ${differing}${counts}`;
   return {
     command: "scan",
+    summary: () => summary,
     json: () => ({
       results,
-      summary: { ...totals, byPolicy: Object.fromEntries(byPolicy), byNamespace: Object.fromEntries(byNamespace) },
+      summary: {
+        ...totals,
+        byPolicy: Object.fromEntries(byPolicy),
+        byNamespace: Object.fromEntries(byNamespace),
+        byException: byException.size > 0 ? Object.fromEntries(byException) : undefined,
+      },
     }),
     cases: () =>
-      results.map((result) => {
-        const { name, remarks } = caseOf(result);
-        return { name, remarks: [...remarks, ...changeRemarks(result)] };
+      all.map((result) => {
+        const one = caseOf(result);
+        return { ...one, remarks: [...one.remarks, ...changeRemarks(result)] };
       }),
     text: (colors) =>
       [
         ...results.map((result) => resultLines(result, colors)),
         table("Policy", byPolicy, colors),
         table("Namespace", byNamespace, colors),
-        [colors.bold(`${countOf(scanned, "object")} scanned: ${differing}${counts}`)],
+        exceptionTable(byException, colors),
+        [colors.bold(summary)],
       ]
         .filter((lines) => lines.length > 0)
         .map((lines) => `${lines.join("\n")}\n`)
@@ -44,10 +56,16 @@ export function scanReport(results: ScanResult[], scanned: number, comparing: bo
 function changeRemarks(result: ScanResult): Remark[] {
   const remarks: Remark[] = [];
   if (result.patch.length > 0)
-    remarks.push({ level: "note", rule: result.changedBy.join(", "), message: describePatch(result) });
+    remarks.push({
+      level: "note",
+      about: "change",
+      rule: result.changedBy.join(", ") || "mutation",
+      message: describePatch(result),
+    });
   if (result.baseline) {
     remarks.push({
       level: "note",
+      about: "baseline",
       rule: "baseline",
       message: `${statusOf(result.baseline)} before, ${statusOf(result)} now`,
     });
@@ -63,9 +81,15 @@ function resultLines(result: ScanResult, colors: Colors): string[] {
   const before = result.baseline ? `was ${statusOf(result.baseline)}` : "";
   const change = `  ${colors.blue("patch")} ${colors.bold(hanging(result.changedBy.join(", "), 8))}: ${hanging(describePatch(result), 8)}`;
   return [
-    heading(paint(status.padEnd(7)), result.resource, before, colors).trimEnd(),
-    ...findingLines(result, colors),
+    heading(
+      paint(status === "denied" && result.allowed ? NO_PODS : status.padEnd(7)),
+      result.resource,
+      before,
+      colors,
+    ).trimEnd(),
+    ...ownLines(result, colors),
     ...(result.patch.length > 0 ? [change] : []),
+    ...podLines(result, colors),
   ];
 }
 
@@ -84,13 +108,13 @@ function tally(results: ScanResult[]): { byPolicy: Tally; byNamespace: Tally } {
     if (status !== "allowed") add(byNamespace, [result.resource.namespace ?? CLUSTER_SCOPED], status);
     add(
       byPolicy,
-      result.denials.map(({ policy }) => policy),
+      [...result.denials, ...(result.pods?.denials ?? [])].map(({ policy }) => policy),
       "denied",
     );
     add(byPolicy, result.changedBy, "changed");
     add(
       byPolicy,
-      [...result.warnings, ...result.audits].map(({ policy }) => policy),
+      flagsOf(result).map(({ policy }) => policy),
       "flagged",
     );
   }
@@ -106,4 +130,20 @@ function table(title: string, rows: Tally, colors: Colors): string[] {
     colors.dim(line(title, "Denied", "Changed", "Flagged")),
     ...sorted.map(([name, { denied, changed, flagged }]) => line(name, denied, changed, flagged)),
   ];
+}
+
+/** For how many objects each made a difference. */
+function countExceptions(results: readonly ScanResult[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const { exceptions = [] } of results)
+    for (const name of new Set(exceptions.map(({ exception }) => exception)))
+      counts.set(name, (counts.get(name) ?? 0) + 1);
+  return counts;
+}
+
+function exceptionTable(counts: Map<string, number>, colors: Colors): string[] {
+  const rows = [...counts]
+    .sort(([, a], [, b]) => b - a)
+    .map(([name, count]) => `${String(count).padStart(7)}  ${hanging(name, 9)}`);
+  return rows.length > 0 ? [colors.dim("Objects  Exception"), ...rows] : [];
 }

@@ -1,10 +1,10 @@
 import type { Evaluation, ScannedObject } from "@pratique/engine";
-import { type CheckResult, summaryOf } from "./check-result.js";
+import { type CheckResult, type ReportedFinding, type Summary, summaryOf } from "./check-result.js";
 import { redactionOf } from "./redaction.js";
 import type { Finder } from "./secret-mask.js";
 
 /** What one set of policies would do with an object if it were created now. It holds no Secret's value. */
-export interface ScanVerdict extends Pick<CheckResult, "allowed" | "denials" | "warnings" | "audits" | "patch"> {
+export interface ScanVerdict extends Omit<Summary, "resource"> {
   /** The mutators that made the patch. */
   changedBy: string[];
 }
@@ -26,13 +26,15 @@ function resultOf({ outcome, changedBy }: Evaluation, others?: Finder): ScanResu
   return { ...summaryOf(outcome, redactionOf(outcome, undefined, others)), changedBy };
 }
 
-export function statusOf({
-  allowed,
-  patch,
-  warnings,
-  audits,
-}: ScanVerdict): "denied" | "changed" | "flagged" | "allowed" {
-  if (!allowed) return "denied";
+/** A workload whose Pods would be denied counts as denied. */
+export function statusOf(verdict: ScanVerdict): "denied" | "changed" | "flagged" | "allowed" {
+  const { allowed, patch, pods } = verdict;
+  if (!allowed || pods?.allowed === false) return "denied";
   if (patch.length > 0) return "changed";
-  return warnings.length + audits.length > 0 ? "flagged" : "allowed";
+  return flagsOf(verdict).length > 0 ? "flagged" : "allowed";
+}
+
+/** The warnings and audit findings of the object and its Pods. */
+export function flagsOf({ warnings, audits, pods }: ScanVerdict): ReportedFinding[] {
+  return [...warnings, ...audits, ...(pods?.warnings ?? []), ...(pods?.audits ?? [])];
 }
