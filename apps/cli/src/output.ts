@@ -1,4 +1,4 @@
-import { type Format, FORMATS, renderReport, type Report } from "@pratique/reports";
+import { type Format, FORMATS, outputColors, renderReport, type Report } from "@pratique/reports";
 import { type Command, Option } from "commander";
 import { letReaderLeave } from "./standard-streams.js";
 
@@ -7,11 +7,13 @@ export interface OutputFlags<More = never> {
 }
 
 export function addOutputOption(command: Command, formats: readonly string[] = FORMATS): Command {
-  const option = new Option("-o, --output <format>", "text is for people, the others for programs");
+  const option = new Option("-o, --output <format>", "text is for a terminal, the others for programs and browsers");
   return command.addOption(option.choices(formats).default("text"));
 }
 
 export async function printReport(report: Report, format: Format): Promise<void> {
   if (format === "text") letReaderLeave();
-  process.stdout.write(await renderReport(report, format));
+  process.stdout.write(
+    await renderReport(report, format, { colors: outputColors(), indent: process.stdout.isTTY ? 2 : 0 }),
+  );
 }

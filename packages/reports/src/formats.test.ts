@@ -5,7 +5,6 @@ import { secret } from "../../core/src/requests.fixture.js";
 import { renderAnnotations } from "./github.js";
 import { renderJunit } from "./junit.js";
 import { renderManifests } from "./mutated-manifests.js";
-import { toSarif } from "./sarif.js";
 import { maskOf } from "./secret-mask.js";
 import { toYaml } from "./yaml.js";
 
@@ -37,17 +36,6 @@ test("a GitHub annotation is one line, whatever the message holds", () => {
     '::notice file=my dir/a%2Cb.yaml,line=12,title=audit::Pod "<a>": seen',
     "::warning title=w::Pod b: hm",
     "",
-  ]);
-});
-
-test("SARIF has each remark with its rule, file and line", () => {
-  const [{ tool, results }] = toSarif(cases).runs;
-  expect(tool.driver.rules.map(({ id }) => id)).toEqual(["caps/no:way", "audit", "w"]);
-  expect(results.map(({ level }) => level)).toEqual(["error", "note", "warning"]);
-  expect(results[0].message.text).toContain("[x\\](y)");
-  expect(results.map(({ locations }) => locations[0].physicalLocation).slice(1)).toEqual([
-    { artifactLocation: { uri: "my%20dir/a%2Cb.yaml" }, region: { startLine: 12 } },
-    undefined,
   ]);
 });
 

@@ -7,7 +7,6 @@ export { renderManifests } from "./mutated-manifests.js";
 export { renderDiff } from "./object-diff.js";
 export { type Format, FORMATS, jsonText, renderReport, type Report } from "./output.js";
 export { policyListReport } from "./policy-list.js";
-export { progressBar } from "./progress-bar.js";
 export { SHOW_SECRETS } from "./redaction.js";
 export { resourceOf } from "./resource.js";
 export { scanReport } from "./scan-report.js";

@@ -11,10 +11,18 @@ type Tally = Map<string, { denied: number; changed: number; flagged: number }>;
 
 const CLUSTER_SCOPED = "(cluster-scoped)";
 
-/** `comparing` says that the results are those that differ from a baseline's. */
-export function scanReport(all: readonly ScanResult[], scanned: number, comparing = false): Report {
+export interface ScanReportOptions {
+  /** How many objects were judged. */
+  scanned: number;
+  /** The results are those that differ from a baseline's. */
+  comparing?: boolean;
+  /** What could not be read. */
+  gaps?: readonly string[];
+}
+
+export function scanReport(all: readonly ScanResult[], { scanned, comparing, gaps = [] }: ScanReportOptions): Report {
   // The others pass untouched, and are only counted under the exceptions that they need.
-  const results = all.filter((result) => comparing || statusOf(result) !== "allowed");
+  const results = all.filter((result) => comparing === true || statusOf(result) !== "allowed");
   const count = (status: string): number => results.filter((result) => statusOf(result) === status).length;
   const totals = { scanned, denied: count("denied"), changed: count("changed"), flagged: count("flagged") };
   const { byPolicy, byNamespace } = tally(results);
@@ -24,7 +32,8 @@ export function scanReport(all: readonly ScanResult[], scanned: number, comparin
   const summary = `${countOf(scanned, "object")} scanned: ${differing}${counts}`;
   return {
     command: "scan",
-    summary: () => summary,
+    summary: () =>
+      gaps.length > 0 ? `${summary}. The scan is incomplete, as it could not read ${gaps.join("; ")}` : summary,
     json: () => ({
       results,
       summary: {

@@ -1,5 +1,5 @@
 import { DEFAULT_NAMESPACE, InputError } from "@pratique/core";
-import { maskingScan, printNotice, progressBar, type ScanResult } from "@pratique/reports";
+import { FORMATS, maskingScan, printNotice, scanReport, type ScanResult } from "@pratique/reports";
 import type { Command } from "commander";
 import { addUserOptions, type UserFlags, userOf } from "../applier-flags.js";
 import { ExitStatus } from "../exit-status.js";
@@ -14,6 +14,7 @@ import {
   policyOptionsOf,
   presetOption,
 } from "../policy-flags.js";
+import { progressBar } from "../progress-bar.js";
 import { containStrayErrors } from "../stray-errors.js";
 
 interface ScanFlags extends PolicyFlags, UserFlags, LogFlags, OutputFlags {
@@ -37,7 +38,7 @@ export function addScanCommand(program: Command): void {
     .option("--write-exceptions <file>", "write the narrowest PolicyExceptions that cover the denials")
     .option("--id <name>", "the installation whose Store the policies read; by default pratique")
     .option("--store-namespace <name>", `where it is; by default ${DEFAULT_NAMESPACE}`, parseNamespace);
-  addLogOptions(addOutputOption(addRunOptions(addUserOptions(command))), "warn").action(scan);
+  addLogOptions(addOutputOption(addRunOptions(addUserOptions(command)), [...FORMATS, "html"]), "warn").action(scan);
 }
 
 async function scan(flags: ScanFlags): Promise<void> {
@@ -61,8 +62,7 @@ async function scan(flags: ScanFlags): Promise<void> {
     progress: ({ resource }, done, total) => progressBar.show(resource, done, total),
   }).finally(() => progressBar.clear());
 
-  const { scanReport } = await import("@pratique/reports");
-  await printReport(scanReport(results, judged, baseline !== undefined), flags.output);
+  await printReport(scanReport(results, { scanned: judged, comparing: baseline !== undefined, gaps }), flags.output);
   const { UNWATCHED_NAMESPACES } = await import("@pratique/engine");
   const skipped = UNWATCHED_NAMESPACES.filter((name) => results.some(({ resource }) => resource.namespace === name));
   for (const name of skipped)
@@ -71,5 +71,6 @@ async function scan(flags: ScanFlags): Promise<void> {
     await (await import("../exceptions-file.js")).writeExceptions(flags.writeExceptions, exceptions);
   }
   if (gaps.length > 0) throw new InputError(`the scan is incomplete, as it could not read:\n  ${gaps.join("\n  ")}`);
-  process.exitCode = results.every(({ allowed }) => allowed) ? ExitStatus.allWell : ExitStatus.negative;
+  const passes = results.every(({ allowed, pods }) => allowed && pods?.allowed !== false);
+  process.exitCode = passes ? ExitStatus.allWell : ExitStatus.negative;
 }

@@ -1,4 +1,4 @@
-import { printable } from "./terminal.js";
+import { printable } from "@pratique/reports";
 
 const WIDTH = 24;
 const CLEAR_LINE = "\r\x1b[K";
