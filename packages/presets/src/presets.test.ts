@@ -1,0 +1,59 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { PRESET_NAMES, presetPlugins } from "./index.js";
+import { container, createRequest, findingsOf, goodPod, updateRequest } from "./presets.fixture.js";
+
+const ids = async (preset, request) => (await findingsOf([preset], request)).map(({ id }) => id);
+const agent = (changes, spec) =>
+  goodPod(
+    { securityContext: { runAsUser: 0 }, ...changes },
+    { volumes: [{ name: "logs", hostPath: { path: "/var/log" } }], ...spec },
+  );
+
+test("presets that share a plugin load it once, and an unknown name gets a suggestion", () => {
+  expect(presetPlugins(["pod-security-baseline", "pod-security-restricted"]).map(({ name }) => name)).toEqual([
+    "pod-security-baseline",
+    "pod-security-restricted",
+  ]);
+  expect(() => presetPlugins(["recomended"])).toThrow('there is no preset "recomended"; did you mean "recommended"?');
+});
+
+test("each violation of Pod Security belongs to one policy, whose id is the same at both levels", async () => {
+  const hostPath = "pod-security-baseline/host-path-volumes";
+  expect(await ids("pod-security-baseline", createRequest(agent()))).toEqual([hostPath]);
+  expect(await ids("pod-security-restricted", createRequest(agent()))).toEqual([
+    hostPath,
+    "pod-security-restricted/run-as-user",
+  ]);
+});
+
+test("a running Pod that breaks Pod Security can be labelled and debugged, but gets no new image or privilege", async () => {
+  const update = (next, subResource) => ids("pod-security-baseline", updateRequest(agent(), next, { subResource }));
+  const debug = (securityContext) =>
+    update(agent({}, { ephemeralContainers: [container({ name: "sh", securityContext })] }), "ephemeralcontainers");
+  expect(await update({ ...agent(), metadata: { name: "web", labels: { a: "b" } } })).toEqual([]);
+  expect(await debug({})).toEqual([]);
+  expect(await debug({ privileged: true })).toEqual(["pod-security-baseline/privileged"]);
+  expect(await update(agent({ image: "other:1" }))).toEqual(["pod-security-baseline/host-path-volumes"]);
+});
+
+test("the manual lists every policy, with its mode, severity and reason", () => {
+  const policies = presetPlugins(PRESET_NAMES).flatMap(({ validators = [], mutators = [] }) => [
+    ...validators,
+    ...mutators,
+  ]);
+  const rows = readFileSync(new URL("../../../docs/presets.md", import.meta.url), "utf8")
+    .split("\n")
+    .filter((line) => /^\| `[a-z-]+\/[a-z-]+` /.test(line))
+    .map((line) =>
+      line
+        .split("|")
+        .slice(1, -1)
+        .map((cell) => cell.trim()),
+    );
+  expect(rows).toEqual(
+    policies.map(({ id, mutate, mode, severity, description }) =>
+      mutate ? [`\`${id}\``, description] : [`\`${id}\``, mode === "warn" ? "Warns" : "Denies", severity, description],
+    ),
+  );
+});
