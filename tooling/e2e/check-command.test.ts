@@ -132,7 +132,7 @@ describe.concurrent("pratique check", () => {
     [["empty", "--policies", "plugin.mjs"], /found no Kubernetes object in empty/],
     [["existing.yaml", "--policies", "empty"], /found no policy in empty/],
     [["existing.yaml", "--policies", "existing.yaml"], /existing\.yaml:1: ConfigMap \(v1\) is not a kind of policy/],
-    [["existing.yaml"], /name a file or folder with --policies/],
+    [["existing.yaml", "--no-built-in"], /there is nothing to check/],
     [["-", "--policies", "-"], /can be read only once/],
     [["existing.yaml", "--policies", "plugin.mjs", "--on-error", "allow"], /choices are reject, audit, ignore/],
     [["existing.yaml", "--polices", "plugin.mjs"], /Did you mean --policies/],

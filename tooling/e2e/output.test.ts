@@ -110,11 +110,15 @@ describe.concurrent("a Secret's values", () => {
   });
 });
 
+/** The API server would refuse its unknown field before any policy saw it. */
+const loudCheck = (...args) => check("loud.json", "--no-built-in", ...args);
+
 describe.concurrent("a CI runner's commands", () => {
   test.each(
     [
-      ...["text", "json", "junit", "sarif", "github", "yaml"].map((format) => check("loud.json", "-o", format)),
-      check("loud.json", "--explain", "--log-format", "text"),
+      ...["text", "json", "junit", "sarif", "github", "yaml"].map((format) => loudCheck("-o", format)),
+      loudCheck("--explain", "--log-format", "text"),
+      check("loud.json"),
       check(COMMANDS),
       check("loud.json", `--${COMMANDS}`),
       ["test", "loud.test.yaml"],
@@ -143,7 +147,7 @@ describe.concurrent("a write that fails", () => {
   test.runIf(existsSync("/dev/full")).each([
     [">", ["--help"]],
     [">", ["eval", "1"]],
-    ["2>", check("loud.json")],
+    ["2>", loudCheck()],
   ])("with %s to a full disk gives status 2 for %j", async (redirection, args) => {
     expect((await shell(`exec "$@" ${redirection} /dev/full`, args)).status).toBe(2);
   });

@@ -1,1 +1,3 @@
-export {};
+export type { ApiServerOptions } from "./api-server.js";
+export { dryRun, type DryRunResult } from "./dry-run.js";
+export { builtInRules } from "./rules.js";

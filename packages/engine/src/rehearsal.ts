@@ -5,8 +5,6 @@ import {
   DEFAULT_NAMESPACE,
   type GroupVersionKind,
   isAllowed,
-  isCustomResourceDefinition,
-  isNamespaceKind,
   kindKey,
   kindOf,
   type KubeObject,
@@ -71,11 +69,8 @@ export class Rehearsal {
     return admit(request, this.options, { podSteps: rules && podStepsOf(rules) });
   }
 
-  /**
-   * Takes manifests as one set: lookups see each from now on, until it is applied. Returns those to apply before the
-   * others, as GitOps tools do: the CRDs and Namespaces.
-   */
-  async expect(manifests: readonly KubeObject[], rules: BuiltInRules): Promise<KubeObject[]> {
+  /** Takes manifests as one set: lookups see each from now on, until it is applied. */
+  async expect(manifests: readonly KubeObject[], rules: BuiltInRules): Promise<void> {
     const { namespace: fallback = "default" } = this.options;
     const firsts = new Map<string, KubeObject>();
     for (const manifest of manifests) {
@@ -89,8 +84,6 @@ export class Rehearsal {
       if (rules.findProblems(manifest).some(({ severity }) => severity === "error")) return undefined;
       return rules.applyDefaults(placeIn(fallback, manifest, this.#resourceOf(kindOf(manifest))));
     });
-    const all = [...firsts.values()];
-    return [...all.filter(isCustomResourceDefinition), ...all.filter((one) => isNamespaceKind(kindOf(one)))];
   }
 
   /** Judges a manifest as `kubectl apply` would have it judged. Once admitted, it exists. */

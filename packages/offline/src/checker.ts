@@ -1,13 +1,21 @@
 import {
+  builtInKinds,
+  type ClusterView,
+  InputError,
   type KubeObject,
   type Logger,
+  type Problem,
   readAdmissionReview,
   type SourceDocument,
   type UserInfo,
   within,
+  type WorkloadMode,
 } from "@pratique/core";
-import { type BuiltInRules, Engine, type Outcome, Rehearsal } from "@pratique/engine";
-import { loadSources, type PolicyOptions, type Sources } from "./sources.js";
+import { type BuiltInRules, Engine, type Outcome, Rehearsal, RehearsalView } from "@pratique/engine";
+import { applyOrder } from "./apply-order.js";
+import { ClusterSnapshot } from "./cluster-snapshot.js";
+import { documentFormats } from "./formats.js";
+import { loadCluster, loadSources, type PolicyOptions, type Sources } from "./sources.js";
 
 export interface CheckerOptions extends PolicyOptions {
   /** For manifests that name none. By default `default`. */
@@ -16,12 +24,27 @@ export interface CheckerOptions extends PolicyOptions {
   user?: UserInfo;
   /** Whether outcomes tell what each policy did. */
   explain?: boolean;
+  /** Whether the API server's admission plugins and its validation of built-in kinds run. By default both do. */
+  builtIn?: boolean | { plugins: boolean; validation: boolean };
+  workloads?: WorkloadMode;
+  /** A real cluster, which is only read. The objects of `cluster` and `documents` are laid over its own. */
+  live?: ClusterView;
+  /** Hears of each object that is read from `live`, for a caller that must keep Secrets' values out of a report. */
+  onRead?: (object: KubeObject) => void;
   log?: Logger;
 }
 
 export interface Checker {
   /** Judges a manifest as `kubectl apply` would have it judged, or an AdmissionReview as it is given. */
   check(document: SourceDocument): Promise<Outcome>;
+  /**
+   * Judges documents as one set: lookups see them all, and a CRD or Namespace goes before what needs it. `each` is called for one
+   * document at a time, and must call `check`. What it returns comes back in the order of the documents.
+   */
+  checkAll<T>(
+    documents: readonly SourceDocument[],
+    each: (document: SourceDocument, check: () => Promise<Outcome>) => Promise<T>,
+  ): Promise<T[]>;
   /** Judges the deletion of the object that a manifest names. */
   checkDeletion(document: SourceDocument): Promise<Outcome>;
   /** The Secrets that policies can read now, for a caller that must keep their values out of a report. */
@@ -29,49 +52,81 @@ export interface Checker {
   stop(): Promise<void>;
 }
 
-/** Loads the policies for use with no cluster. */
+const isManifest = ({ object }: SourceDocument): boolean => object.kind !== "AdmissionReview";
+
+/** Loads the policies for use with no cluster. With no policies, only the API server's own checks run. */
 export async function createChecker(options: CheckerOptions): Promise<Checker> {
-  return checkerOf(await loadSources(options, options.namespace, { log: options.log }), options);
+  if (options.policies.length > 0 || options.presets?.length) {
+    return checkerOf(await loadSources(options, options.namespace, { log: options.log }), options);
+  }
+  if (options.builtIn === false) {
+    throw new InputError("there is nothing to check: no policies are given, and the built-in checks are off");
+  }
+  return checkerOf({ plugins: [], cluster: await loadCluster(options, options.namespace) }, options);
 }
 
 export async function checkerOf(
-  { plugins, cluster }: Sources,
+  { plugins, cluster: memory }: Sources,
   options: Omit<CheckerOptions, "policies">,
 ): Promise<Checker> {
-  const { namespace, user, log, ignoredNamespaces, statusAnnotations } = options;
-  const engine = new Engine({ cluster, log, ignoredNamespaces, statusAnnotations, mode: options.mode });
+  const { namespace, user, log, ignoredNamespaces, statusAnnotations, mode, workloads, notice, explain } = options;
+  const cluster = new RehearsalView(memory, options.live && new ClusterSnapshot(options.live, options.onRead));
+  const engine = new Engine({ cluster, log, ignoredNamespaces, statusAnnotations, mode });
   await engine.load(plugins);
-  const rehearsal = new Rehearsal({
-    engine,
-    cluster,
-    namespace,
-    user,
-    notice: options.notice,
-    explain: options.explain,
-  });
+  const rehearsal = new Rehearsal({ engine, cluster, namespace, user, notice, explain, workloads });
 
-  let rules: BuiltInRules | undefined;
+  let loading: Promise<BuiltInRules> | undefined;
+  const rules = (): Promise<BuiltInRules> => (loading ??= loadBuiltInRules(cluster, options));
+
+  async function check(document: SourceDocument): Promise<Outcome> {
+    const { source, object } = document;
+    if (isManifest(document)) return rehearsal.apply(object, await rules());
+    const request = within(source, () => readAdmissionReview(object));
+    return rehearsal.review(request, rules);
+  }
+
   return {
-    async check({ source, object }) {
-      if (object.kind === "AdmissionReview") return rehearsal.review(within(source, () => readAdmissionReview(object)));
-      return rehearsal.apply(object, (rules ??= await builtInRules()));
+    check,
+    async checkAll<T>(
+      documents: readonly SourceDocument[],
+      each: (one: SourceDocument, check: () => Promise<Outcome>) => Promise<T>,
+    ) {
+      const manifests = documents.filter(isManifest).map(({ object }) => object);
+      if (manifests.length > 0) await rehearsal.expect(manifests, await rules());
+      const results = new Array<T>(documents.length);
+      for (const i of applyOrder(
+        documents.map(({ object }) => object),
+        namespace,
+      )) {
+        const document = documents[i];
+        if (document) results[i] = await each(document, () => check(document));
+      }
+      return results;
     },
-    checkDeletion: async ({ object }) => rehearsal.delete(object, (rules ??= await builtInRules())),
-    secrets: () => cluster.list({ group: "", version: "v1", kind: "Secret" }),
+    checkDeletion: async ({ object }) => rehearsal.delete(object, await rules()),
+    secrets: () => memory.list(builtInKinds.Secret),
     stop: () => engine.stop(),
   };
 }
 
-/** Loaded on demand, since reviews need none of it. */
-async function builtInRules(): Promise<BuiltInRules> {
-  const { applyDefaults, findBuiltInFieldProblems } = await import("@pratique/schema");
-  return {
-    applyDefaults,
-    findProblems: (object) =>
-      findBuiltInFieldProblems(object).map(({ reason, path, message }) => ({
-        severity: reason === "unknown" ? "warning" : "error",
-        path,
-        message,
-      })),
-  };
+/** On demand, since most reviews need none of it. */
+async function loadBuiltInRules(
+  cluster: RehearsalView,
+  options: Omit<CheckerOptions, "policies">,
+): Promise<BuiltInRules> {
+  const { builtIn = true, kubernetesVersion, notice } = options;
+  const formats = documentFormats(options);
+  async function lint(object: KubeObject): Promise<Problem[]> {
+    const format = formats.find((one) => one.accepts(object));
+    const problems = (await format?.lint({ source: "", object: object as SourceDocument["object"] })) ?? [];
+    return problems.filter(({ severity }) => severity === "error");
+  }
+  return (await import("@pratique/built-in")).builtInRules({
+    ...(typeof builtIn === "object" ? builtIn : { plugins: builtIn, validation: builtIn }),
+    cluster,
+    isComplete: cluster.live !== undefined,
+    kubernetesVersion,
+    notice,
+    lint,
+  });
 }

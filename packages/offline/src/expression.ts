@@ -1,5 +1,11 @@
 import type { TrialResult } from "@pratique/cel-policy";
-import { type AdmissionRequest, InputError, type KubeObject, type Mutator, type SourceDocument } from "@pratique/core";
+import {
+  type AdmissionRequest,
+  InputError,
+  type KubeObject,
+  type SourceDocument,
+  type Validator,
+} from "@pratique/core";
 import { checkerOf, type CheckerOptions } from "./checker.js";
 import { loadCluster } from "./sources.js";
 
@@ -21,7 +27,7 @@ const NO_REQUEST: AdmissionRequest = {
 };
 
 /**
- * Evaluates CEL for each manifest or AdmissionReview, on the request that a checker would make of it. With no
+ * Evaluates CEL for each manifest or AdmissionReview, on the request that validators would get. With no
  * document it is evaluated once, and `object` is null. Throws an `InputError` if it does not compile.
  */
 export async function evaluateExpression(
@@ -37,18 +43,27 @@ export async function evaluateExpression(
   if (documents.length === 0) return [await evaluate({ ...NO_REQUEST, userInfo: options.user ?? {} })];
 
   // Nothing is admitted, so that no document exists for the ones after it.
-  const refusal: Mutator = { name: "eval", match: {}, mutate: () => [{ action: "deny", message: "only evaluated" }] };
-  const checker = await checkerOf({ plugins: [{ name: refusal.name, mutators: [refusal] }], cluster }, options);
+  const refusal: Validator = {
+    name: "eval",
+    match: {},
+    validate: () => [{ action: "deny", message: "only evaluated" }],
+  };
+  const checker = await checkerOf(
+    { plugins: [{ name: refusal.name, validators: [refusal] }], cluster },
+    // A fragment of a manifest is enough to try an expression on.
+    { ...options, builtIn: { plugins: true, validation: false }, workloads: "off" },
+  );
   const results: Evaluated[] = [];
   for (const document of documents) {
     const { source } = document;
-    const { request, findings } = await checker.check(document);
-    for (const { policy, action, message } of findings) {
-      if (policy === refusal.name) continue;
-      if (action === "deny") throw new InputError(`${source}: ${message}`);
+    const { request, findings, validated = request.object } = await checker.check(document);
+    for (const { policy, id, action, field, message } of findings) {
+      if (policy === refusal.name || field === "metadata.name") continue;
+      const isUnreadable = action === "deny" && id === undefined;
+      if (isUnreadable) throw new InputError(`${source}: ${message}`);
       options.notice?.(`${source}: ${message}`);
     }
-    results.push({ source, ...(await evaluate(request)) });
+    results.push({ source, ...(await evaluate({ ...request, object: validated })) });
   }
   await checker.stop();
   return results;

@@ -1,14 +1,17 @@
+import { type ClusterView, InputError, type SourceDocument } from "@pratique/core";
+import type { CheckerOptions } from "@pratique/offline";
 import {
   type Checked,
   checkReport,
   FORMATS,
   type Judge,
+  maskingLiveSecrets,
   maskingSecrets,
   NO_COLORS,
   printNotice,
   SHOW_SECRETS,
 } from "@pratique/reports";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { addApplierOptions, type ApplierFlags, userOf } from "../applier-flags.js";
 import { ExitStatus } from "../exit-status.js";
 import { readInputs } from "../inputs.js";
@@ -18,6 +21,9 @@ import { addPolicyOptions, type PolicyFlags, policyOptionsOf } from "../policy-f
 import { containStrayErrors } from "../stray-errors.js";
 
 interface CheckFlags extends PolicyFlags, ApplierFlags, LogFlags, OutputFlags<"yaml"> {
+  kubeconfig?: string;
+  builtIn: boolean;
+  failOn?: "warn" | "audit";
   explain?: boolean;
   showSecrets?: boolean;
 }
@@ -25,43 +31,71 @@ interface CheckFlags extends PolicyFlags, ApplierFlags, LogFlags, OutputFlags<"y
 export function addCheckCommand(program: Command): void {
   const command = program
     .command("check")
-    .description("judge manifests or AdmissionReviews against policies, with no cluster")
+    .description("judge manifests or AdmissionReviews as the API server and the policies would")
     .argument("<input...>", "files, folders, or - for standard input");
+  const failOn = new Option(
+    "--fail-on <finding>",
+    "also end with status 1 for a warning; with audit, for an audit finding too",
+  );
   addApplierOptions(addPolicyOptions(command))
+    .option("--kubeconfig <file>", "read the objects that exist from the cluster of this file's current context")
+    .option("--no-built-in", "leave out the API server's admission plugins and its validation of built-in kinds")
+    .addOption(failOn.choices(["warn", "audit"]))
     .option("--explain", "tell what each policy did, or why it did not match")
     .option("--show-secrets", "do not mask the values of Secrets");
   addLogOptions(addOutputOption(command, [...FORMATS, "yaml"]), "warn").action(check);
 }
 
 async function check(paths: string[], flags: CheckFlags): Promise<void> {
+  const { kubeconfig, namespace, builtIn, explain } = flags;
   const log = deferredLogger(flags);
   containStrayErrors(log);
-  const options = policyOptionsOf(flags, printNotice);
+  const policyOptions = policyOptionsOf({ ...flags, policies: flags.policies ?? [] }, printNotice);
+  const options = { ...policyOptions, namespace, builtIn, explain, user: userOf(flags), log };
   const documents = await readInputs(paths, [...options.policies, ...(options.cluster ?? [])]);
-  const { createChecker } = await import("@pratique/offline");
-  const checker = await createChecker({
-    ...options,
-    namespace: flags.namespace,
-    user: userOf(flags),
-    explain: flags.explain,
-    log,
-  });
+  const hasPolicies = options.policies.length > 0 || Boolean(options.presets?.length);
+  if (!hasPolicies && documents.every(({ object }) => object.kind === "AdmissionReview")) {
+    throw new InputError(
+      "no policies are given, and only policies judge an AdmissionReview; name some with --policies",
+    );
+  }
 
-  const checked: Checked[] = [];
-  const judge: Judge = flags.showSecrets
-    ? async (document, run) => ({ document, outcome: await run(), redaction: SHOW_SECRETS })
-    : maskingSecrets(documents, checker.secrets());
-  for (const document of documents) checked.push(await judge(document, () => checker.check(document)));
-  await checker.stop();
+  const judgeIn = (live?: ClusterView): Promise<Checked[]> => judgeAll(documents, { ...options, live }, flags);
+  const checked = await (kubeconfig === undefined
+    ? judgeIn()
+    : (await import("@pratique/server")).readCluster({ kubeconfig }, log, judgeIn));
 
+  if (!hasPolicies) printNotice("no policies are given, so only the built-in checks ran; add --policies or --preset");
   if (flags.output === "yaml") await printManifests(checked);
   else await printReport(checkReport(checked), flags.output);
-  process.exitCode = checked.every(({ outcome }) => outcome.allowed) ? ExitStatus.allWell : ExitStatus.negative;
+  process.exitCode = checked.some(({ outcome }) => fails(outcome, flags)) ? ExitStatus.negative : ExitStatus.allWell;
+}
+
+async function judgeAll(documents: SourceDocument[], options: CheckerOptions, flags: CheckFlags): Promise<Checked[]> {
+  const { createChecker } = await import("@pratique/offline");
+  const liveMask = options.live && !flags.showSecrets ? maskingLiveSecrets(documents) : undefined;
+  const checker = await createChecker({ ...options, onRead: liveMask?.onRead });
+  try {
+    if (liveMask) checker.secrets().forEach(liveMask.onRead);
+    const judge: Judge = flags.showSecrets
+      ? async (document, run) => ({ document, outcome: await run(), redaction: SHOW_SECRETS })
+      : (liveMask?.judge ?? maskingSecrets(documents, checker.secrets()));
+    return await checker.checkAll(documents, judge);
+  } finally {
+    await checker.stop();
+  }
+}
+
+function fails({ allowed, findings, pods }: Checked["outcome"], flags: CheckFlags): boolean {
+  const { failOn } = flags;
+  if (!allowed || (pods && fails(pods, flags))) return true;
+  return failOn !== undefined && findings.some(({ action }) => action === "warn" || action === failOn);
 }
 
 /** The admitted manifests go down the pipe, and whatever the policies had to say goes to the user. */
 async function printManifests(checked: Checked[]): Promise<void> {
   process.stdout.write((await import("@pratique/reports")).renderManifests(checked));
-  if (checked.every(({ outcome }) => outcome.findings.length === 0 && !outcome.steps)) return;
+  if (checked.every(({ outcome }) => outcome.findings.length === 0 && !outcome.pods?.findings.length && !outcome.steps))
+    return;
   process.stderr.write(await checkReport(checked).text(NO_COLORS));
 }
