@@ -95,7 +95,9 @@ export class ControlPlane {
       "--service-account-key-file=accounts.key",
       "--service-account-signing-key-file=accounts.key",
       // Most tests run no controller that would give each namespace its default ServiceAccount.
-      "--disable-admission-plugins=ServiceAccount",
+      ...(this.flags.includes("--enable-admission-plugins=ServiceAccount")
+        ? []
+        : ["--disable-admission-plugins=ServiceAccount"]),
       "--allow-privileged",
       "--feature-gates=MutatingAdmissionPolicy=true",
       "--runtime-config=admissionregistration.k8s.io/v1beta1=true",
