@@ -120,6 +120,9 @@ importers:
       '@pratique/pepr':
         specifier: workspace:^
         version: link:../../packages/pepr
+      '@pratique/presets':
+        specifier: workspace:^
+        version: link:../../packages/presets
       '@pratique/registration':
         specifier: workspace:^
         version: link:../../packages/registration
@@ -132,27 +135,18 @@ importers:
       '@pratique/testing':
         specifier: workspace:^
         version: link:../../packages/testing
-      '@types/ramda':
-        specifier: ^0.31.1
-        version: 0.31.1
+      '@types/node':
+        specifier: 20.19.43
+        version: 20.19.43
       commander:
         specifier: ^14.0.3
         version: 14.0.3
-      esbuild:
-        specifier: ^0.27.7
-        version: 0.27.7
-      http-status-codes:
-        specifier: ^2.3.0
-        version: 2.3.0
       pino:
         specifier: ^10.4.0
         version: 10.4.0
       pino-pretty:
         specifier: ^13.2.0
         version: 13.2.0
-      ramda:
-        specifier: ^0.32.0
-        version: 0.32.0
     devDependencies:
       js-yaml:
         specifier: ^5.6.1
@@ -325,12 +319,21 @@ importers:
 
   packages/loader:
     dependencies:
+      '@jridgewell/sourcemap-codec':
+        specifier: ^1.5.5
+        version: 1.6.0
       '@pratique/core':
         specifier: workspace:^
         version: link:../core
-      jiti:
-        specifier: ^2.7.0
-        version: 2.7.0
+      es-module-lexer:
+        specifier: ^2.3.2
+        version: 2.3.2
+      esbuild:
+        specifier: ^0.27.7
+        version: 0.27.7
+      exsolve:
+        specifier: ^1.3.1
+        version: 1.3.1
       js-yaml:
         specifier: ^5.6.1
         version: 5.6.1
@@ -376,6 +379,9 @@ importers:
       '@pratique/pod-security':
         specifier: workspace:^
         version: link:../pod-security
+      '@pratique/policy-reports':
+        specifier: workspace:^
+        version: link:../policy-reports
       '@pratique/presets':
         specifier: workspace:^
         version: link:../presets
@@ -400,6 +406,22 @@ importers:
       '@pratique/loader':
         specifier: workspace:^
         version: link:../loader
+      '@types/ramda':
+        specifier: ^0.31.1
+        version: 0.31.1
+      http-status-codes:
+        specifier: ^2.3.0
+        version: 2.3.0
+      ramda:
+        specifier: ^0.32.0
+        version: 0.32.0
+    devDependencies:
+      js-yaml:
+        specifier: ^5.6.1
+        version: 5.6.1
+      pino:
+        specifier: ^10.4.0
+        version: 10.4.0
 
   packages/pod-security:
     dependencies:
@@ -418,6 +440,9 @@ importers:
       '@pratique/matcher':
         specifier: workspace:^
         version: link:../matcher
+      '@pratique/reports':
+        specifier: workspace:^
+        version: link:../reports
       '@pratique/watch-queue':
         specifier: workspace:^
         version: link:../watch-queue
@@ -427,6 +452,9 @@ importers:
       '@pratique/core':
         specifier: workspace:^
         version: link:../core
+      '@pratique/matcher':
+        specifier: workspace:^
+        version: link:../matcher
       '@pratique/pod-security':
         specifier: workspace:^
         version: link:../pod-security
@@ -553,6 +581,15 @@ importers:
       '@pratique/core':
         specifier: workspace:^
         version: link:../core
+      '@pratique/engine':
+        specifier: workspace:^
+        version: link:../engine
+      '@pratique/watch-queue':
+        specifier: workspace:^
+        version: link:../watch-queue
+      '@pratique/webhook':
+        specifier: workspace:^
+        version: link:../webhook
 
   tooling:
     devDependencies:
@@ -589,6 +626,9 @@ importers:
       '@pratique/watch-queue':
         specifier: workspace:^
         version: link:../packages/watch-queue
+      ajv:
+        specifier: ^8.20.0
+        version: 8.20.0
       fast-json-patch:
         specifier: ^3.1.2
         version: 3.1.2
@@ -1847,6 +1887,9 @@ packages:
   expect-type@1.4.0:
     resolution: {integrity: sha512-KfYbmpRm0VbLjEvVa9yGwCi9GI34xvi7A/HXYWQO65CSD2u3MczUJSuwXKFIxlGsgBQizV9q5J9NHj4VG0n+pA==}
     engines: {node: '>=12.0.0'}
+
+  exsolve@1.3.1:
+    resolution: {integrity: sha512-txD0+e6e5uj8ZIKtTgH4wl1ZuNgENMTx/LYtdUDZHUj0juUDGBJHG4NGL3hwoNNj362VGP6gI5KjkVniSqkm5g==}
 
   extendable-error@0.1.7:
     resolution: {integrity: sha512-UOiS2in6/Q0FK0R0q6UY9vYpQ21mr/Qn1KOnte7vsACuNJf514WvCCUHSRCPcgjPT2bAhNIJdlE6bVap1GKmeg==}
@@ -4235,6 +4278,8 @@ snapshots:
       - bare-abort-controller
 
   expect-type@1.4.0: {}
+
+  exsolve@1.3.1: {}
 
   extendable-error@0.1.7: {}
 
