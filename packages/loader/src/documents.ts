@@ -1,14 +1,15 @@
-import { basename } from "node:path";
+import { basename, resolve } from "node:path";
 import { checkObject, FieldError, InputError, isRecord, type Json, type SourceDocument, within } from "@pratique/core";
-import { DOCUMENT_FILE, findFiles, type FoundFile, nameOf, readText } from "./files.js";
+import { DOCUMENT_FILE, findFiles, type FoundFile, KUSTOMIZATION_FILE, nameOf, readText } from "./files.js";
+import { templateSources } from "./helm-output.js";
 import { parseJsonStream } from "./json-stream.js";
-import { located, ParseError, type ParsedValue } from "./parsed-value.js";
+import { type DuplicateKeys, located, ParseError, type ParsedValue } from "./parsed-value.js";
 import { remember, type Snapshot } from "./snapshot.js";
 import { countLines, withLineFeeds } from "./yaml-documents.js";
 
 /** These mostly belong to other tools. But a Flux Kustomization is an API object, so only the content decides. */
 const PROJECT_FILE =
-  /^(package(-lock)?\.json|[jt]sconfig.*\.json|pnpm-(lock|workspace)\.yaml|Chart\.yaml|(kustomization|pratique)\.ya?ml)$/;
+  /^(package(-lock)?\.json|[jt]sconfig.*\.json|pnpm-(lock|workspace)\.yaml|Chart\.yaml|Kustomization|(kustomization|pratique)\.ya?ml)$/;
 /** Declarative tests are named so, but so are the manifests of a test environment. Only the content tells them apart. */
 const TEST_FILE = /\.test\.ya?ml$/;
 
@@ -29,22 +30,38 @@ export function isDocumentFile(name: string): boolean {
 
 /**
  * The Kubernetes objects in files, folders and `-` (standard input), in order, with each list opened.
- * Throws an `InputError` that names the file, the line and the cause.
+ * A folder's Helm templates and Kustomize patches are left out. Throws an `InputError` that names the file, the line and
+ * the cause.
  */
 export async function readDocuments(paths: readonly string[], options: ReadOptions = {}): Promise<SourceDocument[]> {
-  const documents: SourceDocument[][] = [];
-  const find = (): Promise<FoundFile[]> => findFiles(paths, isDocumentFile, options.notice);
-  for (const file of await remember(options.snapshot, `manifests ${JSON.stringify(paths)}`, find))
-    documents.push(await readDocumentFile(file, options));
-  return documents.flat();
+  return remember(options.snapshot, `manifests ${JSON.stringify(paths)}`, async () => {
+    const { notice } = options;
+    let files = await findFiles(paths, (name) => isDocumentFile(name) || KUSTOMIZATION_FILE.test(name), notice);
+    const has = (name: RegExp): boolean => files.some(({ path, inFolder }) => inFolder && name.test(basename(path)));
+    if (has(/^Chart\.yaml$/) || paths.some((path) => basename(resolve(path)) === "templates")) {
+      files = await (await import("./helm.js")).withoutChartTemplates(files, paths, notice);
+    }
+    const kustomized = has(KUSTOMIZATION_FILE)
+      ? await (await import("./kustomize.js")).readKustomizations(files, notice)
+      : undefined;
+    const documents: SourceDocument[][] = [];
+    for (const file of kustomized?.files ?? files) {
+      const own = await documentsIn(file, options);
+      documents.push(kustomized?.finish(file, own) ?? own);
+    }
+    return documents.flat();
+  });
 }
 
 export function readDocumentFile(file: FoundFile, options: ReadOptions): Promise<SourceDocument[]> {
   return remember(options.snapshot, `documents ${JSON.stringify(file)}`, () => documentsIn(file, options));
 }
 
-async function documentsIn({ path, inFolder, hidden }: FoundFile, options: ReadOptions): Promise<SourceDocument[]> {
-  if (hidden || (inFolder && PROJECT_FILE.test(basename(path)))) return readToolFile(path, options);
+async function documentsIn(
+  { path, inFolder, hidden, isToolFile }: FoundFile,
+  options: ReadOptions,
+): Promise<SourceDocument[]> {
+  if (hidden || isToolFile || (inFolder && PROJECT_FILE.test(basename(path)))) return readToolFile(path, options);
   const candidates = await parseText(await readText(path), nameOf(path), options);
   if (inFolder && candidates.length > 0 && !candidates.some(({ value }) => resemblesObject(value))) {
     if (!TEST_FILE.test(path)) options.notice?.(`${path}: skipped, as nothing in it has an apiVersion or a kind`);
@@ -69,11 +86,12 @@ async function readToolFile(path: string, { notice }: ReadOptions): Promise<Sour
     if (!(error instanceof InputError) || LOOKS_LIKE_MANIFEST.test(text)) throw error;
     notice?.(`skipped ${error.message}`);
   }
-  return candidates.flatMap(({ source, value }) => {
-    if (!isRecord(value)) return resemblesObject(value) ? toDocument({ source, value }) : [];
+  return candidates.flatMap((candidate) => {
+    const { source, value } = candidate;
+    if (!isRecord(value)) return resemblesObject(value) ? toDocument(candidate) : [];
     const { apiVersion, kind, metadata } = value;
     if (typeof apiVersion === "string" && apiVersion.startsWith("kustomize.config.k8s.io/")) return [];
-    if (apiVersion && (metadata || kind === "AdmissionReview")) return toDocument({ source, value });
+    if (apiVersion && (metadata || kind === "AdmissionReview")) return toDocument(candidate);
     if (kind && (apiVersion ?? metadata))
       notice?.(`${source}: skipped, as it has no ${apiVersion ? "metadata" : "apiVersion"}`);
     return [];
@@ -83,17 +101,20 @@ async function readToolFile(path: string, { notice }: ReadOptions): Promise<Sour
 interface Candidate {
   source: string;
   value: Json;
+  duplicates?: DuplicateKeys;
 }
 
 function parseText(text: string, name: string, { notice }: ReadOptions): Promise<Candidate[]> {
   return located(text, name, async (sourceAt) => {
+    const withTemplate = templateSources(text, name);
     /** kubectl opens whatever has `items`, of any kind, and applies nothing else of it. */
-    function open({ value, line, itemLines }: ParsedValue): Candidate[] {
-      const source = sourceAt(line);
+    function open({ value, line, itemLines, duplicates }: ParsedValue): Candidate[] {
+      const source = withTemplate?.(sourceAt(line), line) ?? sourceAt(line);
       if (!isRecord(value) || typeof value.kind !== "string") return [{ source, value }];
       const { apiVersion = null, kind, items } = value;
       const isNamedList = kind.endsWith("List");
-      if (items == null) return kind === "List" || (isNamedList && items === null) ? [] : [{ source, value }];
+      if (items == null)
+        return kind === "List" || (isNamedList && items === null) ? [] : [{ source, value, duplicates }];
       if (!Array.isArray(items)) throw new ParseError("items: must be a list, as kubectl applies its entries", line);
       if (!isNamedList) notice?.(`${source}: this ${kind} has items, so kubectl applies those in its place`);
 
@@ -101,7 +122,8 @@ function parseText(text: string, name: string, { notice }: ReadOptions): Promise
       const type = { apiVersion, kind: kind.replace(/List$/, "") };
       return items.flatMap((item, i) => {
         const typed = kind !== "List" && isRecord(item) && !item.apiVersion && !item.kind ? { ...item, ...type } : item;
-        return open({ value: typed, line: itemLines[i] ?? line, itemLines: [] });
+        const own = duplicates?.flatMap((path) => (path[0] === "items" && path[1] === i ? [path.slice(2)] : []));
+        return open({ value: typed, line: itemLines[i] ?? line, itemLines: [], duplicates: own });
       });
     }
     return (await parseValues(text)).filter(({ value }) => value !== null).flatMap(open);
@@ -126,13 +148,20 @@ function resemblesObject(value: Json): boolean {
   return isRecord(value) && ["apiVersion", "kind", "metadata"].some((field) => field in value);
 }
 
-function toDocument({ source, value }: Candidate): SourceDocument {
+function toDocument({ source, value, duplicates = [] }: Candidate): SourceDocument {
   return within(source, () => {
     if (!isRecord(value)) throw new FieldError("", "must be a Kubernetes object, with an apiVersion and a kind");
     for (const field of ["apiVersion", "kind"]) {
       if (typeof value[field] !== "string" || value[field] === "") throw new FieldError(field, "is required, as text");
     }
     checkObject(value, "");
-    return { source, object: value as SourceDocument["object"] };
+    const object = value as SourceDocument["object"];
+    if (duplicates.length === 0) return { source, object };
+    const spell = (step: string | number): string => (typeof step === "number" ? `[${step}]` : `.${step}`);
+    return {
+      source,
+      object,
+      duplicateFields: [...new Set(duplicates.map((path) => path.map(spell).join("").slice(1)))],
+    };
   });
 }

@@ -11,6 +11,8 @@ const MAX_FILE_BYTES = MAX_FILE_MIB * 2 ** 20;
 /** What can hold Kubernetes objects. */
 export const DOCUMENT_FILE = /\.(ya?ml|json)$/i;
 
+export const KUSTOMIZATION_FILE = /^(kustomization\.ya?ml|Kustomization)$/;
+
 /** By byte-order mark, as in kubectl. Windows PowerShell's `>` writes the first. */
 const ENCODINGS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
 
@@ -20,6 +22,8 @@ export interface FoundFile {
   inFolder: boolean;
   /** It is hidden, or in a hidden folder, where most files belong to other tools. */
   hidden?: boolean;
+  /** It is most likely another tool's, as a chart's values are. */
+  isToolFile?: boolean;
 }
 
 export const nameOf = (path: string): string => (path === STANDARD_INPUT ? "<stdin>" : path);

@@ -1,5 +1,12 @@
 import { endOfJsonString, MAX_DEPTH, NestingError, parseJson } from "@pratique/core";
-import { lineFinder, MAX_FILE_DEPTH, ParseError, type ParsedValue } from "./parsed-value.js";
+import {
+  type DuplicateKeys,
+  lineFinder,
+  MAX_DUPLICATES,
+  MAX_FILE_DEPTH,
+  ParseError,
+  type ParsedValue,
+} from "./parsed-value.js";
 
 /** The JSON objects that a text starts with, one or several in a row as `jq` writes them, and where the last ends. */
 export function parseJsonStream(text: string): { values: ParsedValue[]; end: number } {
@@ -23,7 +30,8 @@ export function parseJsonStream(text: string): { values: ParsedValue[]; end: num
       if (depth > MAX_FILE_DEPTH) throw new ParseError(new NestingError(MAX_DEPTH).message, lineAt(i));
     } else if ((char === "}" || char === "]") && --depth === 0) {
       try {
-        values.push({ value: parseJson(text.slice(start, i + 1), MAX_FILE_DEPTH), line, itemLines });
+        const json = text.slice(start, i + 1);
+        values.push({ value: parseJson(json, MAX_FILE_DEPTH), line, itemLines, duplicates: duplicatesIn(json) });
         end = i + 1;
       } catch {
         break;
@@ -31,4 +39,27 @@ export function parseJsonStream(text: string): { values: ParsedValue[]; end: num
     }
   }
   return { values, end };
+}
+
+/** `json` is valid. */
+function duplicatesIn(json: string): DuplicateKeys {
+  const duplicates: DuplicateKeys = [];
+  const path: (string | number)[] = [];
+  const seen: (Set<string> | undefined)[] = [];
+  let [start, end] = [0, 0];
+  for (let i = 0; i < json.length && duplicates.length < MAX_DUPLICATES; i++) {
+    const char = json[i];
+    const last = path.length - 1;
+    if (char === '"') [start, end] = [i, (i = endOfJsonString(json, i))];
+    else if (char === "{" || char === "[") seen[path.push(0) - 1] = char === "{" ? new Set() : undefined;
+    else if (char === "}" || char === "]") path.pop();
+    else if (char === "," && !seen[last]) path[last] = Number(path[last]) + 1;
+    else if (char === ":") {
+      const written = json.slice(start + 1, end);
+      const key = (path[last] = written.includes("\\") ? (JSON.parse(`"${written}"`) as string) : written);
+      if (seen[last]?.has(key)) duplicates.push([...path]);
+      seen[last]?.add(key);
+    }
+  }
+  return duplicates;
 }

@@ -3,12 +3,19 @@ import { InputError, type Json, MAX_DEPTH, type MaybePromise } from "@pratique/c
 /** An object of the greatest depth can lie in an AdmissionReview in a List. */
 export const MAX_FILE_DEPTH = MAX_DEPTH + 4;
 
+/** The path to each key that a map has for a second time. */
+export type DuplicateKeys = (string | number)[][];
+
+/** More would tell the reader nothing, and each costs as much as it is deep. */
+export const MAX_DUPLICATES = 100;
+
 /** One top-level value of a file, and where its parts begin. */
 export interface ParsedValue {
   value: Json;
   line: number;
   /** Of the entries of its `items`, for a List. */
   itemLines: readonly number[];
+  duplicates?: DuplicateKeys;
 }
 
 export class ParseError extends Error {

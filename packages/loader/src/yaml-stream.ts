@@ -1,7 +1,14 @@
 import { unescape } from "node:querystring";
 import { isRecord, type Json, type JsonObject, messageOf, setOwn } from "@pratique/core";
 import { type AliasEvent, COLLECTION_STYLE, type Event, EVENT_ID, SCALAR_STYLE, type ScalarEvent } from "js-yaml";
-import { lineFinder, MAX_FILE_DEPTH, ParseError, type ParsedValue } from "./parsed-value.js";
+import {
+  type DuplicateKeys,
+  lineFinder,
+  MAX_DUPLICATES,
+  MAX_FILE_DEPTH,
+  ParseError,
+  type ParsedValue,
+} from "./parsed-value.js";
 import { separateDocuments } from "./yaml-documents.js";
 import { COLON_IN_VALUE, NO_COLON, SLASH_COMMENT, TEMPLATE_HINT, TOO_DEEP } from "./yaml-errors.js";
 import { parseYamlEvents, scalarText, type YamlEvents } from "./yaml-events.js";
@@ -33,6 +40,9 @@ class StreamReader {
   #offset = 0;
   #scalarOffset = ABSENT;
   #itemLines: number[] = [];
+  /** The keys and indexes that lead to the node being read. Entries past its depth are left over. */
+  readonly #path: (string | number)[] = [];
+  #duplicates: DuplicateKeys = [];
   /** Where each anchor's node begins, and whether it has ended. */
   readonly #anchors = new Map<string, { index: number; isRead: boolean }>();
   readonly #targets = new Map<AliasEvent, number>();
@@ -54,9 +64,9 @@ class StreamReader {
     // Each node lies between the events that open and close its document.
     for (this.#next = 1; this.#next < this.#events.length; this.#next += 2) {
       this.#anchors.clear();
-      this.#itemLines = [];
+      [this.#itemLines, this.#duplicates] = [[], []];
       const line = this.#lineAt(this.#nextOffset());
-      documents.push({ value: this.#read(1), line, itemLines: this.#itemLines });
+      documents.push({ value: this.#read(1), line, itemLines: this.#itemLines, duplicates: this.#duplicates });
     }
     return documents;
   }
@@ -97,6 +107,7 @@ class StreamReader {
     const items: Json[] = [];
     while (this.#hasEntry()) {
       itemLines?.push(this.#lineAt(this.#nextOffset()));
+      this.#path[depth - 1] = items.length;
       items.push(this.#read(depth + 1));
     }
     return items;
@@ -132,14 +143,21 @@ class StreamReader {
   /** As in kubectl, the last of two equal keys wins, and that goes for the keys that `<<` brings too. */
   #readMap(depth: number, isBlock: boolean): JsonObject {
     const object: JsonObject = {};
+    /** Overriding a key that `<<` brings is what it is for. */
+    let written: Set<string> | undefined;
     while (this.#hasEntry()) {
       if (isBlock && !this.#alias) this.#checkKeyPlace();
       const node = this.#events[this.#next];
       const key = this.#readKey(depth + 1);
       if (!isBlock && key.includes(" ")) this.#checkKeyLines(node);
       if (key === "<<" && node?.type === EVENT_ID.SCALAR && this.#isMergeKey(node)) {
+        written ??= new Set(Object.keys(object));
         this.#merge(object, depth);
       } else {
+        this.#path[depth - 1] = key;
+        const isDuplicate = written ? written.has(key) : Object.hasOwn(object, key);
+        if (isDuplicate && this.#duplicates.length < MAX_DUPLICATES) this.#duplicates.push(this.#path.slice(0, depth));
+        written?.add(key);
         const isList = depth === 1 && key === this.listField && !this.#alias;
         setOwn(object, key, this.#read(depth + 1, isList ? (this.#itemLines = []) : undefined));
       }
