@@ -6,6 +6,7 @@ import {
   type KubeClient,
   messageOf,
   type Plugin,
+  type WorkloadMode,
   WORKLOADS,
 } from "@pratique/core";
 import { concernsResource, podMatchesOf } from "@pratique/matcher";
@@ -21,12 +22,14 @@ export async function resourcesToScan(
   client: Pick<KubeClient, "groups" | "resourcesIn">,
   cluster: ClusterView,
   plugins: readonly Plugin[],
+  workloads?: WorkloadMode,
 ): Promise<ResourcesToScan> {
+  const podOwners = workloads !== "off" && podMatchesOf(plugins).length > 0 ? WORKLOADS.map(kindKey) : [];
   const found: ResourcesToScan = { resources: [], unreadGroups: new Map() };
   const seen = new Set<string>();
   for (const group of await client.groups()) {
     try {
-      for (const resource of chooseVersions(await client.resourcesIn(group), cluster, plugins)) {
+      for (const resource of chooseVersions(await client.resourcesIn(group), cluster, plugins, podOwners)) {
         // Events are served by two groups.
         const names = [resource, ...cluster.equivalentsOf(resource)].map((one) => `${one.group}/${one.resource}`);
         if (names.some((name) => seen.has(name))) continue;
@@ -42,17 +45,21 @@ export async function resourcesToScan(
 }
 
 /** The versions that some policy concerns: first those that one names, which then need no conversion. */
-function chooseVersions(resources: ApiResource[], cluster: ClusterView, plugins: readonly Plugin[]): ApiResource[] {
+function chooseVersions(
+  resources: ApiResource[],
+  cluster: ClusterView,
+  plugins: readonly Plugin[],
+  podOwners: string[],
+): ApiResource[] {
   const policies = plugins.flatMap(({ mutators = [], validators = [] }) => [...mutators, ...validators]);
   const stored = resources.filter(({ verbs = [] }) => verbs.includes("create") && verbs.includes("list"));
   const concerned = (equivalents: (resource: ApiResource) => readonly ApiResource[]): ApiResource[] =>
     stored.filter((resource) =>
       policies.some(({ match }) => concernsResource(match, "CREATE", resource, equivalents(resource))),
     );
-  const workloads = podMatchesOf(plugins).length > 0 ? WORKLOADS.map(kindKey) : [];
   return [
     ...concerned(() => []),
     ...concerned((resource) => cluster.equivalentsOf(resource)),
-    ...stored.filter((resource) => workloads.includes(kindKey(resource))),
+    ...stored.filter((resource) => podOwners.includes(kindKey(resource))),
   ];
 }

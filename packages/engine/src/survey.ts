@@ -44,7 +44,7 @@ export interface ScanTotals {
 export async function survey(options: ScanOptions): Promise<ScanTotals> {
   const { client, view, engine, baseline } = options;
   const plugins = [...engine.plugins, ...(baseline?.plugins ?? [])];
-  const { resources, unreadGroups } = await resourcesToScan(client, view, plugins);
+  const { resources, unreadGroups } = await resourcesToScan(client, view, plugins, engine.workloads);
   const gaps = [...unreadGroups].map(([group, reason]) => `the API group ${group}: ${reason}`);
   const totals: ScanTotals = { judged: 0, gaps };
   for (const resource of resources) await scanResource(resource, options, totals);

@@ -1,4 +1,11 @@
-import { type ClusterNeed, type GroupVersionResource, type Match, type Plugin, WORKLOADS } from "@pratique/core";
+import {
+  type ClusterNeed,
+  type GroupVersionResource,
+  type Match,
+  type Plugin,
+  type WorkloadMode,
+  WORKLOADS,
+} from "@pratique/core";
 import { podMatchesOf, REVIEW_GROUPS } from "@pratique/matcher";
 import { CLUSTER_REPORT_KIND, definitionOf, REPORT_KIND } from "./definitions.js";
 
@@ -12,10 +19,10 @@ export function getsReports({ group, resource }: Omit<GroupVersionResource, "ver
 }
 
 /** The two kinds of report, and the right to read whatever the policies judge when it is created. */
-export function needsFor(plugins: readonly Plugin[]): ClusterNeed[] {
+export function needsFor(plugins: readonly Plugin[], mode?: WorkloadMode): ClusterNeed[] {
   const verbs = [...READ, "create", "update", "delete"];
   const policies = plugins.flatMap(({ mutators = [], validators = [] }) => [...mutators, ...validators]);
-  const workloads = podMatchesOf(plugins).length > 0 ? WORKLOADS : [];
+  const workloads = mode !== "off" && podMatchesOf(plugins).length > 0 ? WORKLOADS : [];
   return [
     { kind: REPORT_KIND, definition: definitionOf(REPORT_KIND), verbs, viewable: true },
     { kind: CLUSTER_REPORT_KIND, definition: definitionOf(CLUSTER_REPORT_KIND), verbs },

@@ -14,6 +14,7 @@ import {
   type Plugin,
   sleep,
   type WatchEvent,
+  type WorkloadMode,
 } from "@pratique/core";
 import { resourcesToScan, type ResourcesToScan } from "@pratique/engine";
 import { needsOf } from "@pratique/watch-queue";
@@ -54,11 +55,11 @@ export class Reporter {
     private readonly plugins: readonly Plugin[],
     private readonly host: Host,
     private readonly connection: Connection,
-    intervalMs: number,
+    private readonly options: { intervalMs: number; workloads?: WorkloadMode },
   ) {
     this.#client = connection.client;
     this.#reports = new StoredReports(this.#client, host);
-    this.#schedule = new Schedule(host.clock, intervalMs);
+    this.#schedule = new Schedule(host.clock, options.intervalMs);
     this.#watches = new Watches(this.#client, host, () => this.#schedule.request());
   }
 
@@ -67,7 +68,7 @@ export class Reporter {
     this.#followWhatPoliciesRead();
     while (!signal.aborted) {
       const policies = scannedPolicies(this.plugins);
-      const live = await createScanner(policies, this.host, { live: true });
+      const live = await createScanner(policies, this.host, { ...this.options, live: true });
       await this.#scanAll(policies, live);
       while (!this.#schedule.isDue) {
         await sleep(clock, BATCH_MS, signal);
@@ -90,7 +91,7 @@ export class Reporter {
 
   async #discover(policies: readonly Plugin[]): Promise<ResourcesToScan> {
     this.#discoveredAt = this.host.clock.now();
-    const found = await resourcesToScan(this.#client, this.host.cluster, policies);
+    const found = await resourcesToScan(this.#client, this.host.cluster, policies, this.options.workloads);
     return { ...found, resources: found.resources.filter(getsReports) };
   }
 
@@ -110,7 +111,7 @@ export class Reporter {
     const reportKinds = await this.#listReports();
     this.#watches.keepOnly([...resources, ...reportKinds]);
 
-    const scanner = await createScanner(policies, this.host, { live: false });
+    const scanner = await createScanner(policies, this.host, { ...this.options, live: false });
     const unread: GroupVersionKind[] = [];
     let objects = 0;
     for (const resource of resources) {

@@ -23,9 +23,8 @@ export interface ReportResult {
 /** One result for each policy that judged the object or was excepted, and one for each that judged a workload's Pods. */
 export function resultsOf(outcome: Outcome, mask: (text: string) => string): ReportResult[] {
   const isSecret = outcome.request.resource.resource === "secrets";
-  // That a mutator changes a workload's Pods is no news: it does so each time one is made.
   const own = conclusionsOf(outcome, outcome.patch.length > 0);
-  const ofPods = outcome.pods ? conclusionsOf(outcome.pods, false) : [];
+  const ofPods = outcome.pods ? podConclusionsOf(outcome.pods) : [];
   return [...own, ...ofPods].map((conclusion, i): ReportResult => {
     const { id, policy, result, severity, category, exception, reason, findings } = conclusion;
     // An error often quotes a part of the value that caused it, which no mask would recognise.
@@ -59,6 +58,16 @@ function conclusionsOf({ results = [] }: Outcome, reportsChanges: boolean): Poli
     if (!earlier || RESULTS.indexOf(result.result) < RESULTS.indexOf(earlier.result)) byId.set(result.id, result);
   }
   return [...byId.values()];
+}
+
+/** With the findings as they are given for the template. One that the workload drew itself is not repeated. */
+function podConclusionsOf(pods: Outcome): PolicyResult[] {
+  // That a mutator changes them is no news: it does so each time one is made.
+  return conclusionsOf(pods, false).flatMap((result) => {
+    if (result.findings.length === 0) return result;
+    const findings = pods.findings.filter(({ id }) => id === result.id);
+    return findings.length > 0 ? { ...result, findings } : [];
+  });
 }
 
 /** Through UTF-8, as the API server will store it, so that it reads back the same. */

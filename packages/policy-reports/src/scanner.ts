@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { ApiResource, Host, KubeObject, Plugin } from "@pratique/core";
+import type { ApiResource, Host, KubeObject, Plugin, WorkloadMode } from "@pratique/core";
 import { Engine, scanObject, SurveyView } from "@pratique/engine";
 import { maskOf, SecretValues } from "@pratique/reports";
 import { type ReportResult, resultsOf } from "./results.js";
@@ -19,11 +19,23 @@ export function scannedPolicies(plugins: readonly Plugin[]): Plugin[] {
  * Has an engine of its own, which always enforces, and neither logs nor counts: a scan is no admission. Unless it is
  * `live`, it lists each kind that a policy reads only once.
  */
-export async function createScanner(policies: Plugin[], host: Host, options: { live: boolean }): Promise<Scanner> {
+export async function createScanner(
+  policies: Plugin[],
+  host: Host,
+  { live, workloads }: { live: boolean; workloads?: WorkloadMode },
+): Promise<Scanner> {
   const { id, namespace, ignoredNamespaces, clock, signal } = host;
   const read = new SecretValues();
-  const view = new SurveyView(host.cluster, (object) => read.add(object), options);
-  const engine = new Engine({ id, namespace, ignoredNamespaces, clock, cluster: view, statusAnnotations: false });
+  const view = new SurveyView(host.cluster, (object) => read.add(object), { live });
+  const engine = new Engine({
+    id,
+    namespace,
+    ignoredNamespaces,
+    clock,
+    cluster: view,
+    workloads,
+    statusAnnotations: false,
+  });
   await engine.load(policies);
   return async (object, resource) => {
     // Admission may share the thread.
