@@ -15,6 +15,7 @@ import { type BuiltInRules, Engine, type Outcome, Rehearsal, RehearsalView } fro
 import { applyOrder } from "./apply-order.js";
 import { ClusterSnapshot } from "./cluster-snapshot.js";
 import { documentFormats } from "./formats.js";
+import { reportMissingNeeds } from "./missing-needs.js";
 import { loadCluster, loadSources, type PolicyOptions, type Sources } from "./sources.js";
 
 export interface CheckerOptions extends PolicyOptions {
@@ -71,7 +72,8 @@ export async function checkerOf(
 ): Promise<Checker> {
   const { namespace, user, log, ignoredNamespaces, statusAnnotations, mode, workloads, notice, explain } = options;
   const cluster = new RehearsalView(memory, options.live && new ClusterSnapshot(options.live, options.onRead));
-  const engine = new Engine({ cluster, log, ignoredNamespaces, statusAnnotations, mode });
+  const onApiCall = reportMissingNeeds(plugins, options);
+  const engine = new Engine({ onApiCall, cluster, log, ignoredNamespaces, statusAnnotations, mode });
   await engine.load(plugins);
   const rehearsal = new Rehearsal({ engine, cluster, namespace, user, notice, explain, workloads });
 
@@ -80,7 +82,7 @@ export async function checkerOf(
 
   async function check(document: SourceDocument): Promise<Outcome> {
     const { source, object } = document;
-    if (isManifest(document)) return rehearsal.apply(object, await rules());
+    if (isManifest(document)) return rehearsal.apply(object, await rules(), document.duplicateFields);
     const request = within(source, () => readAdmissionReview(object));
     return rehearsal.review(request, rules);
   }

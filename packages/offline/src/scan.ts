@@ -2,6 +2,7 @@ import { type ClusterView, createHost, type KubeObject, type Logger, type Plugin
 import { Engine, type ScanOptions, survey, SurveyView } from "@pratique/engine";
 import { useVariables, type Variables } from "@pratique/loader";
 import type { ScanWithExceptions } from "./scan-exceptions.js";
+import { reportMissingNeeds } from "./missing-needs.js";
 import { loadPoliciesFor, type PolicyOptions } from "./sources.js";
 
 export interface ScanPoliciesOptions
@@ -34,8 +35,9 @@ export async function scanWithPolicies(
 
   const engines = new Map<Engine, Variables>();
   async function read(policies: readonly string[], presets?: readonly string[]): Promise<[Engine, Plugin[]]> {
-    const engine = new Engine({ ...host, statusAnnotations: false, workloads: options.workloads });
     const { plugins, env = {} } = await loadPoliciesFor(host, { ...options, policies, presets, background: true });
+    const onApiCall = reportMissingNeeds(plugins, options);
+    const engine = new Engine({ ...host, onApiCall, statusAnnotations: false, workloads: options.workloads });
     engines.set(engine, env);
     return [engine, plugins];
   }

@@ -15,10 +15,12 @@ import {
 } from "@pratique/core";
 import { type LoadedPolicies, type LoadOptions, loadPolicies, readDocuments } from "@pratique/loader";
 import { documentFormats, type FormatOptions } from "./formats.js";
+import { type MissingNeedsOptions, withNeedsChecked } from "./missing-needs.js";
 import { unenforcedTenants } from "./unenforced-tenants.js";
 
 /** What the policies are, and how they run: the settings that a server and an offline check share. */
-export interface PolicyOptions extends FormatOptions, PluginSettings, Pick<LoadOptions, "notice" | "onImport"> {
+export interface PolicyOptions
+  extends FormatOptions, MissingNeedsOptions, PluginSettings, Pick<LoadOptions, "notice" | "onImport"> {
   /** Files and folders of policies. */
   policies: readonly string[];
   /** The names of ready sets of policies, such as `recommended`. */
@@ -52,11 +54,13 @@ export async function loadPoliciesFor(host: Host, options: PolicyOptions): Promi
   const ready = presets.length > 0 ? (await import("@pratique/presets")).presetPlugins(presets) : [];
   if (options.clusterPolicies) ready.push((await import("@pratique/exceptions")).clusterExceptions(options));
   if (policies.length === 0 && ready.length > 0) return { plugins: ready, documents: [] };
-  const loaded = await loadPolicies(policies, {
-    ...options,
-    formats: documentFormats(options),
-    provide: provide && (() => provide(host)),
-  });
+  const loaded = await withNeedsChecked(host, options, (checked) =>
+    loadPolicies(policies, {
+      ...options,
+      formats: documentFormats(options),
+      provide: provide && (() => provide(checked)),
+    }),
+  );
   return { ...loaded, plugins: [...loaded.plugins, ...ready] };
 }
 
