@@ -1,6 +1,7 @@
 import type { Connection, Host, Plugin } from "@pratique/core";
 import { ConnectedPolicies } from "@pratique/offline";
 import { LiveCluster, provisionFor } from "@pratique/watch-queue";
+import { engineOptionsOf } from "./engine-options.js";
 import type { ServerOptions } from "./server.js";
 
 /** The plugins of a server that has a cluster. */
@@ -16,7 +17,10 @@ export class LivePolicies {
   /** The policies, the cluster's Tenants, and the plugin that fills their caches. */
   async load(options: ServerOptions): Promise<Plugin[]> {
     const plugins = await this.#policies.load(options);
-    if (options.reports) plugins.push((await import("@pratique/policy-reports")).policyReports(plugins));
+    if (options.reports) {
+      const { policyReports } = await import("@pratique/policy-reports");
+      plugins.push(policyReports(plugins, await engineOptionsOf(options)));
+    }
     return [...plugins, provisionFor(plugins, this.cluster)];
   }
 }

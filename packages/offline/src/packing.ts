@@ -21,7 +21,7 @@ export async function packPolicies(options: PolicyOptions, link: Link): Promise<
   if (options.withoutTenants === false && !hasTenants()) {
     plugins.push((await import("@pratique/tenant-rules")).tenantRules(options.tenants));
   }
-  if (options.reports) plugins.push((await import("@pratique/policy-reports")).policyReports(plugins));
+  if (options.reports) plugins.push((await import("@pratique/policy-reports")).policyReports(plugins, options));
   return { bundle, plugins, needs: needsOf(plugins), usesTenants: hasTenants() };
 }
 
