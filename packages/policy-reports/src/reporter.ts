@@ -14,14 +14,13 @@ import {
   type Plugin,
   sleep,
   type WatchEvent,
-  type WorkloadMode,
 } from "@pratique/core";
 import { resourcesToScan, type ResourcesToScan } from "@pratique/engine";
 import { needsOf } from "@pratique/watch-queue";
 import { getsReports } from "./needs.js";
 import { type PolicyReport, reportAddressOf, reportOf, type Scope, scopeOf } from "./report.js";
 import type { ReportResult } from "./results.js";
-import { createScanner, scannedPolicies, type Scanner } from "./scanner.js";
+import { createScanner, scannedPolicies, type Scanner, type ScannerOptions } from "./scanner.js";
 import { Schedule } from "./schedule.js";
 import { PAGE_SIZE, StoredReports } from "./stored-reports.js";
 import { Watches } from "./watches.js";
@@ -55,7 +54,7 @@ export class Reporter {
     private readonly plugins: readonly Plugin[],
     private readonly host: Host,
     private readonly connection: Connection,
-    private readonly options: { intervalMs: number; workloads?: WorkloadMode },
+    private readonly options: ScannerOptions & { intervalMs: number },
   ) {
     this.#client = connection.client;
     this.#reports = new StoredReports(this.#client, host);

@@ -1,8 +1,10 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { ApiResource, Host, KubeObject, Plugin, WorkloadMode } from "@pratique/core";
-import { Engine, scanObject, SurveyView } from "@pratique/engine";
+import type { ApiResource, Host, KubeObject, Plugin } from "@pratique/core";
+import { Engine, type EngineOptions, scanObject, SurveyView } from "@pratique/engine";
 import { maskOf, SecretValues } from "@pratique/reports";
 import { type ReportResult, resultsOf } from "./results.js";
+
+export type ScannerOptions = Pick<EngineOptions, "workloads" | "podDefaults">;
 
 /** Gives one object's results. Calls must not overlap. */
 export type Scanner = (object: KubeObject, resource: ApiResource) => Promise<ReportResult[]>;
@@ -22,7 +24,7 @@ export function scannedPolicies(plugins: readonly Plugin[]): Plugin[] {
 export async function createScanner(
   policies: Plugin[],
   host: Host,
-  { live, workloads }: { live: boolean; workloads?: WorkloadMode },
+  { live, workloads, podDefaults }: ScannerOptions & { live: boolean },
 ): Promise<Scanner> {
   const { id, namespace, ignoredNamespaces, clock, signal } = host;
   const read = new SecretValues();
@@ -34,6 +36,7 @@ export async function createScanner(
     clock,
     cluster: view,
     workloads,
+    podDefaults,
     statusAnnotations: false,
   });
   await engine.load(policies);
