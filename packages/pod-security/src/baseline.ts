@@ -110,12 +110,14 @@ export const BASELINE: readonly Control[] = [
     reason: "A host port takes traffic meant for the node, and can bypass network policies.",
     check(pod) {
       const found: Violation[] = [];
+      // On the node's network, the API server makes a host port of every port.
+      const cause = pod.spec?.hostNetwork ? "hostNetwork" : "hostPort";
       for (const { container, field } of containersOf(pod)) {
         container.ports?.forEach(({ hostPort }, index) => {
           if (!hostPort) return;
           found.push({
             field: `${field}.ports[${index}].hostPort`,
-            message: `${ownerOf(container)} takes port ${hostPort} of its node; remove hostPort and use a Service`,
+            message: `${ownerOf(container)} takes port ${hostPort} of its node; remove ${cause} and use a Service`,
           });
         });
       }

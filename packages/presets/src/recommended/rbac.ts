@@ -38,7 +38,7 @@ export const ROLE_RULES: Rule<k8s.ClusterRole>[] = [
           resources?.includes("*") && "resources",
           apiGroups?.includes("*") && !isForScaling && "apiGroups",
         ].filter(Boolean);
-        return wild.length > 0 ? `has a wildcard; list the ${wild.join(" and ")} that are needed` : undefined;
+        return wild.length > 0 ? `has a wildcard in ${wild.join(", ")}; list only what is needed` : undefined;
       }),
   },
   {

@@ -144,7 +144,7 @@ test("a message says what to change, and never repeats a secret", async () => {
     'spec.containers[0].env[0].value: container "web" has API_KEY in plain text; put it in a Secret and use valueFrom.secretKeyRef',
   ]);
   expect(await say(role(["get", "*"], ["jobs"], { apiGroups: ["batch"] }))).toEqual([
-    "rules[0]: the rule for [get, *] on [jobs] in [batch] has a wildcard; list the verbs that are needed",
+    "rules[0]: the rule for [get, *] on [jobs] in [batch] has a wildcard in verbs; list only what is needed",
   ]);
 });
 
