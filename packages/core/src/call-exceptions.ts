@@ -28,22 +28,29 @@ export class CallExceptions {
 
   /** Never fails. Undefined if none matches. */
   find(runnable: Runnable<Policy>): MaybePromise<Exceptions | undefined> {
-    const { request, options } = this;
     if (runnable.policy.builtIn || runnable.policy.allowsExceptions === false) return undefined;
-    this.#lookups ??= (options.exceptions ?? []).flatMap((source) => {
-      try {
-        return source.lookupFor(request, options);
-      } catch (error) {
-        return this.#giveUp(error);
-      }
-    });
-
     let answers: MaybePromise<Found>[] | undefined;
-    for (const lookup of this.#lookups) {
+    for (const lookup of (this.#lookups ??= this.#open())) {
       const answer = this.#ask(lookup, runnable);
       if (isPromise(answer) || answer.length > 0) (answers ??= []).push(answer);
     }
-    if (!answers) return undefined;
+    return answers && this.#choose(answers);
+  }
+
+  #open(): ExceptionLookup[] {
+    const lookups: ExceptionLookup[] = [];
+    for (const source of this.options.exceptions ?? []) {
+      try {
+        lookups.push(source.lookupFor(this.request, this.options));
+      } catch (error) {
+        this.#giveUp(error);
+      }
+    }
+    return lookups;
+  }
+
+  #choose(answers: MaybePromise<Found>[]): MaybePromise<Exceptions> {
+    const { request, options } = this;
     const choose = (found: Found[]): Exceptions => chooseExceptions(found.flat(), request, options.clock.now());
     if (!answers.some(isPromise)) return choose(answers as Found[]);
     return Promise.all(answers.map((answer) => Promise.resolve(answer))).then(choose);

@@ -8,9 +8,10 @@ interface Field<T> {
   lengths: Set<number> | undefined;
 }
 
+const NONE: readonly never[] = [];
+
 /** Files items by a value that their conditions require, so that a request evaluates only those that could hold. */
 export class ConditionIndex<T extends { requirements: readonly Requirement[] }> {
-  readonly #always: T[] = [];
   readonly #fields: Field<T>[];
 
   constructor(items: readonly T[]) {
@@ -26,13 +27,12 @@ export class ConditionIndex<T extends { requirements: readonly Requirement[] }> 
     for (const item of items) {
       const [rarest] = item.requirements.toSorted((a, b) => crowdOf(a) - crowdOf(b));
       if (rarest) file(fields, rarest, item);
-      else this.#always.push(item);
     }
     this.#fields = [...fields.values()];
   }
 
   candidates(request: AdmissionRequest): readonly T[] {
-    let found = this.#always;
+    let found = NONE as readonly T[];
     for (const { path, byValue, lengths } of this.#fields) {
       let value: unknown = request;
       for (const key of path) value = isRecord(value) ? getOwn(value, key) : undefined;

@@ -2,147 +2,108 @@ import {
   type AdmissionRequest,
   andThen,
   type Context,
+  type ExceptionLookup,
   type ExceptionSource,
-  isNamespaceKind,
   isPromise,
   type MatchResources,
   type MaybePromise,
-  messageOf,
 } from "@pratique/core";
-import { describeMatch, PolicyIndex, type Selected } from "@pratique/matcher";
+import { PolicyIndex, type Selected } from "@pratique/matcher";
 import { ConditionIndex } from "./condition-index.js";
+import { type Candidate, Evaluation } from "./evaluation.js";
 import { namesPolicy, type PolicyName } from "./policy-names.js";
 import type { CompiledException } from "./read.js";
 
-type LookupContext = Pick<Context, "cluster" | "log">;
+const NONE: readonly never[] = [];
 
-/** The exceptions that have one `match`. */
-interface Group {
-  match: MatchResources;
-  exceptions: CompiledException[];
+const names = ({ policies }: CompiledException, policy: PolicyName): boolean =>
+  policies.some((pattern) => namesPolicy(pattern, policy));
+
+/** The exceptions that have one `match`. Those whose conditions require a value are filed by it, the rest by policy. */
+class Group {
+  readonly byValue: ConditionIndex<CompiledException>;
+  readonly rest: readonly CompiledException[];
+  readonly #byPolicy = new WeakMap<PolicyName, readonly CompiledException[]>();
+
+  constructor(
+    readonly match: MatchResources,
+    exceptions: readonly CompiledException[],
+  ) {
+    this.byValue = new ConditionIndex(exceptions.filter(({ requirements }) => requirements.length > 0));
+    this.rest = exceptions.filter(({ requirements }) => requirements.length === 0);
+  }
+
+  restFor(policy: PolicyName): readonly CompiledException[] {
+    let own = this.#byPolicy.get(policy);
+    if (!own) this.#byPolicy.set(policy, (own = this.rest.filter((exception) => names(exception, policy))));
+    return own;
+  }
 }
 
-/** For one policy: of each group, the exceptions that name it. */
-type Naming = Map<Group, ConditionIndex<CompiledException>>;
-
-const NONE: readonly CompiledException[] = [];
+/** A group that matches a request, and those of its exceptions whose required value the request has. */
+interface Hit {
+  group: Group;
+  byValue: readonly CompiledException[];
+  error: Error | undefined;
+}
 
 /** Finds the exceptions that apply, at no cost for those that name another policy or match other requests. */
 export class ExceptionIndex implements ExceptionSource {
-  readonly #groups: Group[];
-  readonly #byRequest: PolicyIndex<Group>;
-  readonly #byPolicy = new WeakMap<PolicyName, Naming>();
+  readonly #groups: PolicyIndex<Group>;
+  readonly #isNamed = new WeakMap<PolicyName, boolean>();
 
   constructor(private readonly exceptions: readonly CompiledException[]) {
-    const groups = new Map<string, Group>();
+    const byMatch = new Map<string, CompiledException[]>();
     for (const exception of exceptions) {
       const key = JSON.stringify(exception.match);
-      const group = groups.get(key) ?? { match: exception.match, exceptions: [] };
-      groups.set(key, group);
-      group.exceptions.push(exception);
+      const twins = byMatch.get(key) ?? [];
+      byMatch.set(key, twins);
+      twins.push(exception);
     }
-    this.#groups = [...groups.values()];
-    this.#byRequest = new PolicyIndex(this.#groups);
+    this.#groups = new PolicyIndex([...byMatch.values()].map((twins) => new Group(twins[0]?.match ?? {}, twins)));
   }
 
   list(): readonly CompiledException[] {
     return this.exceptions;
   }
 
-  naming(policy: PolicyName): { exception: CompiledException; coversAll: boolean }[] {
-    return this.exceptions
-      .filter(({ policies }) => policies.some((pattern) => namesPolicy(pattern, policy)))
-      .map((exception) => {
-        const { match, conditions, existingViolations } = exception;
-        const matchesAll = describeMatch(match) === describeMatch({});
-        return { exception, coversAll: matchesAll && conditions.length === 0 && !existingViolations };
-      });
-  }
-
-  lookupFor(
-    request: AdmissionRequest,
-    context: LookupContext,
-  ): (policy: PolicyName) => MaybePromise<readonly CompiledException[]> {
-    let selected: MaybePromise<Selected<Group>[]> | undefined;
+  lookupFor(request: AdmissionRequest, context: Pick<Context, "cluster" | "log">): ExceptionLookup {
+    let hits: MaybePromise<Hit[]> | undefined;
     let evaluation: Evaluation | undefined;
+    const among = (found: Hit[], policy: PolicyName): ReturnType<ExceptionLookup> => {
+      const candidates = candidatesOf(found, policy);
+      return candidates ? (evaluation ??= new Evaluation(request, context)).applying(candidates) : NONE;
+    };
     return (policy) => {
-      const naming = this.#namingOf(policy);
-      if (naming.size === 0) return NONE;
-      selected ??= andThen(this.#byRequest.select(request, context.cluster), (selection) => selection.all());
-      if (!isPromise(selected) && selected.length === 0) return NONE;
-      return andThen(selected, (groups) => (evaluation ??= new Evaluation(request, context)).among(groups, naming));
+      // A policy that none names does not wait for the namespace's labels.
+      if (!Array.isArray(hits) && !this.#names(policy)) return NONE;
+      hits ??= andThen(this.#groups.select(request, context.cluster), (selection) => hitsOf(selection.all(), request));
+      return isPromise(hits) ? hits.then((found) => among(found, policy)) : among(hits, policy);
     };
   }
 
-  #namingOf(policy: PolicyName): Naming {
-    let naming = this.#byPolicy.get(policy);
-    if (naming) return naming;
-    this.#byPolicy.set(policy, (naming = new Map()));
-    for (const group of this.#groups) {
-      const own = group.exceptions.filter(({ policies }) => policies.some((pattern) => namesPolicy(pattern, policy)));
-      if (own.length > 0) naming.set(group, new ConditionIndex(own));
-    }
-    return naming;
+  #names(policy: PolicyName): boolean {
+    let isNamed = this.#isNamed.get(policy);
+    if (isNamed === undefined) this.#isNamed.set(policy, (isNamed = this.exceptions.some((one) => names(one, policy))));
+    return isNamed;
   }
 }
 
-/** The exceptions of one request. Each one's conditions are evaluated once, however many policies it names. */
-class Evaluation {
-  #known: Map<CompiledException, MaybePromise<boolean>> | undefined;
-
-  constructor(
-    private readonly request: AdmissionRequest,
-    private readonly context: LookupContext,
-  ) {}
-
-  among(groups: readonly Selected<Group>[], naming: Naming): MaybePromise<readonly CompiledException[]> {
-    const candidates: CompiledException[] = [];
-    const answers: MaybePromise<boolean>[] = [];
-    for (const { policy: group, error } of groups) {
-      for (const exception of naming.get(group)?.candidates(this.request) ?? NONE) {
-        const known = (this.#known ??= new Map<CompiledException, MaybePromise<boolean>>());
-        const answer = known.get(exception) ?? this.#applies(exception, error);
-        known.set(exception, answer);
-        candidates.push(exception);
-        answers.push(answer);
-      }
-    }
-    if (!answers.some(isPromise)) return candidates.filter((_, i) => answers[i]);
-    return Promise.all(answers.map((answer) => Promise.resolve(answer))).then((all) =>
-      candidates.filter((_, i) => all[i]),
-    );
+function hitsOf(selected: readonly Selected<Group>[], request: AdmissionRequest): Hit[] {
+  const hits: Hit[] = [];
+  for (const { policy: group, error } of selected) {
+    const byValue = group.byValue.candidates(request);
+    if (byValue.length + group.rest.length > 0) hits.push({ group, byValue, error });
   }
-
-  #applies(exception: CompiledException, error: Error | undefined): MaybePromise<boolean> {
-    const { request, context } = this;
-    const conclude = (holds: unknown): boolean => {
-      if (typeof holds === "boolean") return holds;
-      const reason =
-        request.resource.resource === "secrets" ? "withheld, as it may quote the Secret" : messageOf(holds);
-      const fields = { uid: request.uid, exception: exception.name, reason };
-      context.log.warn(fields, "an exception could not be evaluated, so it does not apply");
-      return false;
-    };
-    if (error) return conclude(error);
-    if (slipsPastSelector(exception.match, request)) return false;
-    try {
-      const holds = exception.test?.(request, context.cluster) ?? true;
-      return isPromise(holds) ? holds.then(conclude, conclude) : conclude(holds);
-    } catch (thrown) {
-      return conclude(thrown);
-    }
-  }
+  return hits;
 }
 
-/**
- * In Kubernetes, every cluster-scoped object passes a namespace selector, which makes a policy stricter. It would make
- * an exception for one namespace excuse all ClusterRoles, so here a rule must ask for such an object.
- */
-function slipsPastSelector(match: MatchResources, { namespace, kind, resource }: AdmissionRequest): boolean {
-  const { namespaceSelector: { matchLabels = {}, matchExpressions = [] } = {}, resourceRules = [] } = match;
-  if (namespace || isNamespaceKind(kind) || Object.keys(matchLabels).length + matchExpressions.length === 0)
-    return false;
-  return !resourceRules.some(
-    ({ scope, resources }) => scope === "Cluster" || resources.some((one) => one.split("/")[0] === resource.resource),
-  );
+/** Undefined if there are none, so that most requests make no list. */
+function candidatesOf(hits: readonly Hit[], policy: PolicyName): Candidate[] | undefined {
+  let candidates: Candidate[] | undefined;
+  for (const { group, byValue, error } of hits) {
+    for (const exception of group.restFor(policy)) (candidates ??= []).push({ exception, error });
+    for (const exception of byValue) if (names(exception, policy)) (candidates ??= []).push({ exception, error });
+  }
+  return candidates;
 }
