@@ -13,7 +13,13 @@ export function publishedPackages() {
     const { name, private: isPrivate, exports } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
     if (isPrivate) return [];
     const sourceOf = ({ types }) => join(folder, types.replace("./types/", "src/").replace(/\.d\.ts$/, ".ts"));
-    return { name, folder, entries: Object.values(exports).map(sourceOf) };
+    return {
+      name,
+      folder,
+      entries: Object.values(exports)
+        .filter(({ types }) => types)
+        .map(sourceOf),
+    };
   });
 }
 

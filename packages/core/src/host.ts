@@ -56,6 +56,8 @@ export interface Host {
   signal: AbortSignal;
   /** Has the plugins' `mutators` and `validators` read and registered again. Absent where they are read only once. */
   refresh?: () => void;
+  /** With no connection: the threads whose hosts have the same name here share their Stores. */
+  storeChannel?: string;
   /** With no connection: hears of each call that a policy would make to the API server, to check it against `needs`. */
   onApiCall?: (call: ApiCall) => void;
 }
@@ -76,6 +78,7 @@ export function createHost(given: Partial<Host> = {}): Host {
     metrics: given.metrics ?? noMetrics,
     signal: given.signal ?? new AbortController().signal,
     refresh: given.refresh,
+    storeChannel: given.storeChannel,
     onApiCall: given.onApiCall,
   };
 }
