@@ -13,11 +13,17 @@ export function testFileSchema(): JsonObject {
     message: { description: "Part of a denial's message.", ...TEXT },
     deniedBy: { description: "The name of a policy that denies.", ...TEXT },
     warnings: { description: "A part of each warning, in any order. No others may come.", ...listOf(TEXT) },
+    mutation: { description: "Fields of the object after mutation. null stands for an absent one.", type: "object" },
+    unchanged: { description: "Whether the mutators leave the object as it is.", type: "boolean" },
   };
   const expect = closed("The verdict that the request must get.", {
     ...verdict,
-    mutation: { description: "Fields of the object after mutation. null stands for an absent one.", type: "object" },
-    unchanged: { description: "Whether the mutators leave the object as it is.", type: "boolean" },
+    error: {
+      description:
+        "A part of each error that a policy fails with, or true for any. Without it, an error fails the test.",
+      anyOf: [{ type: "boolean" }, listOf(TEXT)],
+    },
+    pods: closed("For a workload: what becomes of its Pods. Without it, they must be allowed.", verdict),
   });
   const test = closed(
     "One request.",
@@ -39,6 +45,7 @@ export function testFileSchema(): JsonObject {
       policies: { description: "Files and folders of policies.", ...listOf(TEXT) },
       presets: { description: "Ready sets of policies.", ...listOf({ enum: [...PRESET_NAMES] }) },
       cluster,
+      builtIn: { description: "False leaves out the API server's own checks.", type: "boolean" },
       tests: { type: "array", minItems: 1, items: test },
     },
     ["tests"],

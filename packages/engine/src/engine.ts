@@ -208,10 +208,12 @@ export class Engine implements Admitter {
   async #stopAllBut(kept: readonly Plugin[]): Promise<void> {
     const staying = new Set(kept);
     const leaving = [...this.#running].filter(([plugin]) => !staying.has(plugin));
+    // One for all: each takes a stack trace, which adds up where engines come and go, as in tests.
+    const reason = leaving.length > 0 ? new DOMException("This operation was aborted", "AbortError") : undefined;
     await Promise.all(
       leaving.map(async ([plugin, { life }]) => {
         this.#running.delete(plugin);
-        life.abort();
+        life.abort(reason);
         try {
           await plugin.stopped?.();
         } catch (error) {

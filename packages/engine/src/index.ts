@@ -11,3 +11,4 @@ export { type Evaluation, type ScannedObject, type ScanOptions, type ScanTotals,
 export { SurveyView } from "./survey-view.js";
 export { logStalls, type StallOptions } from "./stalls.js";
 export type { PodDefaults } from "./workloads/pod-steps.js";
+export { concernsPods } from "./workloads/workload-admitter.js";

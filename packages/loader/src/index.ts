@@ -8,3 +8,4 @@ export { fingerprintOf } from "./stamps.js";
 export { useVariables, type Variables } from "./environment.js";
 export type { Snapshot } from "./snapshot.js";
 export type { ConfiguredSource, LoadedModule } from "./module-plugins.js";
+export { compiledModuleIn } from "./module-registry.js";

@@ -16,7 +16,7 @@ import { applyOrder } from "./apply-order.js";
 import { ClusterSnapshot } from "./cluster-snapshot.js";
 import { documentFormats } from "./formats.js";
 import { reportMissingNeeds } from "./missing-needs.js";
-import { loadCluster, loadSources, type PolicyOptions, type Sources } from "./sources.js";
+import { loadCluster, type loadPoliciesFor, loadSources, type PolicyOptions, type Sources } from "./sources.js";
 
 export interface CheckerOptions extends PolicyOptions {
   /** For manifests that name none. By default `default`. */
@@ -25,6 +25,10 @@ export interface CheckerOptions extends PolicyOptions {
   user?: UserInfo;
   /** Whether outcomes tell what each policy did. */
   explain?: boolean;
+  /** Whether outcomes have a result for each policy that ran. */
+  withResults?: boolean;
+  /** In place of `loadPoliciesFor`, for a caller that keeps policies from one checker to the next. */
+  loadPolicies?: typeof loadPoliciesFor;
   /** Whether the API server's admission plugins and its validation of built-in kinds run. By default both do. */
   builtIn?: boolean | { plugins: boolean; validation: boolean };
   workloads?: WorkloadMode;
@@ -58,7 +62,10 @@ const isManifest = ({ object }: SourceDocument): boolean => object.kind !== "Adm
 /** Loads the policies for use with no cluster. With no policies, only the API server's own checks run. */
 export async function createChecker(options: CheckerOptions): Promise<Checker> {
   if (options.policies.length > 0 || options.presets?.length) {
-    return checkerOf(await loadSources(options, options.namespace, { log: options.log }), options);
+    return checkerOf(
+      await loadSources(options, options.namespace, { log: options.log }, options.loadPolicies),
+      options,
+    );
   }
   if (options.builtIn === false) {
     throw new InputError("there is nothing to check: no policies are given, and the built-in checks are off");
@@ -75,7 +82,16 @@ export async function checkerOf(
   const onApiCall = reportMissingNeeds(plugins, options);
   const engine = new Engine({ onApiCall, cluster, log, ignoredNamespaces, statusAnnotations, mode });
   await engine.load(plugins);
-  const rehearsal = new Rehearsal({ engine, cluster, namespace, user, notice, explain, workloads });
+  const rehearsal = new Rehearsal({
+    engine,
+    cluster,
+    namespace,
+    user,
+    notice,
+    explain,
+    withResults: options.withResults,
+    workloads,
+  });
 
   let loading: Promise<BuiltInRules> | undefined;
   const rules = (): Promise<BuiltInRules> => (loading ??= loadBuiltInRules(cluster, options));

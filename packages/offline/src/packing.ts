@@ -2,6 +2,7 @@ import { type ClusterNeed, createHost, InputError, jsonEqual, messageOf, type Pl
 import { type Bundle, type Link, loadBundle, packBundle } from "@pratique/loader";
 import { documentFormats } from "./formats.js";
 import { loadPoliciesFor, type PolicyOptions } from "./sources.js";
+import { workloadNeedsOf } from "./workloads.js";
 
 export interface Packed {
   /** Absent if no policy files are named. */
@@ -22,7 +23,8 @@ export async function packPolicies(options: PolicyOptions, link: Link): Promise<
     plugins.push((await import("@pratique/tenant-rules")).tenantRules(options.tenants));
   }
   if (options.reports) plugins.push((await import("@pratique/policy-reports")).policyReports(plugins, options));
-  return { bundle, plugins, needs: needsOf(plugins), usesTenants: hasTenants() };
+  const needs = [...needsOf(plugins), ...workloadNeedsOf(plugins, options.workloads)];
+  return { bundle, plugins, needs, usesTenants: hasTenants() };
 }
 
 /** Bundles the policies, and loads the bundle to be sure that it gives the same plugins with nothing installed. */

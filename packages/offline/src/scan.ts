@@ -4,6 +4,7 @@ import { useVariables, type Variables } from "@pratique/loader";
 import type { ScanWithExceptions } from "./scan-exceptions.js";
 import { reportMissingNeeds } from "./missing-needs.js";
 import { loadPoliciesFor, type PolicyOptions } from "./sources.js";
+import { podDefaults } from "./workloads.js";
 
 export interface ScanPoliciesOptions
   extends
@@ -37,7 +38,13 @@ export async function scanWithPolicies(
   async function read(policies: readonly string[], presets?: readonly string[]): Promise<[Engine, Plugin[]]> {
     const { plugins, env = {} } = await loadPoliciesFor(host, { ...options, policies, presets, background: true });
     const onApiCall = reportMissingNeeds(plugins, options);
-    const engine = new Engine({ ...host, onApiCall, statusAnnotations: false, workloads: options.workloads });
+    const engine = new Engine({
+      ...host,
+      onApiCall,
+      statusAnnotations: false,
+      workloads: options.workloads,
+      podDefaults,
+    });
     engines.set(engine, env);
     return [engine, plugins];
   }

@@ -20,7 +20,7 @@ import { unenforcedTenants } from "./unenforced-tenants.js";
 
 /** What the policies are, and how they run: the settings that a server and an offline check share. */
 export interface PolicyOptions
-  extends FormatOptions, MissingNeedsOptions, PluginSettings, Pick<LoadOptions, "notice" | "onImport"> {
+  extends FormatOptions, MissingNeedsOptions, PluginSettings, Pick<LoadOptions, "notice" | "onImport" | "snapshot"> {
   /** Files and folders of policies. */
   policies: readonly string[];
   /** The names of ready sets of policies, such as `recommended`. */
@@ -69,10 +69,11 @@ export async function loadSources(
   options: PolicyOptions,
   namespace?: string,
   host: Partial<Host> = {},
+  load = loadPoliciesFor,
 ): Promise<Sources> {
   const plugins: Plugin[] = [];
   const cluster = await loadCluster(options, namespace, async (cluster, existing) => {
-    const loaded = await loadPoliciesFor(createHost({ ...host, cluster }), options);
+    const loaded = await load(createHost({ ...host, cluster }), options);
     plugins.push(...loaded.plugins);
     if (plugins.length > 0 && plugins.every(({ name }) => name === "pratique/exceptions")) {
       throw new InputError(`found exceptions but no policy in ${options.policies.join(", ")}`);

@@ -152,7 +152,8 @@ export class ReplicatedStore {
 
   #end(session: Session): void {
     if (session.end.signal.aborted) return;
-    session.end.abort();
+    // With no cluster nobody reads the reason, and the default one takes a stack trace.
+    session.end.abort(session.replication ? undefined : "closed");
     if (this.#session !== session) return;
     const { backlog } = this.#ledger;
     if (backlog > 0)
