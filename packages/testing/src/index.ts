@@ -1,6 +1,6 @@
-export { type Failure, failuresOf } from "./expectation.js";
-export { runTest, type TestResult } from "./run.js";
-export { play } from "./scenario.js";
-export { type DeclaredTest, type Expectation, readScenario, readTests, type Scenario } from "./test-file.js";
-export { describeFailure, testReport } from "./test-report.js";
+export { judge, loadTests, type RunnableTest } from "./assertions.js";
+export type { Failure } from "./expectation.js";
+export { type TestOptions, type TestResult, TestRunner } from "./runner.js";
+export { type DeclaredTest, type Expectation, readTests, type Scenario } from "./test-file.js";
+export { testReport } from "./test-report.js";
 export { watchTests } from "./watch.js";

@@ -21,7 +21,8 @@ export interface Scenario {
   cluster?: ObjectOrPath[];
 }
 
-export interface Expectation {
+/** What becomes of one object. */
+export interface Verdict {
   /** By default true, unless `message` or `deniedBy` is given. */
   allowed?: boolean;
   /** Part of a denial's message. */
@@ -36,10 +37,26 @@ export interface Expectation {
   unchanged?: boolean;
 }
 
-export interface DeclaredTest extends Scenario {
+export interface Expectation extends Verdict {
+  /** A part of each error that a policy fails with, or true for any. Without it, an error fails the test. */
+  error?: boolean | string | string[];
+  /** For a workload: what becomes of its Pods. Without it, they must be allowed. */
+  pods?: Verdict;
+}
+
+/** What a file says for all its tests. What it leaves out is the runner's. */
+export interface TestSettings {
+  policies?: readonly string[];
+  presets?: readonly string[];
+  /** The file's `cluster`. */
+  sharedCluster?: readonly ObjectOrPath[];
+  /** False leaves out the API server's admission plugins and its validation of built-in kinds. */
+  builtIn?: boolean;
+}
+
+export interface DeclaredTest extends Scenario, TestSettings {
   name: string;
   source: string;
-  policies: string[];
   expect: Expectation;
 }
 
@@ -75,6 +92,14 @@ const fields =
     for (const key of required) if (value[key] === undefined) throw new FieldError(at(key), "is required");
   };
 
+const VERDICT = {
+  allowed: flag,
+  message: text,
+  deniedBy: text,
+  warnings: listOf(text),
+  mutation: must("a map with some fields", (value) => isRecord(value) && Object.keys(value).length > 0),
+  unchanged: flag,
+};
 const SCENARIO = {
   resource: objectOrPath,
   operation: must("CREATE, UPDATE or DELETE", (value) => ["CREATE", "UPDATE", "DELETE"].includes(value as string)),
@@ -83,12 +108,9 @@ const SCENARIO = {
   namespace: must("the name of a namespace", (value) => typeof value === "string" && isDnsLabel(value)),
   cluster: listOf(objectOrPath),
   expect: fields({
-    allowed: flag,
-    message: text,
-    deniedBy: text,
-    warnings: listOf(text),
-    mutation: must("a map with some fields", (value) => isRecord(value) && Object.keys(value).length > 0),
-    unchanged: flag,
+    ...VERDICT,
+    error: (value, path) => (typeof value === "boolean" ? undefined : listOf(text)(value, path)),
+    pods: fields(VERDICT),
   }),
 };
 const checkTest = fields({ name: text, ...SCENARIO }, ["name", "resource", "expect"]);
@@ -105,23 +127,31 @@ function withLists<S extends Scenario & { expect?: Expectation }>(scenario: S): 
     ...scenario,
     cluster: [cluster].flat(),
     user: user && { ...user, groups: [user.groups ?? []].flat() },
-    expect: expect && { ...expect, warnings: expect.warnings && [expect.warnings].flat() },
+    expect: expect && { ...withWarnings(expect), pods: expect.pods && withWarnings(expect.pods) },
   };
+}
+
+function withWarnings<V extends Verdict>(verdict: V): V {
+  return { ...verdict, warnings: verdict.warnings && [verdict.warnings].flat() };
 }
 
 const checkFile = fields(
   {
     policies: listOf(text),
+    presets: listOf(text),
     cluster: listOf(objectOrPath),
+    builtIn: flag,
     tests: must("a list of tests", (value) => Array.isArray(value) && value.length > 0),
   },
-  ["policies", "tests"],
+  ["tests"],
 );
 
 interface TestFile {
-  policies: string[];
+  policies?: string[];
+  presets?: string[];
   cluster?: ObjectOrPath[];
-  tests: Omit<DeclaredTest, "source" | "policies">[];
+  builtIn?: boolean;
+  tests: Omit<DeclaredTest, "source" | keyof TestSettings>[];
 }
 
 const isTestFile = (name: string): boolean => /\.test\.ya?ml$/.test(name);
@@ -140,16 +170,23 @@ export async function readTests(paths: string[]): Promise<DeclaredTest[]> {
     const locate = <T extends ObjectOrPath | undefined>(given: T): T =>
       typeof given === "string" && !isAbsolute(given) ? (join(dirname(path), given) as T) : given;
 
+    const settings: TestSettings = {
+      policies: file.policies && [file.policies].flat().map(locate),
+      presets: file.presets && [file.presets].flat(),
+      sharedCluster: file.cluster && [file.cluster].flat().map(locate),
+      builtIn: file.builtIn,
+    };
+
     return file.tests.map((test, i) => {
       const own = itemSources[i] ?? source;
       within(own, () => checkTest(test, `tests[${i}]`));
       return {
         ...withLists(test),
         source: own,
-        policies: [file.policies].flat().map(locate),
+        ...settings,
         resource: locate(test.resource),
         oldResource: locate(test.oldResource),
-        cluster: [file.cluster ?? [], test.cluster ?? []].flat().map(locate),
+        cluster: [test.cluster ?? []].flat().map(locate),
       };
     });
   });

@@ -1,9 +1,9 @@
-import { type Colors, countOf, hanging, NO_COLORS, type Report } from "@pratique/reports";
-import type { Failure } from "./expectation.js";
-import { type TestResult, unreachedPolicies } from "./run.js";
+import { type Colors, countOf, hanging, type Report } from "@pratique/reports";
+import { describeFailure } from "./expectation.js";
+import type { TestResult } from "./runner.js";
 
-export function testReport(results: TestResult[]): Report {
-  const unreached = unreachedPolicies(results);
+/** `unreached` are the policies that no test concerned. */
+export function testReport(results: TestResult[], unreached: string[] = []): Report {
   return {
     command: "test",
     text: (colors) => renderTests(results, unreached, colors),
@@ -23,10 +23,6 @@ export function testReport(results: TestResult[]): Report {
         remarks: failures.map((failure) => ({ level: "error", rule: "test", message: describeFailure(failure) })),
       })),
   };
-}
-
-export function describeFailure({ message, diff }: Failure): string {
-  return [message, ...(diff?.(NO_COLORS) ?? [])].join("\n");
 }
 
 function renderTests(results: TestResult[], unreached: string[], colors: Colors): string {

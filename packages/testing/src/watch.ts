@@ -7,8 +7,8 @@ const POLL_MS = 250;
 
 export type RunTests = (tests: DeclaredTest[], onImport?: (file: string) => void) => Promise<void>;
 
-/** Runs the tests, and again after each change to a file that they use. It ends only with the process. */
-export async function watchTests(paths: string[], run: RunTests): Promise<never> {
+/** Runs the tests, and again after each change to a file that they use, or to `others`. It ends only with the process. */
+export async function watchTests(paths: string[], run: RunTests, others: readonly string[] = []): Promise<never> {
   for (;;) {
     if (process.stdout.isTTY) process.stdout.write("\x1b[2J\x1b[H");
     // Each is taken as its path turns up, so that a change during the run brings another.
@@ -17,10 +17,10 @@ export async function watchTests(paths: string[], run: RunTests): Promise<never>
       if (typeof path === "string" && !fingerprints.has(path)) fingerprints.set(path, fingerprintOf([path]));
     };
     try {
-      paths.forEach(watch);
+      [...paths, ...others].forEach(watch);
       const tests = await readTests(paths);
-      for (const { policies, resource, oldResource, cluster = [] } of tests)
-        [...policies, resource, oldResource, ...cluster].forEach(watch);
+      for (const { policies = [], resource, oldResource, sharedCluster = [], cluster = [] } of tests)
+        [...policies, resource, oldResource, ...sharedCluster, ...cluster].forEach(watch);
       await run(tests, watch);
     } catch (error) {
       printError(error);

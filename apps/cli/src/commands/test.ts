@@ -4,11 +4,12 @@ import type { Command } from "commander";
 import { ExitStatus } from "../exit-status.js";
 import { addLogOptions, deferredLogger, type LogFlags } from "../logging.js";
 import { addOutputOption, type OutputFlags, printReport } from "../output.js";
-import { addRunOptions, type PolicyFlags, policyOptionsOf } from "../policy-flags.js";
+import { addRunOptions, ListOption, type PolicyFlags, policyOptionsOf } from "../policy-flags.js";
 import { containStrayErrors } from "../stray-errors.js";
 
 interface TestFlags extends PolicyFlags, LogFlags, OutputFlags {
   watch?: boolean;
+  builtIn: boolean;
 }
 
 export function addTestCommand(program: Command): void {
@@ -16,6 +17,9 @@ export function addTestCommand(program: Command): void {
     .command("test")
     .description("run the declarative tests in *.test.yaml files")
     .argument("[path...]", "files or folders", ["."])
+    .addOption(new ListOption("--policies <path>", "a file or folder of policies, for test files that name none"))
+    .addOption(new ListOption("--cluster <path>", "a file or folder of the objects that exist, likewise"))
+    .option("--no-built-in", "leave out the API server's admission plugins and its validation of built-in kinds")
     .option("-w, --watch", "run them again whenever a test, a policy or a manifest changes");
   addLogOptions(addOutputOption(addRunOptions(command)), "warn").action(test);
 }
@@ -23,25 +27,17 @@ export function addTestCommand(program: Command): void {
 async function test(paths: string[], flags: TestFlags): Promise<void> {
   const log = deferredLogger(flags);
   containStrayErrors(log);
-  const { runTest } = await import("@pratique/testing");
-  const { readTests } = await import("@pratique/testing");
-  const { testReport } = await import("@pratique/testing");
+  const { readTests, testReport, TestRunner, watchTests } = await import("@pratique/testing");
+  const options = { ...policyOptionsOf({ policies: [], ...flags }, printNotice), builtIn: flags.builtIn, log };
 
   async function runAll(tests: DeclaredTest[], onImport?: (file: string) => void): Promise<void> {
-    // Each test loads its policies afresh, and would repeat their notices.
-    const notices = new Set<string>();
-    const options = {
-      ...policyOptionsOf({ ...flags, policies: [] }, (message) => notices.add(message)),
-      log,
-      onImport,
-    };
+    const runner = new TestRunner({ ...options, onImport });
     const results: TestResult[] = [];
-    for (const one of tests) results.push(await runTest(one, options));
-    notices.forEach((message) => printNotice(message));
-    await printReport(testReport(results), flags.output);
+    for (const one of tests) results.push(await runner.run(one));
+    await printReport(testReport(results, runner.unreached), flags.output);
     process.exitCode = results.some(({ failures }) => failures.length > 0) ? ExitStatus.negative : ExitStatus.allWell;
   }
 
-  if (flags.watch) await (await import("@pratique/testing")).watchTests(paths, runAll);
+  if (flags.watch) await watchTests(paths, runAll, [...options.policies, ...(options.cluster ?? [])]);
   else await runAll(await readTests(paths));
 }

@@ -33,6 +33,11 @@ export interface WorkloadOptions {
   hasWorkloadsWebhook?: boolean;
 }
 
+/** Whether the creation of a Pod can concern any of their policies. */
+export function concernsPods(plugins: readonly Plugin[]): boolean {
+  return podMatchesOf(plugins).length > 0;
+}
+
 /** Adds to the validation of a workload what would happen to its Pods. */
 export class WorkloadAdmitter implements Admitter {
   #concernsPods: boolean | undefined;
@@ -56,7 +61,7 @@ export class WorkloadAdmitter implements Admitter {
   }
 
   get #isOn(): boolean {
-    return this.options.workloads !== "off" && (this.#concernsPods ??= podMatchesOf(this.plugins).length > 0);
+    return this.options.workloads !== "off" && (this.#concernsPods ??= concernsPods(this.plugins));
   }
 
   async #validateBoth(request: AdmissionRequest, call: Call): Promise<Verdict> {
