@@ -14,6 +14,7 @@ import { builtInShape, findBuiltInFieldProblems, lintCustomResourceDefinition } 
 import { ClusterReader, type ReaderOptions } from "./admission/cluster-reader.js";
 import { checkNamespaceDeletion } from "./admission/namespace-lifecycle.js";
 import { runMutatingPlugins, runValidatingPlugins } from "./admission/plugins.js";
+import { mayObjectToPods } from "./admission/plain-pods.js";
 import { QuotaAdmission } from "./admission/resource-quota.js";
 import { CustomResources } from "./custom-resources.js";
 import { Findings } from "./findings.js";
@@ -100,11 +101,18 @@ export class ApiServer {
     return new ApiServer(this.state, workload);
   }
 
+  /** False only if it is certain that the API server itself has nothing to say of the workload's Pods. */
+  mayObjectToPodsOf(workload: AdmissionRequest): MaybePromise<boolean> {
+    return mayObjectToPods(workload, this.state.readers.pods);
+  }
+
   /** A CRD's pruning and defaults, and the mutating plugins. */
   async mutate(request: AdmissionRequest, isReinvocation = false): Promise<Step> {
     const { customResources, options } = this.state;
     const findings = new Findings();
     let object = request.object ?? {};
+    // It is no longer among the later manifests.
+    if (!this.workload) this.#forget(request);
     const definition = await customResources.definitionFor(request);
     if (definition) {
       object = await customResources.decode(
@@ -153,6 +161,7 @@ export class ApiServer {
   async commit(request: AdmissionRequest): Promise<void> {
     const quotas = await this.#quotasOf(request);
     if (quotas.length > 0) await this.state.quotas.commit(request, quotas);
+    this.#forget(request);
   }
 
   /** What the object of a CREATE would be once stored, whatever might be said against it. What it states itself stays. */
@@ -179,7 +188,12 @@ export class ApiServer {
     }
   }
 
-  #quotasOf({ kind, namespace }: AdmissionRequest): MaybePromise<k8s.ResourceQuota[]> {
+  #forget({ kind }: AdmissionRequest): void {
+    this.state.readers.manifests.forget(kind);
+    this.state.readers.pods.forget(kind);
+  }
+
+  #quotasOf({ kind, namespace }: AdmissionRequest): MaybePromise<readonly k8s.ResourceQuota[]> {
     const isSubject = this.state.options.plugins !== false && namespace && !isNamespaceKind(kind);
     return isSubject ? this.#cluster.list("ResourceQuota", namespace) : [];
   }

@@ -2,6 +2,7 @@ import {
   type AdmissionRequest,
   builtInKinds,
   cloneJson,
+  type ClusterIndex,
   type ClusterView,
   type Context,
   type Finding,
@@ -12,12 +13,18 @@ import {
   type Plugin,
   qualifiedResource,
   recordOf,
+  resourcesDefinedBy,
   silentLogger,
 } from "@pratique/core";
 import { builtInShape, customResourcePlugin, type DefinitionOptions } from "@pratique/schema";
 import type { Findings } from "./findings.js";
 
 const STEP = "CustomResourceDefinition";
+
+const DEFINITIONS_BY_KIND: ClusterIndex = {
+  kind: builtInKinds.CustomResourceDefinition,
+  keys: (crd) => resourcesDefinedBy(crd).map(({ group, kind }) => `${group}/${kind}`),
+};
 
 /** Prunes, defaults and validates custom resources by the CRDs that a cluster holds. */
 export class CustomResources {
@@ -35,7 +42,11 @@ export class CustomResources {
   /** Undefined for a built-in kind, and where no CRD is given. */
   async definitionFor({ kind, resource }: AdmissionRequest): Promise<Plugin | undefined> {
     if (!kind.group.includes(".") || builtInShape(kind)) return undefined;
-    const crd = await this.#context.cluster.get(builtInKinds.CustomResourceDefinition, qualifiedResource(resource));
+    const { cluster } = this.#context;
+    // The plural is only a guess under a version that is not served.
+    const crd = (await cluster.resourceOf(kind))
+      ? await cluster.get(builtInKinds.CustomResourceDefinition, qualifiedResource(resource))
+      : (await cluster.lookup(DEFINITIONS_BY_KIND, `${kind.group}/${kind.kind}`))[0];
     if (!crd) return undefined;
     if (!this.#plugins.has(crd)) this.#plugins.set(crd, this.#compile(crd));
     return this.#plugins.get(crd) ?? undefined;

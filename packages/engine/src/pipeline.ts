@@ -18,7 +18,7 @@ import type { Mutation } from "@pratique/mutate";
 import type { Engine } from "./engine.js";
 import { explainPhase, type Step } from "./explanation.js";
 import { judgePods } from "./workloads/judge-pods.js";
-import { keepsTemplate } from "./workloads/pod-request.js";
+import { keepsTemplate, workloadIn } from "./workloads/pod-request.js";
 
 /** What admission made of one request. */
 export interface Outcome {
@@ -35,7 +35,7 @@ export interface Outcome {
   validated?: KubeObject;
   /** Those that made a difference. Absent if none did. */
   exceptions?: ExceptionUse[];
-  /** For a workload: what would become of the Pod that its controller creates. */
+  /** For a workload: what would become of the Pod that its controller creates. It has no `object` if nothing concerns it. */
   pods?: Outcome;
   /** Of each policy that was selected, if they were asked for. */
   results?: PolicyResult[];
@@ -81,6 +81,8 @@ export interface ApiServerPart {
   steps?: ServerSteps;
   /** For the Pod of the workload in a request. */
   podSteps?: (workload: AdmissionRequest) => MaybePromise<ServerSteps>;
+  /** True if nobody could have anything to say of that Pod, which then is not made. */
+  hasPlainPods?: (workload: AdmissionRequest) => MaybePromise<boolean>;
 }
 
 /** Takes a request through admission, in the API server's order. As there, a denial in one step skips the later ones. */
@@ -107,7 +109,7 @@ export async function admit(
 async function runPhases(
   given: AdmissionRequest,
   options: PipelineOptions,
-  { steps, podSteps }: ApiServerPart,
+  { steps, podSteps, hasPlainPods }: ApiServerPart,
   call: Call,
 ): Promise<Outcome> {
   const { engine, workloads } = options;
@@ -137,7 +139,11 @@ async function runPhases(
   if (passes(await engine.validate(toValidate, call)) && steps)
     passes({ findings: await steps.afterValidation(toValidate) });
 
-  if (workloads === "off") return outcome;
+  if (workloads === "off" || !workloadIn(toValidate)) return outcome;
+  if (await hasPlainPods?.(toValidate)) {
+    outcome.pods = { request, allowed: true, findings: [], patch: [], object: null };
+    return outcome;
+  }
   const pods = await judgePods(toValidate, outcome.findings, async (pod) =>
     admit(pod, options, { steps: (await podSteps?.(toValidate)) ?? engine.podSteps() }),
   );

@@ -1,5 +1,6 @@
 import {
   type AdmissionRequest,
+  andThen,
   type ApiResource,
   apiVersionOf,
   DEFAULT_NAMESPACE,
@@ -11,12 +12,14 @@ import {
   type MaybePromise,
   type MemoryCluster,
   placeIn,
+  type Plugin,
   type PolicyFinding,
   type Problem,
   requestFor,
   resourcesDefinedBy,
   type UserInfo,
 } from "@pratique/core";
+import { podMatchesOf } from "@pratique/matcher";
 import { isFromServer, lastManifestOf, mergeApplied } from "./apply-merge.js";
 import { type AssumedResource, assumeResource } from "./assumed-resource.js";
 import { misnamedKindProblems } from "./misnamed-kind.js";
@@ -53,6 +56,7 @@ export class Rehearsal {
   readonly #noticed = new Set<string>();
   readonly #assumed = new Map<string, AssumedResource>();
   readonly #askedOfLive = new Set<string>();
+  readonly #judgesPods = new WeakMap<readonly Plugin[], boolean>();
   #requests = 0;
 
   constructor(private readonly options: RehearsalOptions) {
@@ -90,10 +94,9 @@ export class Rehearsal {
   async apply(given: KubeObject, rules: BuiltInRules, repeatedFields?: readonly string[]): Promise<Outcome> {
     this.#view.later.remove(given);
     const { resource, manifest, existing } = await this.#locate(given);
-    const objections = findingsOf([
-      ...this.#unservedProblems(resource),
-      ...(rules.findManifestProblems?.(manifest, repeatedFields) ?? rules.findProblems(manifest)),
-    ]);
+    const problems = rules.findManifestProblems?.(manifest, repeatedFields) ?? rules.findProblems(manifest);
+    const namesKind = problems.some(({ path }) => path === "apiVersion" || path === "kind");
+    const objections = findingsOf(namesKind ? problems : [...this.#unservedProblems(resource), ...problems]);
     const old = existing ? await this.#asStored(existing, resource, rules) : null;
     if (!isAllowed({ findings: objections })) return refusal(this.#requestFor(resource, manifest, old), objections);
 
@@ -101,7 +104,11 @@ export class Rehearsal {
     const wanted = old ? mergeApplied(old, last, manifest, rules.shapeOf?.(resource)) : manifest;
     const request = this.#requestFor(resource, wanted, old);
     const steps = serverSteps(rules, String(this.#requests).padStart(5, "0"));
-    const outcome = await admit(request, this.options, { steps, podSteps: podStepsOf(() => rules) });
+    const outcome = await admit(request, this.options, {
+      steps,
+      podSteps: podStepsOf(() => rules),
+      hasPlainPods: (workload) => this.#hasPlainPods(workload, rules),
+    });
     if (outcome.allowed && outcome.validated) {
       await rules.admission?.commit({ ...request, object: outcome.validated });
       this.#store(outcome.validated, manifest);
@@ -119,6 +126,15 @@ export class Rehearsal {
     const request = this.#requestFor(resource, null, await this.#asStored(existing ?? manifest, resource, rules));
     const objections = rules.admission?.checkDeletion(request) ?? [];
     return objections.length > 0 ? refusal(request, objections) : this.review(request);
+  }
+
+  #hasPlainPods(workload: AdmissionRequest, { admission }: BuiltInRules): MaybePromise<boolean> {
+    const { engine, explain, withResults } = this.options;
+    if (!admission || explain || withResults) return false;
+    const { plugins } = engine;
+    const judgesPods = this.#judgesPods.get(plugins) ?? podMatchesOf(plugins).length > 0;
+    this.#judgesPods.set(plugins, judgesPods);
+    return !judgesPods && andThen(admission.mayObjectToPodsOf(workload), (may) => !may);
   }
 
   /** An object that was written by hand gets what the API server would have added when it was created. */

@@ -37,6 +37,8 @@ export interface BuiltInAdmission {
   commit(request: AdmissionRequest): MaybePromise<void>;
   /** What the object of a CREATE would be once stored, whatever might be said against it. */
   asStored(request: AdmissionRequest): Promise<KubeObject>;
+  /** False only if it is certain that the API server itself has nothing to say of the Pods of a workload that it accepted. */
+  mayObjectToPodsOf(workload: AdmissionRequest): MaybePromise<boolean>;
   /** For the Pod of a workload, which is created once all the manifests are in. */
   forPodsOf(workload: AdmissionRequest): BuiltInAdmission;
 }

@@ -43,7 +43,7 @@ export function addCheckCommand(program: Command): void {
     .addOption(failOn.choices(["warn", "audit"]))
     .option("--explain", "tell what each policy did, or why it did not match")
     .option("--show-secrets", "do not mask the values of Secrets");
-  addLogOptions(addOutputOption(command, [...FORMATS, "yaml"]), "warn").action(check);
+  addLogOptions(addOutputOption(command, [...FORMATS, "html", "yaml"]), "warn").action(check);
 }
 
 async function check(paths: string[], flags: CheckFlags): Promise<void> {
@@ -95,7 +95,8 @@ function fails({ allowed, findings, pods }: Checked["outcome"], flags: CheckFlag
 /** The admitted manifests go down the pipe, and whatever the policies had to say goes to the user. */
 async function printManifests(checked: Checked[]): Promise<void> {
   process.stdout.write((await import("@pratique/reports")).renderManifests(checked));
-  if (checked.every(({ outcome }) => outcome.findings.length === 0 && !outcome.pods?.findings.length && !outcome.steps))
-    return;
+  const hasNews = ({ outcome: { findings, pods, exceptions, steps } }: Checked): boolean =>
+    Boolean(findings.length || pods?.findings.length || exceptions || steps);
+  if (!checked.some(hasNews)) return;
   process.stderr.write(await checkReport(checked).text(NO_COLORS));
 }

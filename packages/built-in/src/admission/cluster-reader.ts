@@ -24,19 +24,41 @@ export interface ReaderOptions {
 export class ClusterReader {
   readonly #defaulted = new WeakMap<KubeObject, KubeObject>();
 
+  /** By kind, since nearly every request asks the same few questions. */
+  readonly #answers = new Map<string, Map<string, Promise<unknown>>>();
+
   constructor(readonly options: ReaderOptions) {}
 
-  async get<K extends Kind>(kind: K, name: string, namespace?: string): Promise<BuiltInKinds[K] | undefined> {
-    const object = await this.options.named.get(builtInKinds[kind], name, namespace);
-    return object && (this.#decoded(object) as BuiltInKinds[K]);
+  get<K extends Kind>(kind: K, name: string, namespace?: string): Promise<BuiltInKinds[K] | undefined> {
+    return this.#once(kind, `${namespace ?? ""}/${name}`, async () => {
+      const object = await this.options.named.get(builtInKinds[kind], name, namespace);
+      return object && (this.#decoded(object) as BuiltInKinds[K]);
+    });
   }
 
-  list<K extends Kind>(kind: K, namespace?: string): Promise<BuiltInKinds[K][]> {
-    return this.listOf(builtInKinds[kind], namespace) as Promise<BuiltInKinds[K][]>;
+  list<K extends Kind>(kind: K, namespace?: string): Promise<readonly BuiltInKinds[K][]> {
+    return this.#once(
+      kind,
+      namespace ?? "",
+      () => this.listOf(builtInKinds[kind], namespace) as Promise<BuiltInKinds[K][]>,
+    );
+  }
+
+  /** Call it when an object of this kind comes or goes. */
+  forget({ kind }: GroupVersionKind): void {
+    this.#answers.get(kind)?.clear();
   }
 
   async listOf(kind: GroupVersionKind, namespace?: string): Promise<KubeObject[]> {
     return (await this.options.listed.list(kind, namespace)).map((object) => this.#decoded(object));
+  }
+
+  #once<T>(kind: Kind, key: string, ask: () => Promise<T>): Promise<T> {
+    let answers = this.#answers.get(kind);
+    if (!answers) this.#answers.set(kind, (answers = new Map<string, Promise<unknown>>()));
+    let answer = answers.get(key);
+    if (!answer) answers.set(key, (answer = ask()));
+    return answer as Promise<T>;
   }
 
   #decoded(object: KubeObject): KubeObject {

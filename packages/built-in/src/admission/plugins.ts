@@ -97,7 +97,7 @@ async function readStorageClass(
   );
 }
 
-async function asksForPodSecurity(
+export async function asksForPodSecurity(
   { kind, namespace, object }: AdmissionRequest,
   cluster: ClusterReader,
 ): Promise<boolean> {

@@ -9,7 +9,7 @@ import { checkSecretUse, DEFAULT_ACCOUNT, withServiceAccount } from "./service-a
 
 /** What the plugins read for a new Pod. An object that is undefined is known to be missing. */
 export interface PodContext {
-  limitRanges: k8s.LimitRange[];
+  limitRanges: readonly k8s.LimitRange[];
   account: k8s.ServiceAccount | undefined;
   priority: Parameters<typeof withPriority>[1];
   runtimeClass: Parameters<typeof withRuntimeClass>[1];

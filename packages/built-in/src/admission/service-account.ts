@@ -60,12 +60,15 @@ function mountToken(spec: k8s.PodSpec): void {
   if (isNeeded && !existing) spec.volumes = [...(spec.volumes ?? []), freezeJson(TOKEN_VOLUME)];
 }
 
+export function restrictsSecrets(account: k8s.ServiceAccount | undefined): boolean {
+  return /^(1|t|T|true|TRUE|True)$/.test(account?.metadata?.annotations?.[ENFORCE_MOUNTABLE] ?? "");
+}
+
 /** A mirror Pod may use no account and no Secret. An account can ask that its Pods use only the Secrets that it lists. */
 export function checkSecretUse(pod: k8s.Pod, account: k8s.ServiceAccount | undefined, deny: Deny): void {
   const { spec } = pod;
   if (!spec) return;
-  const isEnforced = /^(1|t|T|true|TRUE|True)$/.test(account?.metadata?.annotations?.[ENFORCE_MOUNTABLE] ?? "");
-  if (!isEnforced && !isMirror(pod)) return;
+  if (!restrictsSecrets(account) && !isMirror(pod)) return;
   const mounted = [
     ...(spec.volumes ?? []).map(({ secret }) => secret?.secretName),
     ...allContainersOf(spec).flatMap(({ env = [], envFrom = [] }) => [

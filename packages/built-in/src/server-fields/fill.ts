@@ -66,15 +66,18 @@ export class ServerFields {
         metadata.annotations = { ...metadata.annotations, [TEMPLATE_GENERATION]: templateGenerationOf(object, old) };
         break;
     }
-    if (!isBuiltIn || COUNTS_GENERATIONS.has(kind.kind)) {
-      object.metadata = { ...object.metadata, generation: generationOf(object, old, kind) };
+    if (object.metadata && (!isBuiltIn || COUNTS_GENERATIONS.has(kind.kind))) {
+      object.metadata.generation = generationOf(object, old, kind);
     }
     return object;
   }
 
-  #newMetadata({ deletionTimestamp, deletionGracePeriodSeconds, ...metadata }: ObjectMeta = {}): ObjectMeta {
+  #newMetadata(given: ObjectMeta = {}): ObjectMeta {
     const uid = `00000000-0000-4000-a000-${String(++this.#uids).padStart(12, "0")}`;
-    return { ...metadata, uid, creationTimestamp: CREATED.new };
+    // Not a spread: V8 is slow to add keys to what a spread made.
+    const metadata: ObjectMeta = Object.assign({}, given, { uid, creationTimestamp: CREATED.new });
+    if (metadata.deletionTimestamp) delete metadata.deletionTimestamp;
+    return metadata;
   }
 
   #firstStatusOf(kind: GroupVersionKind, { apiVersion }: KubeObject): unknown {
