@@ -1,4 +1,5 @@
 export { applyDefaults } from "./built-in/apply-defaults.js";
+export type { Sparse } from "./built-in/defaulters.js";
 export type { CostReport, ExpressionCost, SuggestedBound } from "./costs/report.js";
 export { type DefinitionOptions, type DefinitionReport, lintCustomResourceDefinition } from "./definition/lint.js";
 export { customResourceDefaulter } from "./resource/defaulter.js";

@@ -1,0 +1,2 @@
+export { findDecodingProblems } from "./decoding.js";
+export { validateObject } from "./validate-object.js";

@@ -1,0 +1,98 @@
+import { isDnsLabel, type k8s, type Labels } from "@pratique/core";
+import type { Sparse } from "@pratique/schema";
+import type { FieldPath } from "./field-path.js";
+import { caselessQualifiedName, dnsLabel, dnsSubdomain, format, labelValue, qualifiedName } from "./formats.js";
+import { eachUnindexed, fields, listed, must, onCreate, quote, required, type Rule } from "./rules.js";
+
+export type Metadata = Sparse<k8s.ObjectMeta>;
+
+const ANNOTATION_BYTES = 256 * 1024;
+const STANDARD_FINALIZERS = ["kubernetes", "orphan", "foregroundDeletion"];
+
+/** The API server cuts `generateName` to this, and adds five characters. */
+const LONGEST_PREFIX = 58;
+
+export const labels: Rule<Labels> = (map, at) => {
+  for (const [key, value] of Object.entries(map)) {
+    qualifiedName(key, at);
+    labelValue(value, at);
+  }
+};
+
+export const annotations: Rule<Labels> = (map, at) => {
+  let bytes = 0;
+  for (const [key, value] of Object.entries(map)) {
+    caselessQualifiedName(key, at);
+    bytes += Buffer.byteLength(key) + Buffer.byteLength(value);
+  }
+  if (bytes > ANNOTATION_BYTES) at.error(`take ${bytes} bytes in all; at most ${ANNOTATION_BYTES} are allowed`);
+};
+
+export const finalizerName: Rule<string> = (name, at) => {
+  if (!name.includes("/") && !STANDARD_FINALIZERS.includes(name))
+    at.error(`${quote(name)} needs a domain, as in "example.com/cleanup"`);
+};
+
+const ownerReference = fields<k8s.OwnerReference>(
+  {
+    apiVersion: required(format(/^([^/]*\/)?[^/]+$/, 'a group and version, such as "apps/v1"')),
+    kind: required(),
+    name: required(),
+    uid: required(),
+  },
+  must(({ apiVersion, kind }) => apiVersion !== "v1" || kind !== "Event", "an Event cannot be an owner"),
+);
+
+/** All of an object's metadata but its name. */
+export const metadata = fields<k8s.ObjectMeta>(
+  {
+    namespace: dnsLabel,
+    labels,
+    annotations,
+    ownerReferences: eachUnindexed(ownerReference),
+    finalizers: eachUnindexed(qualifiedName),
+  },
+  must(
+    ({ ownerReferences }) => (ownerReferences?.filter(({ controller }) => controller).length ?? 0) < 2,
+    "only one owner can have controller: true",
+    "ownerReferences",
+  ),
+  must(
+    ({ finalizers }) => !finalizers?.includes("orphan") || !finalizers.includes("foregroundDeletion"),
+    "only one of orphan and foregroundDeletion can be set",
+    "finalizers",
+  ),
+);
+
+/** The object's name, or one that the API server could make of its `generateName`. */
+export function nameOf({ name, generateName }: Metadata = {}): string {
+  return name ?? (generateName ? `${generateName.slice(0, LONGEST_PREFIX)}xxxxx` : "");
+}
+
+export function checkName(meta: Metadata, rule: Rule<string> = dnsSubdomain, at: FieldPath): void {
+  if (meta.generateName) rule(meta.generateName.replace(/.-$/, "a"), at.child("generateName"));
+  const name = nameOf(meta);
+  if (name) rule(name, at.child("name"));
+  else at.child("name").error("is required, unless generateName is set");
+}
+
+/** The name of a Pod, or of a workload that names Pods after itself. */
+export const hostnameSafeName: Rule<{ metadata?: Metadata }> = onCreate((object, at) => {
+  if (isDnsLabel(nameOf(object.metadata))) return;
+  at.child("metadata.name").warn("becomes part of a Pod's hostname, so keep it to 63 characters, without dots");
+});
+
+export function newFinalizers(meta: Metadata, old: Metadata = {}): string[] {
+  const before = new Set(old.finalizers);
+  return meta.finalizers?.filter((name) => !before.has(name)) ?? [];
+}
+
+export function checkMetadataUpdate(meta: Metadata, old: Metadata, at: FieldPath): void {
+  const added = old.deletionTimestamp ? newFinalizers(meta, old) : [];
+  if (added.length > 0)
+    at.child("finalizers").error(`cannot add ${listed(added.map(quote), "and")}: the object is being deleted`);
+  for (const field of ["deletionTimestamp", "deletionGracePeriodSeconds"] as const) {
+    if (meta[field] !== undefined && old[field] === undefined)
+      at.child(field).error("is set only by a deletion: remove it");
+  }
+}
