@@ -1,8 +1,10 @@
 export { hasFinalizerRecord, releaseAbandonedFinalizers } from "./abandoned-finalizers.js";
+export { Cache } from "./cache.js";
 export { ensureDefinition, ensureNamespace, SHARED_DEFINITION } from "./definitions.js";
 export { finalizerOf } from "./finalizer-record.js";
 export { addFinalizer, finalize, removeFinalizer } from "./finalizers.js";
 export type { Dependencies } from "./dependencies.js";
+export { informerOf, type InformerSource } from "./informer.js";
 export { queueKey } from "./key-strategies.js";
 export { type ElectionOptions, leadWhenElected } from "./leader-election.js";
 export { LeadershipLost } from "./leadership-lost.js";

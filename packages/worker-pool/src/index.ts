@@ -1,1 +1,1 @@
-export {};
+export { type PendingSet, WorkerPool, type WorkerPoolOptions } from "./pool.js";

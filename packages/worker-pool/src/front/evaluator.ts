@@ -1,0 +1,216 @@
+import type { Assignment, Failing, Outcome } from "../protocol.js";
+import { SLOTS } from "../shared-memory.js";
+import type { Flow } from "./fair-queue.js";
+import { type Job, LARGE_BYTES } from "./job.js";
+import type { Loss, PolicyThread } from "./policy-thread.js";
+
+/** After so long, reviews that have not begun go to another evaluator. */
+const BUSY_MS = 20;
+/** After so long it no longer counts as one of the pool. */
+const STUCK_MS = 250;
+/** After so long, reviews that are waiting in it for something are run again elsewhere. */
+const HAND_ON_MS = 500;
+/** A review may block a thread for this share of its time. The rest is for judging it without the policy at fault. */
+const BLOCKING_SHARE = 0.75;
+const MIN_BLOCKED_MS = 100;
+/** For code that no review waits for, such as a timer's. */
+const MAX_BLOCKED_MS = 10_000;
+const PING_MS = 40;
+
+/** Reviews that wait for something stay parsed in the heap. */
+const MAX_HELD_BYTES = 4 * 2 ** 20;
+/** Waking a thread costs as much as a quick review does, so those go in batches of about this much work. */
+const BATCH_MS = 0.3;
+
+interface Held {
+  job: Job;
+  isTakenBack: boolean;
+  isAbandoned: boolean;
+}
+
+export interface EvaluatorListener {
+  /** It may have room for more. */
+  freed(): void;
+  /** The job needs another evaluator. */
+  handOn(job: Job): void;
+}
+
+/** The reviews that one thread has, and what becomes of them if it blocks or dies. */
+export class Evaluator {
+  /** How many reviews of each flow it has. */
+  readonly flows = new Map<Flow<Job>, number>();
+  /** Of the large bodies among them. */
+  largeBytes = 0;
+  readonly #held = new Map<number, Held>();
+  readonly #freeSlots = Array.from({ length: SLOTS - 1 }, (_, i) => SLOTS - 1 - i);
+  #heldBytes = 0;
+  #onIdle: (() => void) | undefined;
+  #retired: Promise<void> | undefined;
+  #batch: Assignment[] = [];
+  #batchBytes = 0;
+  /** The bodies that did not fit in the inbox. */
+  #batchBuffers: ArrayBuffer[] | undefined;
+  #batchMs = 0;
+  #hasBatchOut = false;
+  /** The review that blocks it, and the `blockedMs` at which it began to. */
+  #blocker = { slot: 0, fromMs: 0 };
+
+  constructor(
+    readonly thread: PolicyThread,
+    private readonly listener: EvaluatorListener,
+  ) {
+    thread.onOutcomes = (outcomes, hasTakenBatch) => {
+      for (const outcome of outcomes) this.#finish(outcome);
+      if (hasTakenBatch) this.#hasBatchOut = false;
+      if (this.#held.size === 0) this.#onIdle?.();
+      listener.freed();
+    };
+  }
+
+  get isIdle(): boolean {
+    return this.#held.size === 0;
+  }
+
+  get isStuck(): boolean {
+    return this.thread.blockedMs >= STUCK_MS;
+  }
+
+  /** Whether it would begin the job at once, or after a few that are known to be quick. */
+  hasRoomFor({ flow, size }: Job): boolean {
+    if (this.#hasBatchOut || this.thread.blockedMs >= BUSY_MS || this.#freeSlots.length === 0) return false;
+    if (size <= LARGE_BYTES && this.#heldBytes - this.largeBytes > MAX_HELD_BYTES) return false;
+    return this.#batch.length === 0 || (flow.isQuick && this.#batchMs + flow.averageMs <= BATCH_MS);
+  }
+
+  add(job: Job, failing: Failing | undefined, now: number): void {
+    const { review, flow, size } = job;
+    const { memory } = this.thread;
+    const slot = this.#freeSlots.pop() ?? 0;
+    memory.assign(slot);
+    this.#held.set(slot, { job, isTakenBack: false, isAbandoned: false });
+    this.#count(job, 1);
+    this.#batchMs += flow.isQuick ? flow.averageMs : Infinity;
+
+    let body: Assignment[2] = size;
+    if (this.#batchBytes + size <= memory.inbox.length) {
+      for (const chunk of review.chunks) {
+        memory.inbox.set(chunk, this.#batchBytes);
+        this.#batchBytes += chunk.length;
+      }
+    } else {
+      const buffer = new ArrayBuffer(size);
+      (this.#batchBuffers ??= []).push(buffer);
+      body = new Uint8Array(buffer);
+      let offset = 0;
+      for (const chunk of review.chunks) body.set(chunk, (offset += chunk.length) - chunk.length);
+    }
+    const [waitedMs, timeoutMs] = [now - review.startedAt, Math.max(Math.floor(review.dueAt - now), 1)];
+    this.#batch.push([slot, review.phase, body, waitedMs, timeoutMs, review.versions, failing]);
+  }
+
+  /** Sends what has been added. */
+  flush(): void {
+    if (this.#batch.length === 0) return;
+    this.thread.assign(this.#batch, this.#batchBuffers);
+    this.#batchBuffers = undefined;
+    this.#hasBatchOut = true;
+    this.#batch = [];
+    this.#batchBytes = this.#batchMs = 0;
+  }
+
+  /** Frees the others from a review that blocks the thread, and in the end ends it. */
+  supervise(now: number, elapsedMs: number): void {
+    const { thread } = this;
+    thread.observe(now, elapsedMs, this.isIdle ? undefined : PING_MS);
+    for (const [slot, held] of this.#held) this.#abandonIfUnwanted(slot, held);
+    const { blockedMs, memory } = thread;
+    if (blockedMs < BUSY_MS || thread.isEnded) {
+      this.#blocker.slot = this.#blocker.fromMs = 0;
+      return;
+    }
+    const { slot: running } = memory.running;
+    if (running !== this.#blocker.slot || blockedMs < this.#blocker.fromMs) {
+      if (this.#blocker.slot !== 0) thread.resetBlame();
+      this.#blocker = { slot: running, fromMs: Math.max(0, blockedMs - elapsedMs) };
+    }
+    for (const [slot, held] of this.#held) {
+      if (slot === running || held.isTakenBack || !memory.takeBack(slot, blockedMs >= HAND_ON_MS)) continue;
+      held.isTakenBack = true;
+      this.listener.handOn(held.job);
+    }
+
+    const job = this.#held.get(running)?.job;
+    job?.flow.distrust();
+    const ownMs = blockedMs - this.#blocker.fromMs;
+    if (!thread.plugins) return;
+    const isOverdue = job ? ownMs >= BLOCKING_SHARE * (ownMs + job.review.dueAt - now) : blockedMs >= MAX_BLOCKED_MS;
+    if (isOverdue && blockedMs >= MIN_BLOCKED_MS) thread.endBlocked();
+  }
+
+  /** Hands on or refuses all that it had. Gives the caller whose review was running. */
+  giveUp({ cause, what, slot: running, callee }: Loss, isEvicted: boolean): string | undefined {
+    const culprit = this.#held.get(running)?.job;
+    culprit?.flow.charge(Math.max(this.thread.blockedMs, STUCK_MS));
+    for (const [slot, { job, isTakenBack }] of this.#held) {
+      this.#count(job, -1);
+      if (isTakenBack) continue;
+      const { review } = job;
+      const mayRunAgain = !this.thread.memory.isPinned(slot);
+      if (slot !== running) {
+        if (mayRunAgain) this.listener.handOn(job);
+        else review.refuse("overloaded", "its evaluator was lost in the middle of a reservation; try again");
+      } else if (isEvicted) {
+        review.refuse("overloaded", `it ${what} early, since every evaluator was blocked; try again`, callee?.name);
+      } else if (callee && mayRunAgain) {
+        job.culprit = { name: callee.name, reason: `it ${what}` };
+        job.failing = new Map([...(job.failing ?? []), [callee.id, `it ${what}`]]);
+        this.listener.handOn(job);
+      } else {
+        review.refuse(
+          cause === "blocked" ? "timeout" : "error",
+          `${callee ? "it" : "the review"} ${what}`,
+          callee?.name,
+        );
+      }
+    }
+    this.#held.clear();
+    this.#onIdle?.();
+    return culprit?.flow.caller;
+  }
+
+  /** Stops the thread once it has answered what it has. */
+  retire(): Promise<void> {
+    const drained = (resolve: () => void): void => (this.isIdle ? resolve() : void (this.#onIdle = resolve));
+    return (this.#retired ??= new Promise<void>(drained).then(() => this.thread.stop()));
+  }
+
+  #abandonIfUnwanted(slot: number, held: Held): void {
+    const { review } = held.job;
+    if (held.isAbandoned || held.isTakenBack || !(review.isEnded || review.isAbandoned)) return;
+    held.isAbandoned = true;
+    if (review.isEnded) held.isTakenBack = this.thread.memory.takeBack(slot, true);
+    this.thread.channel.post("abandon", slot);
+  }
+
+  #finish([slot, busyMs, reply]: Outcome): void {
+    const held = this.#held.get(slot);
+    if (!held) return;
+    const { job, isTakenBack } = held;
+    this.#held.delete(slot);
+    this.#freeSlots.push(slot);
+    this.#count(job, -1);
+    if (reply === undefined) return;
+    job.flow.charge(busyMs);
+    if (!isTakenBack) job.review.reply(reply);
+  }
+
+  #count({ flow, size }: Job, sign: 1 | -1): void {
+    const count = (this.flows.get(flow) ?? 0) + sign;
+    if (count > 0) this.flows.set(flow, count);
+    else this.flows.delete(flow);
+    flow.assigned += sign;
+    flow.assignedBytes += sign * size;
+    this.#heldBytes += sign * size;
+    if (size > LARGE_BYTES) this.largeBytes += sign * size;
+  }
+}

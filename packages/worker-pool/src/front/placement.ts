@@ -1,0 +1,39 @@
+import type { Evaluator } from "./evaluator.js";
+import type { Flow } from "./fair-queue.js";
+import { type Job, LARGE_BYTES } from "./job.js";
+
+type Candidate = Pick<Evaluator, "flows" | "isStuck" | "largeBytes" | "hasRoomFor">;
+
+/** What one flow may have waiting inside the evaluators, so that a policy which hangs leaves room for the others. */
+const MAX_ASSIGNED = 256;
+const MAX_ASSIGNED_BYTES = 2 * 2 ** 20;
+/** No large body begins while those at work come to this much. */
+const MAX_LARGE_BYTES = 600_000;
+
+/** The evaluator that is to begin the job now, if any may. `workers` is how many the pool is meant to have. */
+export function place<E extends Candidate>(job: Job, evaluators: readonly E[], workers: number): E | undefined {
+  const { flow } = job;
+  if (flow.assigned >= MAX_ASSIGNED || flow.assignedBytes >= MAX_ASSIGNED_BYTES) return undefined;
+  if (job.size > LARGE_BYTES && evaluators.reduce((sum, one) => sum + one.largeBytes, 0) >= MAX_LARGE_BYTES)
+    return undefined;
+
+  // The first is the usual choice, which keeps it warm. Heavy callers start from the other end.
+  const isHeavy = flow.isHeavy || job.size > LARGE_BYTES;
+  let shared: E | undefined;
+  for (const evaluator of isHeavy ? evaluators.toReversed() : evaluators) {
+    if (!evaluator.hasRoomFor(job)) continue;
+    if (!flow.isQuick && !job.culprit && !leavesOneToOthers(flow, evaluator, evaluators, workers)) continue;
+    if (flow.isQuick || evaluator.flows.size === Number(evaluator.flows.has(flow))) return evaluator;
+    shared ??= evaluator;
+  }
+  return shared;
+}
+
+/** Heavy flows count as one, or two of them could take turns to hold everyone else up. */
+function leavesOneToOthers(flow: Flow<Job>, wanted: Candidate, all: readonly Candidate[], workers: number): boolean {
+  const isTaken = ({ flows }: Candidate): boolean =>
+    flows.has(flow) || (flow.isHeavy && [...flows.keys()].some(({ isHeavy }) => isHeavy));
+  if (isTaken(wanted)) return true;
+  const taken = all.filter(isTaken).length;
+  return taken === 0 || (taken < workers && all.some((one) => one !== wanted && !one.isStuck && !isTaken(one)));
+}

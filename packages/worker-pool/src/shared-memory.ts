@@ -1,0 +1,73 @@
+/** How many reviews one evaluator can have in hand. Slot 0 stands for none. */
+export const SLOTS = 512;
+const INBOX_BYTES = 256 * 1024;
+
+const [RUNNING_SLOT, RUNNING_CALLEE, UNREAD_LINES, FIRST_SLOT] = [0, 1, 2, 3];
+const CELL_BYTES = (FIRST_SLOT + SLOTS) * Int32Array.BYTES_PER_ELEMENT;
+const MAX_UNREAD_LINES = 500;
+
+const [ASSIGNED, BEGUN, PINNED, TAKEN_BACK] = [1, 2, 3, 4];
+
+/** What the front can read and change while a thread is blocked, and after it has died. */
+export class SharedMemory {
+  /** The bodies of the latest batch. Copying them here is cheaper than putting them in a message. */
+  readonly inbox: Buffer;
+  readonly #cells: Int32Array;
+
+  constructor(readonly buffer: SharedArrayBuffer = new SharedArrayBuffer(CELL_BYTES + INBOX_BYTES)) {
+    this.#cells = new Int32Array(buffer, 0, FIRST_SLOT + SLOTS);
+    this.inbox = Buffer.from(buffer, CELL_BYTES);
+  }
+
+  /** The review and the policy that the thread is running, or ran last. */
+  get running(): { slot: number; callee: number } {
+    return { slot: Atomics.load(this.#cells, RUNNING_SLOT), callee: Atomics.load(this.#cells, RUNNING_CALLEE) };
+  }
+
+  /** Plain writes, since this is done twice for each policy, and is read only when it has long stood still. */
+  noteRunning(slot: number, callee: number): void {
+    this.#cells[RUNNING_SLOT] = slot;
+    this.#cells[RUNNING_CALLEE] = callee;
+  }
+
+  assign(slot: number): void {
+    Atomics.store(this.#cells, FIRST_SLOT + slot, ASSIGNED);
+  }
+
+  /** False if the front has taken the review back. */
+  begin(slot: number): boolean {
+    return this.#swap(slot, ASSIGNED, BEGUN);
+  }
+
+  /** From now on the review cannot be taken back. False if it has been. */
+  pin(slot: number): boolean {
+    return this.#swap(slot, BEGUN, PINNED) || this.isPinned(slot);
+  }
+
+  takeBack(slot: number, evenIfBegun: boolean): boolean {
+    return this.#swap(slot, ASSIGNED, TAKEN_BACK) || (evenIfBegun && this.#swap(slot, BEGUN, TAKEN_BACK));
+  }
+
+  isPinned(slot: number): boolean {
+    return Atomics.load(this.#cells, FIRST_SLOT + slot) === PINNED;
+  }
+
+  isTakenBack(slot: number): boolean {
+    return Atomics.load(this.#cells, FIRST_SLOT + slot) === TAKEN_BACK;
+  }
+
+  /** Blocks a thread that logs faster than the front writes, which would otherwise fill the front's memory. */
+  awaitRoomForLine(): void {
+    for (let unread; (unread = Atomics.load(this.#cells, UNREAD_LINES)) >= MAX_UNREAD_LINES;)
+      Atomics.wait(this.#cells, UNREAD_LINES, unread, 5);
+    Atomics.add(this.#cells, UNREAD_LINES, 1);
+  }
+
+  noteLineRead(): void {
+    Atomics.sub(this.#cells, UNREAD_LINES, 1);
+  }
+
+  #swap(slot: number, from: number, to: number): boolean {
+    return Atomics.compareExchange(this.#cells, FIRST_SLOT + slot, from, to) === from;
+  }
+}

@@ -1,0 +1,2 @@
+export type { LoadContext, LoadPlugins } from "./worker/policy-set.js";
+export { runPolicyThread } from "./worker/run.js";
