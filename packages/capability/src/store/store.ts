@@ -5,6 +5,7 @@ import { Contents, type Edit } from "./contents.js";
 import { Ledger } from "./ledger.js";
 import { Replication } from "./replication.js";
 import { STORE_KIND, storeName, type StoreObject, type StorePlace } from "./resource.js";
+import { ThreadReplication } from "./thread-replication.js";
 
 /** Gets a copy of all that is stored. Its keys start with `v2-`, as Pepr's do. */
 export type StoreListener = (data: Record<string, string>) => unknown;
@@ -40,6 +41,7 @@ interface Session {
   replication: Replication | undefined;
   end: AbortController;
   place: StorePlace;
+  threads?: ThreadReplication;
   /** Why it could not be read from a view. */
   failure?: string;
   /** The copies from before a reload that still have writes to send. */
@@ -124,6 +126,9 @@ export class ReplicatedStore {
       throw error;
     }
     this.#ledger.settleLocally();
+    if (host.storeChannel !== undefined && !host.signal.aborted) {
+      session.threads = new ThreadReplication(this.#ledger, `${host.storeChannel}/${storeName(place)}`, host.signal);
+    }
   }
 
   /** Sends what is waiting: for as long as a reload's copy of the Store is open, or else for up to 10 s. */
@@ -164,7 +169,8 @@ export class ReplicatedStore {
 
   /** A value that is not here yet, or out of date, could pass for a verdict, so reading it fails. */
   #loaded(key?: string): Ledger {
-    const { replication, failure } = this.#session ?? {};
+    const { replication, failure, threads } = this.#session ?? {};
+    threads?.receive();
     if (failure !== undefined) throw new Error(`the Store could not be read: ${failure}`);
     if (!replication || (this.#ledger.isLoaded && !replication.isStale)) return this.#ledger;
     if (key !== undefined && this.#ledger.decides(key)) return this.#ledger;
@@ -227,9 +233,11 @@ export class ReplicatedStore {
       void this.close();
     } else if (this.#session && !this.#isLocalSendDue) {
       this.#isLocalSendDue = true;
-      setImmediate(() => {
+      // Other threads must have it before the request that wrote it is answered.
+      (this.#session.threads ? queueMicrotask : setImmediate)(() => {
         this.#isLocalSendDue = false;
-        this.#ledger.settleLocally();
+        if (this.#session?.threads) this.#session.threads.send();
+        else this.#ledger.settleLocally();
       });
     }
   }
