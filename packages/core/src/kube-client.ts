@@ -69,6 +69,8 @@ export interface ObjectList<T = KubeObject> {
 export interface PageOptions extends Selection, RequestOptions {
   /** By default, the client's. */
   pageSize?: number;
+  /** When the API server has dropped the snapshot, as it does after about five minutes, go on in a newer one. */
+  outlastsSnapshot?: boolean;
 }
 
 export interface ObjectPage<T = KubeObject> extends ObjectList<T> {

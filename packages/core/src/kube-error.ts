@@ -3,6 +3,8 @@ export interface KubeStatus {
   code?: number;
   reason?: string;
   message?: string;
+  /** Of a list whose snapshot has expired: the token with which it can go on in a newer one. */
+  metadata?: { continue?: string };
   details?: { name?: string; kind?: string; causes?: { reason?: string; field?: string; message?: string }[] };
 }
 

@@ -153,3 +153,13 @@ test("a request that asks for a fresh connection neither takes a kept one nor le
     ports.push(await client.request("GET", "/metrics", { freshConnection }));
   expect([new Set(ports).size, ports[3]]).toEqual([3, ports[0]]);
 });
+
+test("a list goes on in a newer snapshot only if it is asked to outlast its own", async () => {
+  const expired = { kind: "Status", reason: "Expired", metadata: { continue: "newer" } };
+  const { client } = await serve((reply, _, { url }) => {
+    if (url.endsWith("continue=old")) send(reply, expired, 410);
+    else send(reply, { items: [{}], metadata: url.endsWith("continue=newer") ? {} : { continue: "old" } });
+  });
+  expect(await collect(client.pages(POD, { outlastsSnapshot: true }))).toHaveLength(2);
+  await expect(collect(client.pages(POD))).rejects.toMatchObject({ reason: "Expired" });
+});

@@ -90,7 +90,11 @@ export class HttpKubeClient implements KubeClient {
     let next: string | undefined;
     do {
       const query = { labelSelector, fieldSelector, limit: options.pageSize ?? this.#pageSize, continue: next };
-      const page = await this.#call(kind, "GET", withQuery(path, query), options);
+      const page = await this.#call(kind, "GET", withQuery(path, query), options).catch((error: unknown) => {
+        const token = options.outlastsSnapshot && isKubeError(error, "Expired") && error.status?.metadata?.continue;
+        if (!token) throw error;
+        return this.#call(kind, "GET", withQuery(path, { ...query, continue: token }), options);
+      });
       if (!isPage(page)) throw badReply(`GET ${path}`, "the reply is not a list");
       const { resourceVersion = "", remainingItemCount: remaining = 0 } = page.metadata;
       next = page.metadata.continue;
