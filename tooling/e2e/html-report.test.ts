@@ -66,13 +66,13 @@ describe.skipIf(!process.env.BROWSER_TESTS)("check --output html, with 10,000 fi
   test("a click on a bar or a tile filters, and the other totals follow", async () => {
     await page.click('[data-facet=namespace] button:has([title="team-3"])');
     expect(await count()).toBe("400 of 10,000 findings");
-    expect(await page.locator(".tile").allTextContents()).toEqual(["200 denied", "100 warned", "100 audited"]);
-    await page.click(".tile.denied");
+    expect(await page.locator(".tile").allTextContents()).toEqual(["denials 200", "warnings 100", "audits 100"]);
+    await page.click(".tile.denial");
     expect(await page.locator("[data-facet=policy] button:not([hidden])").allTextContents()).toEqual([
       "no-root100",
       "limits100",
     ]);
-    await page.click(".tile.denied");
+    await page.click(".tile.denial");
     expect(await count()).toBe("400 of 10,000 findings");
   });
 

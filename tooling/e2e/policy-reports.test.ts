@@ -77,7 +77,7 @@ describe.skipIf(!hasPrograms())("serve --reports, in audit mode, with the rights
       results: [{ policy: "theirs", result: "pass" }],
     });
 
-    const flags = ["--policies", "policies", "--reports"];
+    const flags = ["--policies", "policies", "--reports", "--mode", "audit"];
     const built = await pratique(["build", ...flags, "--image", "example.com/pratique:1"], { cwd: folder.path });
     expect(built.status, built.stderr).toBe(0);
     const applied = await plane.kubectl(["apply", "--server-side", "-f", join(folder.path, "dist/manifests")]);

@@ -54,7 +54,10 @@ export async function survey(options: ScanOptions): Promise<ScanTotals> {
 async function scanResource(resource: ApiResource, options: ScanOptions, totals: ScanTotals): Promise<void> {
   let done = 0;
   try {
-    for await (const { items, remaining } of options.client.pages(resource, { pageSize: PAGE_SIZE })) {
+    for await (const { items, remaining } of options.client.pages(resource, {
+      pageSize: PAGE_SIZE,
+      outlastsSnapshot: true,
+    })) {
       for (const object of items) if (await judgeAndReport(object, resource, options)) totals.judged++;
       done += items.length;
       options.progress?.(resource, done, done + remaining);

@@ -153,8 +153,9 @@ export class Reporter {
       const scope = scopeOf(object);
       this.#changed.set(scope.uid, scope);
     };
+    const paging = { pageSize: PAGE_SIZE, outlastsSnapshot: true, signal };
     let count = 0;
-    for await (const { items, resourceVersion } of this.#client.pages(resource, { pageSize: PAGE_SIZE, signal })) {
+    for await (const { items, resourceVersion } of this.#client.pages(resource, paging)) {
       if (count === 0) this.#watches.open({ kind: resource, resourceVersion, onEvent });
       count += items.length;
       const began = clock.now();

@@ -47,11 +47,16 @@ export class StoredReports {
   /** Forgets what it knew, and reads the cluster's. Gives the version at which each kind was listed. */
   async list(): Promise<Map<typeof REPORT_KIND, string>> {
     const versions = new Map<typeof REPORT_KIND, string>();
-    const options = { labelSelector: this.labelSelector, pageSize: PAGE_SIZE, signal: this.host.signal };
+    const options = {
+      labelSelector: this.labelSelector,
+      pageSize: PAGE_SIZE,
+      outlastsSnapshot: true,
+      signal: this.host.signal,
+    };
     this.#entries.clear();
     for (const kind of [REPORT_KIND, CLUSTER_REPORT_KIND]) {
       for await (const { items, resourceVersion } of this.client.pages<PolicyReport>(kind, options)) {
-        versions.set(kind, resourceVersion);
+        if (!versions.has(kind)) versions.set(kind, resourceVersion);
         for (const report of items) this.#note(report, false);
       }
     }

@@ -5,7 +5,7 @@ import type { Resource } from "./resource.js";
 export interface Case {
   name: string;
   resource?: Resource;
-  /** `file:line`. An object in a cluster has none. */
+  /** `file:line`, perhaps with the Helm template behind it in brackets. An object in a cluster has none. */
   source?: string;
   remarks: Remark[];
 }
@@ -18,6 +18,8 @@ export interface Remark {
   /** Of a note that is no audit finding: a mutator's change, a policy that an exception skipped, or a comparison. */
   about?: "change" | "exception" | "baseline";
   severity?: Severity;
+  /** What a finding's `message` was joined from, for the page, which shows them apart. */
+  parts?: { text: string; field?: string; isForPods: boolean };
 }
 
 export interface Place {
@@ -27,6 +29,6 @@ export interface Place {
 
 /** Undefined for standard input too, at which nothing can point. */
 export function placeOf({ source = "" }: Case): Place | undefined {
-  const [, file, line] = /^(.+):(\d+)$/s.exec(source) ?? [];
+  const [, file, line] = /^(.+?):(\d+)(?: \(.+\))?$/s.exec(source) ?? [];
   return file === undefined || file === "<stdin>" ? undefined : { file, line: Number(line) };
 }

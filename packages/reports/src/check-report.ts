@@ -58,6 +58,7 @@ function remarksOf({ denials, warnings, audits }: Findings, isForPods: boolean):
       rule: finding.policy,
       message: (isForPods ? ofPods : "") + describeFinding(finding),
       severity: finding.severity,
+      parts: { text: describeFinding({ ...finding, field: undefined }), field: finding.field, isForPods },
     })),
   );
 }

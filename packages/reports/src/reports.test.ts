@@ -87,7 +87,7 @@ test("the page has totals by policy, namespace and severity, and says when a sca
   const high = outcomeOf("Pod", "a", [{ ...denial, severity: "high" }]);
   const page = await renderReport(scan(workload, high, warned), "html");
   const text = page.slice(page.indexOf("<main>"), page.indexOf("<form")).replace(/(<[^>]*>|\s)+/g, " ");
-  expect(text).toBe(" 2 denied 1 warned By policy no-root 3 By namespace shop 3 By severity high 1 unrated 2 ");
+  expect(text).toBe(" denials 2 warnings 1 By policy no-root 3 By namespace shop 3 By severity high 1 unrated 2 ");
   expect(await renderReport(scanReport([], { scanned: 0, gaps: ["secrets: forbidden"] }), "html")).toMatch(
     /incomplete, as it could not read secrets: forbidden[^]*No findings/,
   );

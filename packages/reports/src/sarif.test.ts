@@ -23,6 +23,7 @@ const runOf = (...cases) => toSarif(cases).runs[0];
 
 test.each([
   { source: "my dir/a,b.yaml:12", uri: "deploy/my%20dir/a%2Cb.yaml", startLine: 12 },
+  { source: "out.yaml:3 (shop/templates/web.yaml)", uri: "deploy/out.yaml", startLine: 3 },
   { source: "<stdin>:7", uri: "stdin/shop/Pod/web", startLine: 1 },
   { source: undefined, uri: "cluster/shop/Pod/web", startLine: 1 },
 ])("a result from $source is at $uri", ({ source, uri, startLine }) => {

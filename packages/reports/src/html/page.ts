@@ -69,7 +69,7 @@ const format = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)
 function renderTiles(totals: Map<string, Total>): string {
   const tiles = [...totals].map(
     ([result, { index, count }]) =>
-      `<button type="button" class="card tile ${result}" data-index="${index}"><b>${format(count)}</b> ${result}</button>`,
+      `<button type="button" class="card tile ${result}" data-index="${index}">${result}s <b>${format(count)}</b></button>`,
   );
   return tiles.join("");
 }
@@ -99,13 +99,13 @@ function renderSelect(facet: Facet, totals: Map<string, Total>): string {
 
 function renderRow(row: Row, i: number, totals: Totals): string {
   const indexes = FACETS.map((facet) => totals[facet].get(row[facet])?.index).join(" ");
-  const source = row.source === undefined ? "" : ` <small>${escapeMarkup(row.source)}</small>`;
+  const small = (text?: string): string => (text ? ` <small>${escapeMarkup(text)}</small>` : "");
   return [
     `<tr data-facets="${indexes}"${i < FIRST_ROWS ? "" : ' class="off"'}>`,
     `<td><span class="badge ${row.result}">${row.result}</span></td>`,
     `<td class="severity" data-severity="${escapeMarkup(row.severity)}">${escapeMarkup(row.severity)}</td>`,
-    `<td>${escapeMarkup(row.object)}${source}</td>`,
+    `<td>${escapeMarkup(row.object)}${small(row.source)}</td>`,
     `<td>${escapeMarkup(row.policy)}</td>`,
-    `<td class="message">${escapeMarkup(row.message)}</td></tr>`,
+    `<td><span class="message">${escapeMarkup(row.message)}</span>${small(row.field)}</td></tr>`,
   ].join(" ");
 }

@@ -1,7 +1,7 @@
 import type { Case, Remark } from "../cases.js";
 
 /** Worst first. */
-export const RESULTS = ["denied", "warned", "audited", "changed", "excepted", "differs"] as const;
+export const RESULTS = ["denial", "warning", "audit", "change", "exception", "difference"] as const;
 const SEVERITIES = ["critical", "high", "medium", "low", "info", "unrated"];
 
 /** What the page can filter by. */
@@ -13,6 +13,7 @@ export interface Row extends Record<Facet, string> {
   object: string;
   source: string | undefined;
   message: string;
+  field: string | undefined;
 }
 
 export interface Total {
@@ -31,9 +32,10 @@ export function rowsOf(cases: Case[]): Row[] {
       policy: remark.rule || "(unnamed)",
       namespace: resource.namespace || "(cluster-scoped)",
       kind: resource.kind || "(unknown)",
-      object: name,
+      object: remark.parts?.isForPods ? `Pods of ${name}` : name,
       source,
-      message: remark.message,
+      message: remark.parts?.text ?? remark.message,
+      field: remark.parts?.field,
     })),
   );
   return rows.sort(
@@ -60,6 +62,6 @@ function rankOf(facet: Facet, row: Row): number {
 }
 
 function resultOf({ level, about }: Remark): Row["result"] {
-  if (about) return ({ change: "changed", exception: "excepted", baseline: "differs" } as const)[about];
-  return ({ error: "denied", warning: "warned", note: "audited" } as const)[level];
+  if (about) return about === "baseline" ? "difference" : about;
+  return ({ error: "denial", warning: "warning", note: "audit" } as const)[level];
 }

@@ -60,7 +60,7 @@ function drawTotals(facet, totals, chosen) {
     for (const part of button.querySelectorAll("i")) {
       const count = total[part.dataset.result] ?? 0;
       part.style.width = (100 * count) / most + "%";
-      part.title = format(count) + " " + part.dataset.result;
+      part.title = part.dataset.result + "s: " + format(count);
     }
   }
 }
