@@ -46,13 +46,9 @@ export function editorTypes(): Record<string, string> {
       const folders = createRequire(importer).resolve.paths(candidate) ?? [];
       const manifest = folders.map((folder) => join(folder, candidate, "package.json")).find(existsSync);
       if (!manifest) continue;
-      const {
-        typings = "index.d.ts",
-        types = typings,
-        exports,
-      } = JSON.parse(readFileSync(manifest, "utf8")) as Manifest;
+      const { types, main, exports } = JSON.parse(readFileSync(manifest, "utf8")) as Manifest;
       const exported = exports?.[`.${subpath}`]?.types;
-      const entry = typeof exported === "string" ? exported : types;
+      const entry = typeof exported === "string" ? exported : (types ?? (main ?? "index.js").replace(/\.js$/, ".d.ts"));
       const [source, target] = [join(dirname(realpathSync(manifest)), entry), posix.join(TYPES, candidate, entry)];
       if (!existsSync(source)) continue;
       copy(source, target);
