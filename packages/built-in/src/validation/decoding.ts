@@ -6,6 +6,13 @@ const METADATA_CARRIER = { group: "", version: "v1", kind: "ConfigMap" };
 
 const error = (path: string, message: string): Problem => ({ severity: "error", path, message });
 
+/** kubectl keeps the last value before it sends anything, so the API server never sees the others. */
+const repeated = (path: string): Problem => ({
+  severity: "warning",
+  path,
+  message: "is set more than once, and kubectl keeps only the last value: remove the others",
+});
+
 function toProblem({ reason, path, message }: FieldProblem): Problem {
   return error(path, reason === "unknown" ? message : message.slice(path.length + 1));
 }
@@ -19,8 +26,8 @@ export function findFieldErrors(object: KubeObject): Problem[] {
 }
 
 /**
- * What `kubectl apply` is refused for before admission starts: a kind that is not served, and unknown, mistyped and
- * repeated fields. Give it the manifest as it was written, since `applyDefaults` drops unknown fields.
+ * What `kubectl apply` is refused for before admission starts: a kind that is not served, and unknown and mistyped
+ * fields. A repeated field is a warning. Give it the manifest as it was written, since `applyDefaults` drops unknown fields.
  */
 export function findDecodingProblems(manifest: KubeObject, repeatedFields: readonly string[] = []): Problem[] {
   const kind = kindOf(manifest);
@@ -28,6 +35,6 @@ export function findDecodingProblems(manifest: KubeObject, repeatedFields: reado
   if (unserved) {
     return [error(builtInResources.some((known) => known.kind === kind.kind) ? "apiVersion" : "kind", unserved)];
   }
-  const repeats = repeatedFields.map((path) => error(path, "is set more than once: remove all but one"));
+  const repeats = repeatedFields.map(repeated);
   return [...repeats, ...findFieldErrors(manifest)];
 }

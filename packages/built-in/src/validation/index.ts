@@ -1,2 +1,2 @@
 export { findDecodingProblems } from "./decoding.js";
-export { validateObject } from "./validate-object.js";
+export { validateDecoded, validateObject } from "./validate-object.js";

@@ -20,7 +20,11 @@ const keyOf = ({ path, message }: Problem): string => `${path} ${message}`;
  */
 export function validateObject(object: KubeObject, oldObject?: KubeObject): MaybePromise<Problem[]> {
   const undecodable = findFieldErrors(object);
-  if (undecodable.length > 0) return undecodable;
+  return undecodable.length > 0 ? undecodable : validateDecoded(object, oldObject);
+}
+
+/** `validateObject`, for a caller that has made sure that no field is mistyped. */
+export function validateDecoded(object: KubeObject, oldObject?: KubeObject): MaybePromise<Problem[]> {
   const kind = kindOf(object);
   // A stored object can be written by hand too. One that no cluster could hold is nothing to compare with.
   const stored = oldObject && applyDefaults(oldObject);
