@@ -20,6 +20,7 @@ import { CustomResources } from "./custom-resources.js";
 import { Findings } from "./findings.js";
 import { CREATED, ServerFields } from "./server-fields/fill.js";
 import { ServiceRanges } from "./server-fields/service-ranges.js";
+import { validateObject } from "./validation/index.js";
 
 export interface ApiServerOptions {
   /** The objects that exist. Add each admitted one, after `commit`. */
@@ -179,11 +180,17 @@ export class ApiServer {
     const { object, oldObject, kind, resource } = request;
     const { options, services } = this.state;
     const step = "validation";
+    const isBuiltIn = builtInShape(kind) !== undefined;
+    const problems = await validateObject(object, oldObject ?? undefined);
+    // A custom kind that is served has its CRD among the policies, which gives the same warnings.
+    const isJudgedLater = !isBuiltIn && (await options.cluster.resourceOf(kind)) !== undefined;
+    findings.addProblems(step, isJudgedLater ? problems.filter(({ severity }) => severity === "error") : problems);
+    if (findings.isDenied) return;
     if (isCustomResourceDefinition(object)) {
       findings.addProblems(step, lintCustomResourceDefinition(object, options).problems);
     } else if (qualifiedResource(resource) === "services") {
       await services.check(object, oldObject, findings.denyAs(step));
-    } else if (options.lint && builtInShape(kind)) {
+    } else if (options.lint && isBuiltIn) {
       findings.addProblems(step, await options.lint(object));
     }
   }

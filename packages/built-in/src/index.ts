@@ -1,3 +1,4 @@
 export type { ApiServerOptions } from "./api-server.js";
 export { dryRun, type DryRunResult } from "./dry-run.js";
 export { builtInRules } from "./rules.js";
+export { findDecodingProblems, validateObject } from "./validation/index.js";

@@ -15,6 +15,6 @@ export async function podDefaults(pod: KubeObject, cluster: ClusterView): Promis
   return (given) => {
     const defaulted = applyDefaults(given);
     if (findBuiltInFieldProblems(defaulted).length > 0) return defaulted;
-    return mutateNewPod(defaulted, context, new Findings()) as KubeObject;
+    return mutateNewPod(defaulted, context, new Findings());
   };
 }

@@ -1,6 +1,7 @@
 import type { GroupVersionKind, KubeObject, Problem } from "@pratique/core";
 import { applyDefaults, builtInShape, findBuiltInFieldProblems, type Shape } from "@pratique/schema";
 import { ApiServer, type ApiServerOptions, createState } from "./api-server.js";
+import { findDecodingProblems } from "./validation/index.js";
 
 /** What a `Rehearsal` of `@pratique/engine` takes. */
 export interface Rules {
@@ -18,10 +19,7 @@ export function builtInRules(options: ApiServerOptions): Rules {
   return {
     applyDefaults,
     findProblems,
-    findManifestProblems:
-      options.validation === false
-        ? findProblems
-        : (manifest) => findProblems(manifest).map((one) => ({ ...one, severity: "error" })),
+    findManifestProblems: options.validation === false ? findProblems : findDecodingProblems,
     shapeOf: builtInShape,
     admission: new ApiServer(createState(options)),
   };

@@ -39,7 +39,7 @@ export class LaterManifests implements Layer {
     const ofKind = this.#kinds.get(keyOf(kindOf(manifest)));
     const metadata = ofKind?.manifests.get(manifest)?.metadata;
     ofKind?.manifests.delete(manifest);
-    if (metadata) ofKind?.store?.delete(metadata.name ?? "", metadata.namespace);
+    if (metadata) ofKind.store?.delete(metadata.name ?? "", metadata.namespace);
   }
 
   stored(kind: GroupVersionKind, name: string, namespace?: string): KubeObject | undefined {

@@ -6,8 +6,8 @@ const PERMANENT = ["default", "kube-system", "kube-public"];
 /** `namespace` is undefined if it is known to be missing. */
 export function checkNamespace(request: AdmissionRequest, namespace: k8s.Namespace | undefined, deny: Deny): void {
   const name = request.namespace ?? "";
-  if (!namespace) return deny(`namespaces "${name}" not found`, "metadata.namespace");
-  const isTerminating = namespace.status?.phase === "Terminating" || Boolean(namespace.metadata?.deletionTimestamp);
+  if (!namespace) deny(`namespaces "${name}" not found`, "metadata.namespace");
+  const isTerminating = namespace?.status?.phase === "Terminating" || Boolean(namespace?.metadata?.deletionTimestamp);
   if (isTerminating && request.operation === "CREATE") {
     deny(`the namespace ${name} is being terminated, so nothing can be created in it`, "metadata.namespace");
   }

@@ -37,11 +37,11 @@ export async function runMutatingPlugins(
   const object = finalizer ? withFinalizer(given, finalizer) : given;
   switch (resource) {
     case "pods":
-      return mutateNewPod(object, await readPodContext(object, cluster), findings) as KubeObject;
+      return mutateNewPod(object, await readPodContext(object, cluster), findings);
     case "persistentvolumeclaims":
-      return withDefaultStorageClass(object, await cluster.list("StorageClass")) as KubeObject;
+      return withDefaultStorageClass(object, await cluster.list("StorageClass"));
     case "ingresses.networking.k8s.io":
-      return withDefaultIngressClass(object, await cluster.list("IngressClass")) as KubeObject;
+      return withDefaultIngressClass(object, await cluster.list("IngressClass"));
     default:
       return object;
   }

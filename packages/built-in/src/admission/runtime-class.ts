@@ -29,8 +29,10 @@ export function withRuntimeClass(pod: k8s.Pod, found: RuntimeClass | undefined, 
 /** A Pod's overhead comes from its class alone. */
 export function checkOverhead({ spec }: k8s.Pod, found: RuntimeClass | undefined, deny: Deny): void {
   const fixed = found?.overhead?.podFixed;
-  if (!spec?.overhead && !fixed) return;
-  if (!fixed) return deny("it is set, but the Pod has no RuntimeClass that defines an overhead", "spec.overhead");
+  if (!fixed) {
+    if (spec?.overhead) deny("it is set, but the Pod has no RuntimeClass that defines an overhead", "spec.overhead");
+    return;
+  }
   const [own, wanted] = [parseAmounts(spec?.overhead), parseAmounts(fixed)];
   if (own.size === wanted.size && [...wanted].every(([name, amount]) => own.get(name)?.compare(amount) === 0)) return;
   deny(`it differs from the overhead of the RuntimeClass ${spec?.runtimeClassName ?? ""}`, "spec.overhead");
@@ -43,7 +45,7 @@ function withoutRedundant(all: k8s.Toleration[]): k8s.Toleration[] {
 
 function covers(wide: k8s.Toleration, narrow: k8s.Toleration): boolean {
   const isAnyValue = wide.operator === "Exists";
-  const seconds = ({ tolerationSeconds }: k8s.Toleration): number => Number(tolerationSeconds ?? Infinity);
+  const seconds = ({ tolerationSeconds }: k8s.Toleration): number => tolerationSeconds ?? Infinity;
   return (
     (wide.key === narrow.key || (!wide.key && isAnyValue)) &&
     (!wide.effect || wide.effect === narrow.effect) &&

@@ -60,7 +60,7 @@ export class ServerFields {
         break;
       }
       case "jobs.batch":
-        if (!old) object = withGeneratedSelector(object) as KubeObject;
+        if (!old) object = withGeneratedSelector(object);
         break;
       case "daemonsets.apps":
         metadata.annotations = { ...metadata.annotations, [TEMPLATE_GENERATION]: templateGenerationOf(object, old) };
