@@ -20,6 +20,8 @@ export interface ClusterIndex {
 
 /** How a policy sees the cluster during admission. The objects are shared, and frozen. */
 export interface ClusterView {
+  /** The request stands for an object that is stored already, so a ledger or a cache of the policy's own counts it. */
+  readonly isBackgroundScan?: boolean;
   get(kind: GroupVersionKind, name: string, namespace?: string): MaybePromise<KubeObject | undefined>;
   /** With no namespace: the objects of all namespaces. */
   list(kind: GroupVersionKind, namespace?: string): MaybePromise<readonly KubeObject[]>;

@@ -30,8 +30,12 @@ export class SurveyView implements ClusterView {
   constructor(
     private readonly cluster: ClusterView,
     private readonly onRead?: (object: KubeObject) => void,
-    private readonly options: { live?: boolean } = {},
+    private readonly options: { live?: boolean; isBackgroundScan?: boolean } = {},
   ) {}
+
+  get isBackgroundScan(): boolean | undefined {
+    return this.options.isBackgroundScan;
+  }
 
   get(kind: GroupVersionKind, name: string, namespace?: string): MaybePromise<KubeObject | undefined> {
     const found = this.#find(kind, name, namespace);

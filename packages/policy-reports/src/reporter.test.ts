@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { TENANT_LABEL, tenantRules } from "../../tenant-rules/src/index.js";
 import { policyReports } from "./index.js";
 import { fakeCluster, lead, pass, refusal } from "./reports.fixture.js";
 
@@ -161,6 +162,21 @@ test("a workload's report speaks for its Pods, which are judged without those th
   };
   await lead(cluster, rules(denying("Pod", "", { validate })));
   expect(said(cluster.reportOn("web"))).toEqual(["fail its Pods: spec.template.spec.containers: beside other"]);
+});
+
+test("a stored object is not refused the quota that it holds", async () => {
+  const cluster = clusterWith("a", "b");
+  cluster.view.put({
+    apiVersion: "v1",
+    kind: "Namespace",
+    metadata: { name: "shop", labels: { [TENANT_LABEL]: "shop" } },
+  });
+  const spec = { rules: [{ quota: [{ name: "all", hard: { configmaps: 1 } }] }] };
+  const { validators } = tenantRules({
+    tenants: [{ apiVersion: "pratique.dev/v1alpha1", kind: "Tenant", metadata: { name: "shop" }, spec }],
+  });
+  await lead(cluster, rules(...validators));
+  expect(cluster.reportOn("a").results.find(({ rule }) => rule === "tenant-rules/quota").result).toBe("pass");
 });
 
 test("a mutator that would change an object is a warning", async () => {

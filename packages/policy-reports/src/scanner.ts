@@ -28,7 +28,7 @@ export async function createScanner(
 ): Promise<Scanner> {
   const { id, namespace, ignoredNamespaces, clock, signal } = host;
   const read = new SecretValues();
-  const view = new SurveyView(host.cluster, (object) => read.add(object), { live });
+  const view = new SurveyView(host.cluster, (object) => read.add(object), { live, isBackgroundScan: true });
   const engine = new Engine({
     id,
     namespace,

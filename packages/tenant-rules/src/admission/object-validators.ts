@@ -95,6 +95,8 @@ export function objectValidators(where: MatchResources, cache: RulesCache, alloc
     {
       ...validator("quota", [ANY_OBJECT, POD_SUBRESOURCE.resize, STATUSES], (found, object, request, report) => {
         requireAmounts(found, object, request, report);
+        // A stored object has its share already, and would count twice.
+        if (found.isStored) return;
         return allocator().checkQuota(request, found.tenantNamespace, report, found.isDenied || report.isDenied);
       }),
       ...reserving("reserveQuota"),

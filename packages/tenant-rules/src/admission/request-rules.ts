@@ -25,6 +25,8 @@ export interface RequestRules {
   faults: Finding[];
   /** Whether an earlier check has denied the request. */
   isDenied: boolean;
+  /** Whether a background scan asks about an object that exists. */
+  isStored: boolean;
 }
 
 type Answer = MaybePromise<RequestRules | undefined>;
@@ -49,7 +51,7 @@ export class RulesCache {
 
   refresh(request: AdmissionRequest, context: Context): Answer {
     this.clear();
-    const answer = andThen(this.find(request, context), (found) => found && rulesIn(found, request));
+    const answer = andThen(this.find(request, context), (found) => found && rulesIn(found, request, context));
     this.#request = request;
     this.#answer = answer;
     if (!isPromise(answer)) return answer;
@@ -64,9 +66,19 @@ export class RulesCache {
   }
 }
 
-function rulesIn(tenantNamespace: TenantNamespace, request: AdmissionRequest): MaybePromise<RequestRules> {
+function rulesIn(
+  tenantNamespace: TenantNamespace,
+  request: AdmissionRequest,
+  { cluster }: Context,
+): MaybePromise<RequestRules> {
   const report = new Report(tenantNamespace.tenant.name);
   const hasRules = request.subResource !== "status" && !isEvent(request);
   const found = hasRules ? rulesFor(request.userInfo, tenantNamespace, report) : undefined;
-  return andThen(found, (rules) => ({ tenantNamespace, rules, faults: report.findings, isDenied: report.isDenied }));
+  return andThen(found, (rules) => ({
+    tenantNamespace,
+    rules,
+    faults: report.findings,
+    isDenied: report.isDenied,
+    isStored: cluster.isBackgroundScan === true,
+  }));
 }
