@@ -92,6 +92,13 @@ describe("offline", () => {
     ]);
   });
 
+  test("a declarative test takes an exception among its policies", async () => {
+    const tests = [{ name: "on trial", resource: "pod.json", expect: { allowed: true } }];
+    folder.write("trial.test.yaml", { policies: ["policies", "warn.json"], tests });
+    const { status, stdout, stderr } = await pratique(["test", "trial.test.yaml"], here);
+    expect(status, stdout + stderr).toBe(0);
+  });
+
   test("lint points out the exceptions that can go", async () => {
     const items = [
       exception("needed"),

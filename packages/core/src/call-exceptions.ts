@@ -10,8 +10,15 @@ import {
 } from "./exceptions.js";
 import { isPromise, type MaybePromise } from "./maybe-promise.js";
 import type { Policy } from "./plugin.js";
+import type { PolicyResult } from "./policy-result.js";
 import type { Runnable } from "./runnable.js";
 import type { RunnerOptions } from "./runner.js";
+
+const USES = {
+  name: "exception_uses_total",
+  help: "Times that an exception skipped a policy or changed its findings",
+  labelNames: ["exception", "policy"],
+};
 
 type Found = readonly PolicyException[];
 
@@ -37,6 +44,19 @@ export class CallExceptions {
     return answers && this.#choose(answers);
   }
 
+  /** Once in a call, though a mutator be reinvoked. */
+  noteUse(
+    { name: exception, action, reason }: PolicyException,
+    { id, name: policy }: Runnable<Policy>,
+    result: PolicyResult | undefined,
+  ): void {
+    if (result) Object.assign(result, { exception, reason: `the exception ${exception} applies (${reason})` });
+    if (this.uses?.some((use) => use.id === id && use.exception === exception)) return;
+    (this.uses ??= []).push({ exception, action, policy, id });
+    // A call that asks for results is a scan's, and lets no request in.
+    if (!result) this.options.metrics?.counter(USES).add(1, { exception, policy });
+  }
+
   #open(): ExceptionLookup[] {
     const lookups: ExceptionLookup[] = [];
     for (const source of this.options.exceptions ?? []) {
@@ -54,13 +74,6 @@ export class CallExceptions {
     const choose = (found: Found[]): Exceptions => chooseExceptions(found.flat(), request, options.clock.now());
     if (!answers.some(isPromise)) return choose(answers as Found[]);
     return Promise.all(answers.map((answer) => Promise.resolve(answer))).then(choose);
-  }
-
-  /** False if it was noted already, as for a mutator that is reinvoked. */
-  note({ name: exception, action }: PolicyException, { id, name }: Runnable<Policy>): boolean {
-    if (this.uses?.some((use) => use.id === id && use.exception === exception)) return false;
-    (this.uses ??= []).push({ exception, action, policy: name, id });
-    return true;
   }
 
   #ask(lookup: ExceptionLookup, runnable: Runnable<Policy>): MaybePromise<Found> {

@@ -5,7 +5,7 @@ import type { Clock } from "./clock.js";
 import type { ClusterView } from "./cluster-view.js";
 import { Deadline, DeadlineError } from "./deadline.js";
 import { framesOf, messageOf } from "./errors.js";
-import { type Exceptions, type ExceptionSource, excuse, type PolicyException } from "./exceptions.js";
+import { type Exceptions, type ExceptionSource, excuse } from "./exceptions.js";
 import { failureMessage, underOnError, withoutRepeats } from "./findings.js";
 import { type Cleanup, cleanupOf, isExempt } from "./housekeeping.js";
 import type { Logger } from "./logger.js";
@@ -71,11 +71,6 @@ const FAILURES = {
   name: "policy_failures_total",
   help: "Policies that threw or overran",
   labelNames: ["policy", "cause"],
-};
-const USES = {
-  name: "exception_uses_total",
-  help: "Times that an exception skipped a policy or changed its findings",
-  labelNames: ["exception", "policy"],
 };
 const NONE: readonly PolicyFinding[] = [];
 const METADATA = ["severity", "category", "description"] as const;
@@ -145,7 +140,7 @@ export class PolicyRunner {
     const { policy } = runnable;
     // An excepted quota still counts the object.
     if (exceptions?.overall?.action === "Skip" && !exceptions.overall.runsPolicy && invocation.phase !== "reserve") {
-      this.#noteUse(exceptions.overall, runnable, result);
+      this.#exceptions?.noteUse(exceptions.overall, runnable, result);
       return NONE;
     }
 
@@ -264,24 +259,13 @@ export class PolicyRunner {
     let findings = given;
     if (exceptions) {
       const excused = excuse(given, exceptions, underOnError(stored, runnable));
-      for (const exception of excused.used) this.#noteUse(exception, runnable, result);
+      for (const exception of excused.used) this.#exceptions?.noteUse(exception, runnable, result);
       findings = excused.findings;
     }
     const action = runnable.policy.builtIn ? undefined : this.#downgradesTo;
     if (action) findings = findings.map((finding) => downgrade(finding, action));
     // A policy that both denies and warns would now say the same thing twice.
     return findings === given || findings.length < 2 ? findings : withoutRepeats(findings);
-  }
-
-  #noteUse(exception: PolicyException, runnable: Runnable<Policy>, result: PolicyResult | undefined): void {
-    if (result) {
-      result.exception = exception.name;
-      result.reason = `the exception ${exception.name} applies (${exception.reason})`;
-    }
-    // A call that asks for results is a scan's, and lets no request in.
-    if (this.#exceptions?.note(exception, runnable) && !result) {
-      this.#metrics?.counter(USES).add(1, { exception: exception.name, policy: runnable.name });
-    }
   }
 
   #readClocks(): number {

@@ -124,7 +124,7 @@ test("a namespace, which would limit nothing, and a name that is taken are refus
 
 test("one that has expired loads, with a notice", () => {
   const notice = vi.fn();
-  compile([exception({ expiresAt: "2001-01-01T00:00:00Z" })], notice);
+  void compile([exception({ expiresAt: "2001-01-01T00:00:00Z" })], notice);
   expect(notice.mock.calls).toEqual([
     ["e.yaml:1: PolicyException legacy expired at 2001-01-01T00:00:00Z, so it excuses nothing"],
   ]);

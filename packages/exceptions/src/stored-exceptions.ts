@@ -38,7 +38,9 @@ export class StoredExceptions implements ExceptionSource {
   /** With no connection they are read once, so a manifest that is being checked cannot excuse the next. */
   async follow(host: Host): Promise<void> {
     this.#host = host;
-    onAbort(host.signal, () => this.#host === host && this.#replace([]));
+    onAbort(host.signal, () => {
+      if (this.#host === host) this.#replace([]);
+    });
     this.#informer = host.connection?.informers.hold(EXCEPTION_KIND, host.signal);
     if (!this.#informer) return this.#replace(await host.cluster.list(EXCEPTION_KIND));
     this.#informer.subscribe(({ type, object }) =>
