@@ -2,7 +2,7 @@ import { type Format, fraction, spread, times } from "./figures.js";
 import { median } from "./statistics.js";
 import type { Table } from "./suite.js";
 
-export const TARGET_SUITES = ["actions", "cel", "tenants", "check", "built-in", "sizes"];
+export const TARGET_SUITES = ["actions", "cel", "tenants", "exceptions", "check", "built-in", "sizes"];
 
 interface Target {
   work: string;
@@ -26,6 +26,8 @@ const TARGETS = {
   peprMutate: atLeast(6, "Mutate, ten mixed actions, Pepr ÷ Pratique"),
   validateAmongMany: atMost(1.1, "Validate, with 980 more bindings ÷ without"),
   mutateAmongMany: atMost(1.1, "Mutate, with 980 more bindings ÷ without"),
+  validateAmongExceptions: atMost(1.1, "Validate, with 1,000 exceptions that don't match ÷ without"),
+  mutateAmongExceptions: atMost(1.1, "Mutate, with 1,000 exceptions that don't match ÷ without"),
   cel: { ...atMost(1 / 60, "CEL policies ÷ what they add to kube-apiserver"), format: fraction },
   tenantValidate: atMost(1.8, "Validate a Pod under a Tenant ÷ the floor"),
   tenantMutate: atMost(1.8, "Mutate a Pod under a Tenant ÷ the floor"),
