@@ -19,6 +19,7 @@ import {
   ratcheting,
   required,
   type Rule,
+  unlessEmpty,
   type UpdateRule,
 } from "./rules.js";
 import { isEmptySelector, type LabelSelector, labelSelector, unmatchedKey } from "./selectors.js";
@@ -130,7 +131,7 @@ const statefulSetSpec = fields<k8s.StatefulSetSpec>(
     selector,
     minReadySeconds: notNegative,
     replicas: notNegative,
-    serviceName: onCreate(dnsLabel),
+    serviceName: onCreate(unlessEmpty(dnsLabel)),
     podManagementPolicy: oneOf("OrderedReady", "Parallel"),
     ordinals: fields<k8s.StatefulSetOrdinals>({ start: notNegative }),
     revisionHistoryLimit(limit, at) {
