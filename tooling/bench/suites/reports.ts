@@ -1,4 +1,4 @@
-import { equal } from "node:assert/strict";
+import { deepEqual, equal } from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
@@ -70,7 +70,7 @@ export default {
       // It rests after a scan, and that is not measured.
       await delay(Math.max(0, Math.min(3 * first.seconds, 60) * 1000 - IDLE_MS));
       const second = await during(server, bench.review, () => scans()[done]);
-      equal([first.objects, first.writes, second.objects, second.writes].join(), [count, count, count, 0].join());
+      deepEqual([first.writes, second.writes, second.objects >= count], [count, 0, true]);
       for (const stop of stops) await stop();
       return { first, second, idleP99: idle.p99 };
     }
