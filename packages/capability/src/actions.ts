@@ -11,7 +11,7 @@ import {
 } from "@pratique/core";
 import type { Binding } from "./binding.js";
 import type { AttributedAction } from "./current-capability.js";
-import { heedingDryRun } from "./dry-run.js";
+import { withDryRun } from "./dry-run.js";
 import { MutateRequest, ValidateRequest, type ValidateResponse } from "./requests.js";
 
 /** What it returns is ignored, except that a promise is awaited. */
@@ -28,7 +28,7 @@ export function asMutate<T>(
   const childOf = childLogger({ policy, alias: binding.alias });
   return (draft, request, context) => {
     const given = new MutateRequest<T>(draft, request, context);
-    const result = heedingDryRun(request, action, given, childOf(context.log), context.cluster);
+    const result = withDryRun(request, action, given, childOf(context.log), context.cluster);
     return isPromise(result) ? result.then(nothing) : undefined;
   };
 }
@@ -41,7 +41,7 @@ export function asValidate<T>(
   const childOf = childLogger({ policy, alias: binding.alias });
   return (request, context) => {
     const given = new ValidateRequest<T>(request, context);
-    return andThen(heedingDryRun(request, action, given, childOf(context.log), context.cluster), findingsOf);
+    return andThen(withDryRun(request, action, given, childOf(context.log), context.cluster), findingsOf);
   };
 }
 

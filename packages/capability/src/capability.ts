@@ -28,7 +28,7 @@ import { registerWaitingMetrics } from "./metrics-collector.js";
 import { sanitizeResourceName } from "./sdk.js";
 import { STORE_NEED } from "./store/resource.js";
 import type { Store } from "./store/store.js";
-import { CapabilityStore } from "./store/stores.js";
+import { CapabilityStore } from "./store/capability-store.js";
 
 export interface CapabilityOptions {
   name: string;
@@ -115,6 +115,7 @@ export class Capability implements PluginSource {
     const admitting = <P extends Policy>(policy: P): P => ({
       ...policy,
       match: ignoring(policy.match, ignored.admission),
+      ...(this.description && { description: this.description }),
     });
     const statusAnnotation = statusAnnotationOf(name, moduleId);
     const mutators = actions
@@ -163,7 +164,7 @@ export class Capability implements PluginSource {
       const owner = moduleId ?? host.id;
       const { connection } = host;
       if (connection) {
-        onAbort(host.signal, SharedControllers.of(connection).enlist(started, finalizers));
+        onAbort(host.signal, SharedControllers.of(connection).register(started, finalizers));
         if (this.#needs.some(({ verbs = [] }) => verbs.includes("patch") || verbs.includes("*"))) followAsyncActions();
         const scopes = replayed.flatMap((watch) => watchedBy(watch, host.ignoredNamespaces));
         if (scopes.length > 0 && !host.neverLeads)

@@ -9,7 +9,7 @@ const dryRuns = new AsyncLocalStorage<ClusterView | undefined>();
  * Runs an action, and all that it sets going, as a dry run if the request is one. Before Node 24, the first dry run
  * switches on async hooks, which every later request pays for; so nothing else enters this storage.
  */
-export function heedingDryRun<R, T>(
+export function withDryRun<R, T>(
   { dryRun }: AdmissionRequest,
   action: AttributedAction<R, T>,
   request: R,

@@ -4,7 +4,7 @@ export { type Bundle, type Link, loadBundle, packBundle, readBundle } from "./bu
 export { link } from "./linking.js";
 export { type FollowOptions, PolicyWatch } from "./reloading.js";
 export { readRecords, type RecordOptions, type SourceRecord } from "./records.js";
-export { fingerprintOf } from "./stamps.js";
+export { fingerprintOf } from "./file-versions.js";
 export { useVariables, type Variables } from "./environment.js";
 export type { Snapshot } from "./snapshot.js";
 export type { ConfiguredSource, LoadedModule } from "./module-plugins.js";

@@ -5,7 +5,7 @@ import type { Variables } from "./environment.js";
 import { findFiles, type FoundFile } from "./files.js";
 import type { LoadedModule, ModulePlugins } from "./module-plugins.js";
 import { isModule, isPolicyModule } from "./modules.js";
-import { checkPassedOver } from "./passed-over.js";
+import { checkSkippedFiles } from "./skipped-files.js";
 import { remember } from "./snapshot.js";
 
 export interface LoadOptions extends ReadOptions, PluginSettings {
@@ -44,7 +44,7 @@ export async function loadPolicies(paths: readonly string[], options: LoadOption
   };
   const { modules, env, withPolicies } = await loadModules(moduleFiles, { ...options, onImport });
   await remember(snapshot, `checked ${JSON.stringify(paths)}`, async () => {
-    await checkPassedOver(paths, imported, options.notice);
+    await checkSkippedFiles(paths, imported, options.notice);
     const withDocuments = [...read.keys()].filter((path) => read.get(path)?.length);
     await requirePolicyInEach(paths, [...withDocuments, ...withPolicies]);
   });

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { createHost, type Host, InputError, messageOf, sleep } from "@pratique/core";
 import { isPolicyFile } from "./policies.js";
-import { delayAfterChange, delayAtStart, type Snapshot, snapshotOf } from "./reload-delay.js";
-import { changedFiles, stampAll, stampFound, stampOf, type Stamps, STREAM } from "./stamps.js";
+import { delayAfterChange, delayAtStart, type FolderState, stateOf } from "./reload-delay.js";
+import { changedFiles, versionsOf, versionsFound, versionOf, type FileVersions, STREAM } from "./file-versions.js";
 import { findWriter } from "./writers.js";
 
 export interface FollowOptions extends Pick<Host, "signal" | "clock" | "log" | "metrics"> {
@@ -27,9 +27,9 @@ const OVERDUE_POLLS = 60;
  */
 export class PolicyWatch<T> {
   /** The files as the latest attempt read them. */
-  #stamps: Stamps = new Map();
+  #versions: FileVersions = new Map();
   #imported = new Set<string>();
-  #inUse: Snapshot | undefined;
+  #inUse: FolderState | undefined;
 
   /** `read` loads the paths with `loadPolicies`, which must be given `onImport`. */
   constructor(
@@ -39,15 +39,15 @@ export class PolicyWatch<T> {
 
   /** The first set. It waits for files that are seen to be unfinished, and fails if they stay so for a minute. */
   async load(options: FollowOptions = createHost()): Promise<T> {
-    this.#stamps = await this.#stamp();
+    this.#versions = await this.#readVersions();
     if (!this.#canReadAgain()) return this.read(() => undefined);
-    const [loaded, snapshot] = await this.#loadWhenWritten({
+    const [loaded, state] = await this.#loadWhenWritten({
       ...options,
       overdue(reason) {
         throw new InputError(`the policies are still being written: ${reason}`);
       },
     });
-    this.#inUse = snapshot;
+    this.#inUse = state;
     return loaded;
   }
 
@@ -71,12 +71,12 @@ export class PolicyWatch<T> {
     for (;;) {
       await sleep(clock, intervalMs, signal);
       if (signal.aborted) return;
-      const isRetry = changedFiles(this.#stamps, await this.#stamp()).length === 0;
+      const isRetry = changedFiles(this.#versions, await this.#readVersions()).length === 0;
       if (isRetry && (!failure || ++failure.polls < failure.retryAt)) continue;
       try {
-        const [loaded, snapshot] = await this.#loadWhenWritten({ ...options, overdue }, isRetry);
+        const [loaded, state] = await this.#loadWhenWritten({ ...options, overdue }, isRetry);
         await use(loaded);
-        this.#inUse = snapshot;
+        this.#inUse = state;
         failure = undefined;
         reloads.add(1, { result: "success" });
         log.info("reloaded the policies");
@@ -94,32 +94,33 @@ export class PolicyWatch<T> {
 
   /** Standard input and pipes can be read only once. */
   #canReadAgain(): boolean {
-    return this.paths.length > 0 && !this.paths.includes("-") && ![...this.#stamps.values()].includes(STREAM);
+    return this.paths.length > 0 && !this.paths.includes("-") && ![...this.#versions.values()].includes(STREAM);
   }
 
   /** Half of a write, or a mix of two versions, can be a valid set that enforces less. So no such set is even run. */
-  async #loadWhenWritten(waiting: Waiting, hasWaited = false): Promise<[T, Snapshot]> {
+  async #loadWhenWritten(waiting: Waiting, hasWaited = false): Promise<[T, FolderState]> {
     const wait = this.#waiter(waiting);
-    if (!hasWaited) this.#stamps = await wait();
+    if (!hasWaited) this.#versions = await wait();
     for (;;) {
-      const known = this.#stamps.size;
+      const known = this.#versions.size;
       const imported = new Set<string>();
       const [attempt] = await Promise.allSettled([this.read((file) => this.#noteImport(file, imported))]);
       waiting.signal.throwIfAborted();
       // A file that is imported for the first time has not been waited for yet.
-      const isSettled = this.#stamps.size === known && changedFiles(this.#stamps, await this.#stamp()).length === 0;
-      const stamps = isSettled ? this.#stamps : await wait();
-      const isCurrent = changedFiles(this.#stamps, stamps).length === 0;
-      this.#stamps = stamps;
+      const isSettled =
+        this.#versions.size === known && changedFiles(this.#versions, await this.#readVersions()).length === 0;
+      const versions = isSettled ? this.#versions : await wait();
+      const isCurrent = changedFiles(this.#versions, versions).length === 0;
+      this.#versions = versions;
       if (!isCurrent) continue;
       if (attempt.status === "rejected") throw attempt.reason;
       await this.#forgetImportsBut(imported);
-      return [attempt.value, await snapshotOf(new Map(this.#stamps))];
+      return [attempt.value, await stateOf(new Map(this.#versions))];
     }
   }
 
   /** Gives a function that waits until the files have stayed as they are for long enough, and nobody is writing them. */
-  #waiter(waiting: Waiting): () => Promise<Stamps> {
+  #waiter(waiting: Waiting): () => Promise<FileVersions> {
     const { signal, clock, log, intervalMs = 1000, delayMs = 5 * intervalMs } = waiting;
     let overdueInMs = OVERDUE_POLLS * intervalMs + 2 * delayMs;
     let hasLogged = false;
@@ -132,50 +133,50 @@ export class PolicyWatch<T> {
     };
 
     return async () => {
-      let stamps = await this.#stamp();
-      let changed = changedFiles(this.#stamps, stamps);
+      let versions = await this.#readVersions();
+      let changed = changedFiles(this.#versions, versions);
       for (;;) {
-        const snapshot = await snapshotOf(stamps);
+        const state = await stateOf(versions);
         const cause = `${changed[0] ?? "a file"} has just changed`;
-        let leftMs = await this.#delayFor(snapshot, changed.length > 0, delayMs, intervalMs);
+        let leftMs = await this.#delayFor(state, changed.length > 0, delayMs, intervalMs);
         for (changed = []; changed.length === 0;) {
-          const writer = leftMs > 0 ? cause : await findWriter(new Set(snapshot.realPaths.values()));
+          const writer = leftMs > 0 ? cause : await findWriter(new Set(state.realPaths.values()));
           if (writer) await pause(leftMs > 0 ? Math.min(leftMs, intervalMs) : intervalMs, writer);
           leftMs -= intervalMs;
-          stamps = await this.#stamp();
-          changed = changedFiles(snapshot.stamps, stamps);
-          if (!writer && changed.length === 0) return stamps;
+          versions = await this.#readVersions();
+          changed = changedFiles(state.versions, versions);
+          if (!writer && changed.length === 0) return versions;
         }
       }
     };
   }
 
-  async #delayFor(snapshot: Snapshot, isChanging: boolean, delayMs: number, intervalMs: number): Promise<number> {
-    if (!this.#inUse) return isChanging ? delayMs : delayAtStart(snapshot, delayMs);
+  async #delayFor(state: FolderState, isChanging: boolean, delayMs: number, intervalMs: number): Promise<number> {
+    if (!this.#inUse) return isChanging ? delayMs : delayAtStart(state, delayMs);
     // The kubelet links a ConfigMap's new keys a moment after the swap.
-    return Math.max(delayAfterChange(this.#inUse, snapshot, delayMs), intervalMs / 4);
+    return Math.max(delayAfterChange(this.#inUse, state, delayMs), intervalMs / 4);
   }
 
-  /** A file is stamped before it is read, so that a change in between is seen. */
+  /** A file's version is noted before it is read, so that a change in between is seen. */
   #noteImport(file: string, imported: Set<string>): void {
     imported.add(file);
     this.#imported.add(file);
-    if (this.#stamps.has(file)) return;
-    this.#stamps.set(file, stampOf(statSync(file, { bigint: true, throwIfNoEntry: false })));
+    if (this.#versions.has(file)) return;
+    this.#versions.set(file, versionOf(statSync(file, { bigint: true, throwIfNoEntry: false })));
   }
 
   /** Not after a failure, which may have come before the imports of the set in use were reached. */
   async #forgetImportsBut(imported: Set<string>): Promise<void> {
-    const found = await this.#stampFound();
-    for (const file of this.#imported) if (!imported.has(file) && !found.has(file)) this.#stamps.delete(file);
+    const found = await this.#versionsFound();
+    for (const file of this.#imported) if (!imported.has(file) && !found.has(file)) this.#versions.delete(file);
     this.#imported = imported;
   }
 
-  async #stamp(): Promise<Stamps> {
-    return new Map([...(await this.#stampFound()), ...(await stampAll([...this.#imported]))]);
+  async #readVersions(): Promise<FileVersions> {
+    return new Map([...(await this.#versionsFound()), ...(await versionsOf([...this.#imported]))]);
   }
 
-  #stampFound(): Promise<Stamps> {
-    return stampFound(this.paths, isPolicyFile);
+  #versionsFound(): Promise<FileVersions> {
+    return versionsFound(this.paths, isPolicyFile);
   }
 }

@@ -1,17 +1,17 @@
 import { ERROR_POLICIES, FieldError, isDnsLabel, isRecord, labelKeyProblem, labelValueProblem } from "@pratique/core";
 
-export interface Ignoring {
+export interface IgnoreSettings {
   alwaysIgnore?: { namespaces?: string[] };
 }
 
 /** The `pepr` field of a module's package.json. A setting that is not listed here draws a notice. */
-export interface ModuleConfig extends Ignoring {
+export interface ModuleConfig extends IgnoreSettings {
   uuid: string;
   /** `reject`, `audit` or `ignore`. */
   onError?: string;
   /** Each applies only if `alwaysIgnore.namespaces` is empty. */
-  admission?: Ignoring;
-  watch?: Ignoring;
+  admission?: IgnoreSettings;
+  watch?: IgnoreSettings;
   rbac?: { apiGroups?: string[]; resources?: string[]; resourceNames?: string[]; verbs: string[] }[];
   /** In `process.env` while the module loads and runs. */
   env?: Record<string, string>;
@@ -78,7 +78,7 @@ export function checkConfig(config: unknown): void {
     "pepr.admission": config.admission,
     "pepr.watch": config.watch,
   })) {
-    const namespaces: unknown = (side as Ignoring | undefined)?.alwaysIgnore?.namespaces ?? [];
+    const namespaces: unknown = (side as IgnoreSettings | undefined)?.alwaysIgnore?.namespaces ?? [];
     if (!Array.isArray(namespaces)) throw new FieldError(`${path}.alwaysIgnore.namespaces`, "must be a list");
   }
   checkRules(config.rbac);

@@ -17,7 +17,7 @@ import {
   type Validator,
 } from "@pratique/core";
 import type { ConfiguredSource } from "@pratique/loader";
-import { checkConfig, type Ignoring, type ModuleConfig, noticesOn, variablesOf } from "./config.js";
+import { checkConfig, type IgnoreSettings, type ModuleConfig, noticesOn, variablesOf } from "./config.js";
 
 /** The plugin that stands for a module as a whole. */
 export interface ModulePlugin extends Plugin {
@@ -75,7 +75,7 @@ export class PeprModule implements ConfiguredSource {
     const { beforeHook, afterHook } = this.#options;
     const { PEPR_ADDITIONAL_IGNORED_NAMESPACES: additional, PEPR_RECONCILE_STRATEGY: strategy } = this.env;
     const reconcileStrategy = settings.reconcileStrategy ?? KEY_STRATEGIES.find((known) => known === strategy);
-    const ignoredBy = (side?: Ignoring): string[] | undefined => {
+    const ignoredBy = (side?: IgnoreSettings): string[] | undefined => {
       const listed = alwaysIgnore?.namespaces?.length ? alwaysIgnore.namespaces : side?.alwaysIgnore?.namespaces;
       return additional ? [...(listed ?? []), ...(additional.match(/[^\s,]+/g) ?? [])] : listed;
     };

@@ -18,7 +18,7 @@ export type WatchAction<T> = (object: T, phase: WatchPhase, logger: Logger, atte
 /** The finalizer stays if it throws, or returns `false`. */
 export type FinalizeAction<T> = (object: T, logger: Logger, attempt: Attempt) => MaybePromise<boolean | void>;
 
-export interface Bound {
+export interface BoundAction {
   name: string;
   alias?: string;
   kind: GroupVersionKind;
@@ -26,14 +26,14 @@ export interface Bound {
   filters: ObjectFilters;
 }
 
-export interface WatchBinding extends Bound {
+export interface WatchBinding extends BoundAction {
   operations: readonly Operation[];
   /** A `Reconcile`, not a `Watch`. */
   isQueued: boolean;
   action: WatchAction<KubeObject>;
 }
 
-export interface FinalizeBinding extends Bound {
+export interface FinalizeBinding extends BoundAction {
   action: FinalizeAction<KubeObject>;
 }
 

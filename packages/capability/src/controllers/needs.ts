@@ -6,15 +6,15 @@ import {
   type ObjectFilters,
 } from "@pratique/core";
 import { scopesOf, type WatchScope } from "@pratique/watch-queue";
-import { type Bound, isSameKind } from "./bindings.js";
+import { type BoundAction, isSameKind } from "./bindings.js";
 
 /** As narrow as RBAC can make it: by the chain's namespaces and its name. */
-export function needOf({ kind, plural, filters }: Bound, verbs: string[]): ClusterNeed {
+export function needOf({ kind, plural, filters }: BoundAction, verbs: string[]): ClusterNeed {
   return { kind, resource: plural, verbs, ...limitsOf(kind, filters) };
 }
 
 /** Labels are filtered here and not by the API server, which reports the loss of a selected label as a deletion. */
-export function watchedBy(binding: Bound, ignoredNamespaces: readonly string[]): WatchScope[] {
+export function watchedBy(binding: BoundAction, ignoredNamespaces: readonly string[]): WatchScope[] {
   return scopesOf(needOf(binding, [])).filter(({ namespace = "" }) => !ignoredNamespaces.includes(namespace));
 }
 

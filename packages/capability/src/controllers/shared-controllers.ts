@@ -22,7 +22,7 @@ export class SharedControllers {
   }
 
   /** Returns a function that takes them out again. */
-  enlist(capability: CapabilityIdentity, bindings: readonly FinalizeBinding[]): () => void {
+  register(capability: CapabilityIdentity, bindings: readonly FinalizeBinding[]): () => void {
     const member = { ...capability };
     this.#capabilities.add(member);
     const own = bindings.map((binding) => ({ ...binding }));

@@ -25,7 +25,7 @@ import {
 } from "@pratique/watch-queue";
 import { loggable } from "../secret-errors.js";
 import {
-  type Bound,
+  type BoundAction,
   compilePhase,
   type FinalizeBinding,
   needsReplay,
@@ -113,7 +113,7 @@ class KindWatcher {
     const { host, own } = this;
     const queues = new Set([this.#queue]);
     const scopes = new Map<string, { scope: WatchScope; listeners: Listener[] }>();
-    const listen = (binding: Bound, listener: Listener): void => {
+    const listen = (binding: BoundAction, listener: Listener): void => {
       for (const scope of watchedBy(binding, host.ignoredNamespaces)) {
         const listeners = scopes.get(scopeKey(scope))?.listeners ?? [];
         scopes.set(scopeKey(scope), { scope, listeners: [...listeners, listener] });

@@ -1,6 +1,6 @@
 import { addressOf, isKubeError, type KubeObject, type WriteOptions } from "@pratique/core";
 import { SHARED_MANAGER, UNATTRIBUTED_MANAGER } from "./field-manager.js";
-import type { Gateway } from "./gateway.js";
+import type { ApiClient } from "./api-client.js";
 import { handedOver, type ManagedFieldsEntry } from "./managed-fields.js";
 
 export interface ApplyOptions extends WriteOptions {
@@ -17,7 +17,7 @@ const MAX_ATTEMPTS = 5;
  * conflict when their values change, and never be removed. It needs no right but `patch`.
  */
 export async function applyTakingOver(
-  gateway: Gateway,
+  api: ApiClient,
   object: KubeObject,
   { isOnlyCapability, ...options }: ApplyOptions,
 ): Promise<KubeObject> {
@@ -26,9 +26,9 @@ export async function applyTakingOver(
   const inheritsFrom = isOnlyCapability && to !== UNATTRIBUTED_MANAGER ? SHARED_MANAGER : undefined;
   let wanted = object;
   for (let attempt = 1; ; attempt++) {
-    const applied = await gateway.apply(wanted, options).catch((error: unknown) => {
+    const applied = await api.apply(wanted, options).catch((error: unknown) => {
       if (!conflictsOnlyWith(from, error)) throw error;
-      return gateway.apply(wanted, { ...options, force: true });
+      return api.apply(wanted, { ...options, force: true });
     });
     const { managedFields = [], resourceVersion } = applied.metadata ?? {};
     const entries = handedOver(managedFields as ManagedFieldsEntry[], { from, to, inheritsFrom });
@@ -36,7 +36,7 @@ export async function applyTakingOver(
 
     const patch = { type: "merge", body: { metadata: { resourceVersion, managedFields: entries } } } as const;
     try {
-      const patched = await gateway.patch(addressOf(applied), patch, { fieldManager: to });
+      const patched = await api.patch(addressOf(applied), patch, { fieldManager: to });
       // Applying once more removes the inherited fields that are no longer wanted.
       if (!inheritsFrom || attempt === MAX_ATTEMPTS) return patched;
       if (object.metadata?.resourceVersion)

@@ -27,11 +27,11 @@ import { applyTakingOver } from "./apply.js";
 import { isCached } from "./cache-reads.js";
 import { withK8sErrors } from "./error.js";
 import { fieldManagerOf } from "./field-manager.js";
-import { type Gateway, gatewayOf, type Narrowing, notFound, readsFrom } from "./gateway.js";
+import { type ApiClient, apiClientOf, type ObjectSelectors, notFound, readsFrom } from "./api-client.js";
 import { readLogs } from "./logs.js";
 import { Watcher } from "./watcher.js";
 
-export interface K8sFilters extends Narrowing {
+export interface K8sFilters extends ObjectSelectors {
   kindOverride?: KindDefinition;
 }
 
@@ -54,8 +54,8 @@ type K8sFunction = <T extends object>(Class: KindClass<T>, filters?: K8sFilters)
 /** `outsideAction` is asked when no capability is calling. */
 export function createK8s(outsideAction: () => Host): K8sFunction {
   const hostOf = (): Host => currentCapability()?.host ?? outsideAction();
-  return (Class, { kindOverride, ...narrowing } = {}) =>
-    new K8sCalls(definitionOf(Class, kindOverride), narrowing, hostOf);
+  return (Class, { kindOverride, ...selectors } = {}) =>
+    new K8sCalls(definitionOf(Class, kindOverride), selectors, hostOf);
 }
 
 /**
@@ -68,26 +68,26 @@ export const K8s: K8sFunction = createK8s(defaultHost);
 export class K8sCalls<T> {
   readonly #kind: GroupVersionKind;
   readonly #plural: string | undefined;
-  readonly #narrowing: Narrowing;
+  readonly #selectors: ObjectSelectors;
   readonly #hostOf: () => Host;
   /** A filter that was given with no value, as happens when it is read from an object that lacks it. */
   #missing: string | undefined;
 
-  constructor(kind: KindDefinition, { labels = {}, ...rest }: Narrowing, hostOf: () => Host) {
+  constructor(kind: KindDefinition, { labels = {}, ...rest }: ObjectSelectors, hostOf: () => Host) {
     this.#kind = exactKindOf(kind, "K8s()");
     this.#plural = kind.plural;
     this.#hostOf = hostOf;
-    this.#narrowing = rest;
+    this.#selectors = rest;
     for (const field of ["name", "namespace"] as const)
       if (field in rest && !rest[field]) this.#missing = `the ${field}`;
     for (const [key, value] of Object.entries(labels)) this.WithLabel(key, value);
   }
 
   InNamespace(namespace: string): this {
-    if (this.#narrowing.namespace) throw new InputError(`K8s(): the namespace is ${this.#narrowing.namespace} already`);
+    if (this.#selectors.namespace) throw new InputError(`K8s(): the namespace is ${this.#selectors.namespace} already`);
     // Taking a missing name for all namespaces would widen a Delete.
     if (!namespace) throw new InputError("K8s(): InNamespace needs a name");
-    this.#narrowing.namespace = namespace;
+    this.#selectors.namespace = namespace;
     return this;
   }
 
@@ -98,23 +98,23 @@ export class K8sCalls<T> {
     // Otherwise a value from a user's object could add terms to the selector.
     const problem = labelKeyProblem(key) ?? labelValueProblem(value);
     if (problem) throw new InputError(`K8s(): ${problem}`);
-    this.#narrowing.labels = { ...this.#narrowing.labels, [key]: value };
+    this.#selectors.labels = { ...this.#selectors.labels, [key]: value };
     return this;
   }
 
   WithField(path: string, value: string): this {
-    this.#narrowing.fields = { ...this.#narrowing.fields, [path]: value };
+    this.#selectors.fields = { ...this.#selectors.fields, [path]: value };
     return this;
   }
 
   Get(): Promise<K8sList<T>>;
   Get(name: string): Promise<T>;
-  Get(name = this.#narrowing.name): Promise<T | K8sList<T>> {
+  Get(name = this.#selectors.name): Promise<T | K8sList<T>> {
     return this.#call(async (direct) => {
       const view = this.#viewToRead();
-      const gateway = view ? { ...direct, ...readsFrom(view) } : direct;
-      if (name !== undefined) return (await this.#existing(gateway, name)) as T;
-      const { items, resourceVersion } = await gateway.select(this.#kind, { ...this.#narrowing });
+      const api = view ? { ...direct, ...readsFrom(view) } : direct;
+      if (name !== undefined) return (await this.#existing(api, name)) as T;
+      const { items, resourceVersion } = await api.select(this.#kind, { ...this.#selectors });
       return {
         apiVersion: apiVersionOf(this.#kind),
         kind: `${this.#kind.kind}List`,
@@ -126,18 +126,18 @@ export class K8sCalls<T> {
 
   /** An unknown field is an error, where the API server would drop it. */
   Create(object: T): Promise<T> {
-    return this.#call((gateway, options) => gateway.create<T>(this.#complete(object), options));
+    return this.#call((api, options) => api.create<T>(this.#complete(object), options));
   }
 
   /** Server-side apply, as the calling capability's field manager. An unknown field is an error. */
   Apply(partial: DeepPartial<T>, { force }: { force?: boolean } = {}): Promise<T> {
     followAsyncActions();
-    return this.#call(async (gateway, options) => {
+    return this.#call(async (api, options) => {
       const [{ connection }, capability] = [this.#hostOf(), currentCapability()];
       const [object, settings] = [this.#complete(partial), { ...options, force, fieldValidation: "Strict" } as const];
-      if (!connection) return gateway.apply<T>(object, settings);
+      if (!connection) return api.apply<T>(object, settings);
       const isOnlyCapability = capability !== undefined && SharedControllers.of(connection).hasOnly(capability);
-      return (await applyTakingOver(gateway, object, { ...settings, isOnlyCapability })) as T;
+      return (await applyTakingOver(api, object, { ...settings, isOnlyCapability })) as T;
     });
   }
 
@@ -164,13 +164,13 @@ export class K8sCalls<T> {
 
   /** A missing object is no error. With no argument and no name, it deletes all that the filters select. What an object owns goes too. */
   Delete(...given: [target?: string | DeepPartial<T>]): Promise<void> {
-    const { name, namespace, labels, fields = {} } = this.#narrowing;
+    const { name, namespace, labels, fields = {} } = this.#selectors;
     const isCollection = given.length === 0 && !name && Boolean(namespace || labels || Object.keys(fields).length > 0);
-    return this.#call(async (gateway, { dryRun }) => {
-      const targets = isCollection ? await this.#selectedForDeletion(gateway) : [given[0]];
+    return this.#call(async (api, { dryRun }) => {
+      const targets = isCollection ? await this.#selectedForDeletion(api) : [given[0]];
       // Left to itself, the API server orphans the Pods of a Job or a ReplicationController.
       for (const target of targets)
-        await gateway.delete(this.#addressOf(target), { dryRun, propagationPolicy: "Background" });
+        await api.delete(this.#addressOf(target), { dryRun, propagationPolicy: "Background" });
     });
   }
 
@@ -178,61 +178,61 @@ export class K8sCalls<T> {
   Evict(target?: string | DeepPartial<T>): Promise<void> {
     const address = this.#addressOf(target);
     const eviction = { apiVersion: "policy/v1", kind: "Eviction", metadata: { name: address.name } };
-    return this.#call(async (gateway, options) => {
-      await gateway.post(address, "eviction", eviction, options).catch((error: unknown) => {
+    return this.#call(async (api, options) => {
+      await api.post(address, "eviction", eviction, options).catch((error: unknown) => {
         if (!isKubeError(error, "NotFound")) throw error;
       });
     });
   }
 
   Finalize(operation: "add" | "remove", finalizer: string, name?: string): Promise<void> {
-    return this.#call(async (gateway, options) => {
+    return this.#call(async (api, options) => {
       const change = new Map([
         ["add", addFinalizer],
         ["remove", removeFinalizer],
       ]).get(operation);
       if (!change) throw new InputError(`K8s(): Finalize takes "add" or "remove", not ${JSON.stringify(operation)}`);
-      await change(gateway, await this.#existing(gateway, name), finalizer, options);
+      await change(api, await this.#existing(api, name), finalizer, options);
     });
   }
 
   /** The lines of a Pod's log, or of the Pods that a workload or a Service selects, each after `[pod/NAME]`. */
   Logs(name?: string): Promise<string[]> {
-    return this.#call(async (gateway) => readLogs(gateway, await this.#existing(gateway, name)));
+    return this.#call(async (api) => readLogs(api, await this.#existing(api, name)));
   }
 
   /** A GET through the API server's proxy to a Pod, a Service or a Node. */
   Proxy(name?: string, port?: string | number): Promise<unknown> {
-    return this.#call(async (gateway) => {
-      const { kind, metadata = {} } = await this.#existing(gateway, name);
+    return this.#call(async (api) => {
+      const { kind, metadata = {} } = await this.#existing(api, name);
       if (kind !== "Pod" && kind !== "Service" && kind !== "Node")
         throw new InputError("K8s(): Proxy is for Pods, Services and Nodes");
       const within = metadata.namespace ? `/namespaces/${metadata.namespace}` : "";
       const target = `${metadata.name ?? ""}${port === undefined ? "" : `:${encodeURIComponent(port)}`}`;
-      return gateway.request("GET", `/api/v1${within}/${kind.toLowerCase()}s/${target}/proxy/`);
+      return api.request("GET", `/api/v1${within}/${kind.toLowerCase()}s/${target}/proxy/`);
     });
   }
 
   /** Any path of the API server. The reply is parsed if it is JSON. */
   Raw<Reply = T>(path: string, method = "GET"): Promise<Reply> {
-    return this.#call(async (gateway, { dryRun }) => {
+    return this.#call(async (api, { dryRun }) => {
       const query = dryRun && method.toUpperCase() !== "GET" ? `${path.includes("?") ? "&" : "?"}dryRun=All` : "";
-      return (await gateway.request(method, path + query)) as Reply;
+      return (await api.request(method, path + query)) as Reply;
     });
   }
 
   /** Pepr's second argument, with its limits on retries, is accepted and not needed. */
   Watch(callback: (object: T, phase: WatchPhase) => unknown, _settings?: object): Watcher<T> {
-    return new Watcher(this.#kind, { ...this.#narrowing }, callback, this.#hostOf);
+    return new Watcher(this.#kind, { ...this.#selectors }, callback, this.#hostOf);
   }
 
   #call<Result>(
-    work: (gateway: Gateway, options: WriteOptions & { fieldManager: string }) => Promise<Result>,
+    work: (api: ApiClient, options: WriteOptions & { fieldManager: string }) => Promise<Result>,
   ): Promise<Result> {
     return withK8sErrors(async () => {
       const [host, capability] = [this.#hostOf(), currentCapability()];
-      const gateway = reportingCalls(gatewayOf(host), host, capability, this.#plural);
-      return work(gateway, {
+      const api = reportingCalls(apiClientOf(host), host, capability, this.#plural);
+      return work(api, {
         dryRun: isDryRun() || !isEnforcing(host),
         fieldManager: fieldManagerOf(capability, host.id),
       });
@@ -248,25 +248,25 @@ export class K8sCalls<T> {
   }
 
   /** Refuses a selection that is wider than its caller can have meant. */
-  async #selectedForDeletion(gateway: Gateway): Promise<KubeObject[]> {
+  async #selectedForDeletion(api: ApiClient): Promise<KubeObject[]> {
     if (this.#missing)
       throw new InputError(`K8s(): Delete is refused, since ${this.#missing} in its filters has no value`);
-    const { namespace } = this.#narrowing;
-    if (namespace && (await gateway.resourceOf(this.#kind))?.namespaced === false)
+    const { namespace } = this.#selectors;
+    if (namespace && (await api.resourceOf(this.#kind))?.namespaced === false)
       throw new InputError(
         `K8s(): Delete is refused, since a ${this.#kind.kind} is in no namespace, and so not in ${namespace}`,
       );
-    return (await gateway.select(this.#kind, this.#narrowing)).items;
+    return (await api.select(this.#kind, this.#selectors)).items;
   }
 
   #patch(address: ObjectAddress, patch: Patch, subresource?: string): Promise<T> {
-    return this.#call((gateway, options) => gateway.patch<T>(address, patch, { ...options, subresource }));
+    return this.#call((api, options) => api.patch<T>(address, patch, { ...options, subresource }));
   }
 
-  async #existing(gateway: Gateway, name: string | undefined): Promise<KubeObject> {
+  async #existing(api: ApiClient, name: string | undefined): Promise<KubeObject> {
     const address = this.#addressOf(name);
-    const object = await gateway.get(address);
-    if (!object) throw notFound(address, (await gateway.resourceOf(this.#kind))?.resource);
+    const object = await api.get(address);
+    if (!object) throw notFound(address, (await api.resourceOf(this.#kind))?.resource);
     return object;
   }
 
@@ -279,7 +279,7 @@ export class K8sCalls<T> {
     const object = (given ?? {}) as KubeObject;
     const metadata = { ...object.metadata };
     for (const field of ["name", "namespace"] as const) {
-      const [own, filtered] = [metadata[field], this.#narrowing[field]];
+      const [own, filtered] = [metadata[field], this.#selectors[field]];
       if (own && filtered && own !== filtered)
         throw new InputError(`K8s(): the ${field} is ${own}, but the filters say ${filtered}`);
       if (!own && filtered) metadata[field] = filtered;

@@ -15,7 +15,7 @@ import { currentCapability, runAs } from "../current-capability.js";
 import { outsideDryRun } from "../dry-run.js";
 import { loggable } from "../secret-errors.js";
 import { withK8sErrors } from "./error.js";
-import { type Narrowing, needsCluster, selectionOf } from "./gateway.js";
+import { type ObjectSelectors, needsCluster, selectionOf } from "./api-client.js";
 
 /** A watch of one's own. Unlike a chain's `Watch`, it runs on every replica that starts it. */
 export class Watcher<T> {
@@ -25,7 +25,7 @@ export class Watcher<T> {
 
   constructor(
     private readonly kind: GroupVersionKind,
-    private readonly narrowing: Narrowing,
+    private readonly selectors: ObjectSelectors,
     private readonly callback: (object: T, phase: WatchPhase) => unknown,
     private readonly hostOf: () => Host,
   ) {}
@@ -50,7 +50,7 @@ export class Watcher<T> {
       stopListening();
       this.events.emit("abort");
     });
-    const informer = connection.informers.hold(this.kind, life.signal, selectionOf(this.narrowing));
+    const informer = connection.informers.hold(this.kind, life.signal, selectionOf(this.selectors));
     const capability = currentCapability();
     const report = ({ type, object }: Change): void => {
       const copy = cloneJson(object) as T;
@@ -65,7 +65,7 @@ export class Watcher<T> {
       });
     };
     // The API server also says DELETED of an object that has only left the selectors. Later changes wait for the answer.
-    const hasSelectors = Object.keys({ ...this.narrowing.labels, ...this.narrowing.fields }).length > 0;
+    const hasSelectors = Object.keys({ ...this.selectors.labels, ...this.selectors.fields }).length > 0;
     let last: Promise<void> | undefined;
     informer.subscribe((change) => {
       const isInDoubt = hasSelectors && change.type === "DELETED";

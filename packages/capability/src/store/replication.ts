@@ -14,7 +14,7 @@ import {
 import { ensureDefinition, ensureNamespace, retryUntilDone } from "@pratique/watch-queue";
 import { SharedControllers } from "../controllers/shared-controllers.js";
 import { Contents } from "./contents.js";
-import { type Ledger, type Plan, plan } from "./ledger.js";
+import { type StoreCache, type Plan, plan } from "./store-cache.js";
 import { STORE_DEFINITION, STORE_KIND, storeName, type StoreObject, type StorePlace } from "./resource.js";
 
 const WRITERS_REMEMBERED = 32;
@@ -25,7 +25,7 @@ const AFTER_FAILURE = { firstMs: 100, maxMs: 2000 };
 
 const contentsOf = (object: StoreObject | undefined): Contents => new Contents(Object.entries(object?.data ?? {}));
 
-/** Keeps a ledger and its PratiqueStore in step, until the host's signal aborts. */
+/** Keeps a cache and its PratiqueStore in step, until the host's signal aborts. */
 export class Replication {
   /** Resolves once the Store has loaded, or the API server has refused it. */
   readonly settled: Promise<void>;
@@ -43,7 +43,7 @@ export class Replication {
   #sending: Promise<void> | undefined;
 
   constructor(
-    private readonly ledger: Ledger,
+    private readonly cache: StoreCache,
     private readonly place: StorePlace,
     private readonly host: Host,
     private readonly connection: Connection,
@@ -82,7 +82,7 @@ export class Replication {
     const isServed = await retryUntilDone("install the Store", prepare, { ...host, onRefusal: giveWay });
     this.lastFailure = undefined;
     if (isServed === false) {
-      this.ledger.settle(new Contents());
+      this.cache.settle(new Contents());
       return;
     }
 
@@ -119,7 +119,7 @@ export class Replication {
     if (this.#isAhead && isOlder) return;
     this.#isAhead = false;
     this.#object = watched;
-    this.ledger.settle(contentsOf(watched));
+    this.cache.settle(contentsOf(watched));
   }
 
   /** Takes a copy that a request gave, unless the watch has brought a later one meanwhile. */
@@ -146,7 +146,7 @@ export class Replication {
       );
       if (!read || this.#object !== known || this.#sending) continue;
       this.#learn(read.object);
-      this.ledger.settle(contentsOf(this.#object));
+      this.cache.settle(contentsOf(this.#object));
     }
     this.#isRecheckDue = false;
   }
@@ -154,9 +154,9 @@ export class Replication {
   async #sendAll(): Promise<void> {
     // Writes that are made in one go are sent in one go.
     await new Promise(setImmediate);
-    while (this.ledger.backlog > 0 && isEnforcing(this.host) && !this.host.signal.aborted) {
+    while (this.cache.backlog > 0 && isEnforcing(this.host) && !this.host.signal.aborted) {
       const outcomes = await this.#sendBatch();
-      if (outcomes) this.ledger.settle(contentsOf(this.#object), outcomes);
+      if (outcomes) this.cache.settle(contentsOf(this.#object), outcomes);
     }
     this.#sending = undefined;
   }
@@ -164,9 +164,9 @@ export class Replication {
   /** Writes the whole object by compare-and-swap, so each edit is made once, and against what is really stored. */
   async #sendBatch(): Promise<Plan["outcomes"] | undefined> {
     const { clock, log, signal } = this.host;
-    const batch = this.ledger.takeBatch();
+    const batch = this.cache.takeBatch();
     const sent = new Map<string, Plan>();
-    let mustRead = !this.ledger.isLoaded;
+    let mustRead = !this.cache.isLoaded;
     for (let failures = 1; !signal.aborted; mustRead = true) {
       try {
         const base = mustRead ? await this.#read() : this.#object;

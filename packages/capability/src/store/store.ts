@@ -2,7 +2,7 @@ import { type Clock, type Host, isEnforcing, messageOf, silentLogger, sleep, sys
 import { type CapabilityIdentity, currentCapability, runAs } from "../current-capability.js";
 import { isDryRun, outsideDryRun } from "../dry-run.js";
 import { Contents, type Edit } from "./contents.js";
-import { Ledger } from "./ledger.js";
+import { StoreCache } from "./store-cache.js";
 import { Replication } from "./replication.js";
 import { STORE_KIND, storeName, type StoreObject, type StorePlace } from "./resource.js";
 import { ThreadReplication } from "./thread-replication.js";
@@ -54,7 +54,7 @@ const openSessions = new Set<Session>();
 /** A Store and its life. Until it is opened in a cluster, it is in memory. */
 export class ReplicatedStore {
   readonly #listeners = new Set<StoreListener>();
-  readonly #ledger = new Ledger(
+  readonly #cache = new StoreCache(
     () => this.#tell(this.#listeners),
     (error) => this.#report("a write to the Store was refused", error),
   );
@@ -88,7 +88,7 @@ export class ReplicatedStore {
       return () => void this.#listeners.delete(own);
     },
     onReady: (listener) => {
-      if (this.#ledger.isLoaded) {
+      if (this.#cache.isLoaded) {
         const own = this.#attributed(listener);
         queueMicrotask(() => this.#tell([own]));
         return;
@@ -107,7 +107,7 @@ export class ReplicatedStore {
     const host = { ...given, signal: end.signal };
     const { connection } = host;
     return outsideDryRun(async () => {
-      const replication = connection && new Replication(this.#ledger, place, host, connection);
+      const replication = connection && new Replication(this.#cache, place, host, connection);
       this.#session = { host, replication, end, place, predecessors: new Set() };
       if (replication) openSessions.add(this.#session);
       else await this.#loadFromView(this.#session);
@@ -120,14 +120,14 @@ export class ReplicatedStore {
     const { host, place } = session;
     try {
       const stored: StoreObject | undefined = await host.cluster.get(STORE_KIND, storeName(place), host.namespace);
-      if (stored) this.#ledger.settle(new Contents(Object.entries(stored.data ?? {})));
+      if (stored) this.#cache.settle(new Contents(Object.entries(stored.data ?? {})));
     } catch (error) {
       session.failure = messageOf(error);
       throw error;
     }
-    this.#ledger.settleLocally();
+    this.#cache.settleLocally();
     if (host.storeChannel !== undefined && !host.signal.aborted) {
-      session.threads = new ThreadReplication(this.#ledger, `${host.storeChannel}/${storeName(place)}`, host.signal);
+      session.threads = new ThreadReplication(this.#cache, `${host.storeChannel}/${storeName(place)}`, host.signal);
     }
   }
 
@@ -141,7 +141,7 @@ export class ReplicatedStore {
     const successor = [...openSessions].find(
       (other) => other.host.connection === host.connection && storeName(other.place) === storeName(place),
     );
-    if (replication && successor && this.#ledger.backlog > 0) {
+    if (replication && successor && this.#cache.backlog > 0) {
       successor.predecessors.add(this);
       void replication.send().then(() => {
         successor.predecessors.delete(this);
@@ -149,7 +149,7 @@ export class ReplicatedStore {
       });
     } else {
       if (replication) await Promise.race([replication.send(), sleep(host.clock, FLUSH_MS, session.end.signal)]);
-      else this.#ledger.settleLocally();
+      else this.#cache.settleLocally();
       this.#end(session);
     }
     await Promise.all(predecessors);
@@ -160,7 +160,7 @@ export class ReplicatedStore {
     // With no cluster nobody reads the reason, and the default one takes a stack trace.
     session.end.abort(session.replication ? undefined : "closed");
     if (this.#session !== session) return;
-    const { backlog } = this.#ledger;
+    const { backlog } = this.#cache;
     if (backlog > 0)
       this.#report(`${backlog} writes to the Store were lost`, session.replication?.lastFailure ?? "it was stopped");
     this.#session = undefined;
@@ -168,27 +168,27 @@ export class ReplicatedStore {
   }
 
   /** A value that is not here yet, or out of date, could pass for a verdict, so reading it fails. */
-  #loaded(key?: string): Ledger {
+  #loaded(key?: string): StoreCache {
     const { replication, failure, threads } = this.#session ?? {};
     threads?.receive();
     if (failure !== undefined) throw new Error(`the Store could not be read: ${failure}`);
-    if (!replication || (this.#ledger.isLoaded && !replication.isStale)) return this.#ledger;
-    if (key !== undefined && this.#ledger.decides(key)) return this.#ledger;
-    if (this.#ledger.isLoaded) throw new Error("the Store may be out of date, since PratiqueStores cannot be watched");
+    if (!replication || (this.#cache.isLoaded && !replication.isStale)) return this.#cache;
+    if (key !== undefined && this.#cache.decides(key)) return this.#cache;
+    if (this.#cache.isLoaded) throw new Error("the Store may be out of date, since PratiqueStores cannot be watched");
     throw new Error(`the Store has not loaded yet${because(replication)}`);
   }
 
   #check(edit: Edit): void {
     if (this.#session?.host.readOnly) throw new Error("this write to the Store is refused, since a scan is read-only");
     if (edit !== "clear") checkText("key", edit.key);
-    const refusal = this.#ledger.view.refusalOf(edit);
+    const refusal = this.#cache.view.refusalOf(edit);
     if (refusal) throw refusal;
   }
 
   #write(edit: Edit): void {
     this.#check(edit);
     if (this.#isDryRun) return;
-    this.#ledger.add(edit);
+    this.#cache.add(edit);
     this.#send();
   }
 
@@ -197,7 +197,7 @@ export class ReplicatedStore {
     if (this.#isDryRun) return edit.expected === undefined || edit.expected === this.api.getItem(edit.key);
     if (!this.#session && !this.#ended)
       throw new Error("the Store cannot confirm a write before its capability has started; use Store.onReady");
-    const { waiters } = this.#ledger.add(edit);
+    const { waiters } = this.#cache.add(edit);
     this.#send();
     return new Promise((resolve, reject) => {
       const cancel = this.#clock.setTimer(CONFIRM_MS, () => {
@@ -237,7 +237,7 @@ export class ReplicatedStore {
       (this.#session.threads ? queueMicrotask : setImmediate)(() => {
         this.#isLocalSendDue = false;
         if (this.#session?.threads) this.#session.threads.send();
-        else this.#ledger.settleLocally();
+        else this.#cache.settleLocally();
       });
     }
   }
@@ -250,7 +250,7 @@ export class ReplicatedStore {
 
   #tell(listeners: Iterable<StoreListener>): void {
     for (const listener of [...listeners]) {
-      const data = Object.fromEntries([...this.#ledger.stored.entries].map(([key, value]) => [`v2-${key}`, value]));
+      const data = Object.fromEntries([...this.#cache.stored.entries].map(([key, value]) => [`v2-${key}`, value]));
       new Promise((resolve) => resolve(listener(data))).catch((error: unknown) =>
         this.#report("a listener of the Store failed", error),
       );

@@ -1,7 +1,7 @@
 import { BroadcastChannel, type MessagePort, receiveMessageOnPort } from "node:worker_threads";
 import { onAbort } from "@pratique/core";
 import { Contents } from "./contents.js";
-import type { Ledger } from "./ledger.js";
+import type { StoreCache } from "./store-cache.js";
 
 /** A key's last write, by a clock that all the threads of a process share. Null for a removal. */
 type Entry = [key: string, value: string | null, at: bigint];
@@ -16,15 +16,15 @@ interface Message {
 export class ThreadReplication {
   readonly #channel: BroadcastChannel;
   readonly #entries = new Map<string, Entry>();
-  /** What the ledger had stored when this last looked. */
+  /** What the cache had stored when this last looked. */
   #known = new Contents();
 
   constructor(
-    private readonly ledger: Ledger,
+    private readonly cache: StoreCache,
     name: string,
     signal: AbortSignal,
   ) {
-    this.#known = ledger.stored;
+    this.#known = cache.stored;
     // Every thread starts with the same, and anything written since must win over it.
     for (const [key, value] of this.#known.entries) this.#entries.set(key, [key, value, 0n]);
     this.#channel = new BroadcastChannel(name).unref();
@@ -40,12 +40,12 @@ export class ThreadReplication {
     }
   }
 
-  /** Settles the ledger's writes, and tells the other threads what they changed. */
+  /** Settles the cache's writes, and tells the other threads what they changed. */
   send(): void {
     this.receive();
     const before = this.#known;
-    this.ledger.settleLocally();
-    const after = (this.#known = this.ledger.stored);
+    this.cache.settleLocally();
+    const after = (this.#known = this.cache.stored);
     const at = process.hrtime.bigint();
     const entries = [...new Set([...before.entries.keys(), ...after.entries.keys()])]
       .filter((key) => before.get(key) !== after.get(key))
@@ -62,6 +62,6 @@ export class ThreadReplication {
     const values = [...this.#entries.values()].flatMap(([key, value]): [string, string][] =>
       value === null ? [] : [[key, value]],
     );
-    this.ledger.settle((this.#known = new Contents(values)));
+    this.cache.settle((this.#known = new Contents(values)));
   }
 }

@@ -15,7 +15,7 @@ export interface Plan {
 }
 
 /** What is known to be stored, and the writes that are on their way. It does no I/O. */
-export class Ledger {
+export class StoreCache {
   /** Undefined until the first load. */
   #stored: Contents | undefined;
   /** What is stored, as the plain writes on their way will leave it. */

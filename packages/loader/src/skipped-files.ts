@@ -14,7 +14,7 @@ const POLICY_DOCUMENT = /^[ \t]*"?kind"?: *["']?(\w*Policy(Binding)?|Tenant|Cust
 const HAS_TESTS = /(?<![.\w])(test|it|describe|suite|expect|assert)[.(]|["'](vitest|node:test|pratique\/testing)["']/;
 
 /** Tells of the files in these folders that are not loaded because of their names, and yet seem to hold a policy. */
-export async function checkPassedOver(
+export async function checkSkippedFiles(
   paths: readonly string[],
   imported: ReadonlySet<string>,
   notice?: (message: string) => void,

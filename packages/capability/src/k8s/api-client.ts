@@ -17,7 +17,7 @@ import {
 } from "@pratique/core";
 import { compileFilters } from "@pratique/matcher";
 
-export interface Narrowing {
+export interface ObjectSelectors {
   name?: string;
   namespace?: string;
   /** An empty value asks only that the label exists. */
@@ -26,19 +26,19 @@ export interface Narrowing {
 }
 
 /** What `K8s()` asks of a cluster, real or not. */
-export interface Gateway extends Pick<
+export interface ApiClient extends Pick<
   KubeClient,
   "get" | "create" | "apply" | "patch" | "post" | "delete" | "resourceOf" | "request"
 > {
-  select(kind: GroupVersionKind, narrowing: Narrowing): Promise<ObjectList>;
+  select(kind: GroupVersionKind, selectors: ObjectSelectors): Promise<ObjectList>;
 }
 
 const refuse = (): Promise<never> =>
   Promise.reject(new KubeError("this write is refused, since a scan is read-only", { code: 403, reason: "Forbidden" }));
 const REFUSED_WRITES = { create: refuse, apply: refuse, patch: refuse, post: refuse, delete: refuse };
 
-export function gatewayOf({ connection, cluster, readOnly }: Host): Gateway {
-  if (!connection) return readOnly ? { ...offlineGateway(cluster), ...REFUSED_WRITES } : offlineGateway(cluster);
+export function apiClientOf({ connection, cluster, readOnly }: Host): ApiClient {
+  if (!connection) return readOnly ? { ...offlineClient(cluster), ...REFUSED_WRITES } : offlineClient(cluster);
   const { client } = connection;
   return {
     get: client.get.bind(client),
@@ -49,11 +49,11 @@ export function gatewayOf({ connection, cluster, readOnly }: Host): Gateway {
     delete: client.delete.bind(client),
     resourceOf: client.resourceOf.bind(client),
     request: client.request.bind(client),
-    select: (kind, narrowing) => client.list(kind, selectionOf(narrowing)),
+    select: (kind, selectors) => client.list(kind, selectionOf(selectors)),
   };
 }
 
-export function selectionOf({ name, namespace, labels = {}, fields = {} }: Narrowing): Selection {
+export function selectionOf({ name, namespace, labels = {}, fields = {} }: ObjectSelectors): Selection {
   const labelTerms = Object.entries(labels).map(([key, value]) => (value === "" ? key : `${key}=${value}`));
   const fieldTerms = Object.entries({ ...fields, ...(name && { "metadata.name": name }) }).map(
     ([path, value]) => `${path}=${value.replace(/[\\,=]/g, "\\$&")}`,
@@ -71,7 +71,7 @@ export function notFound({ kind, name }: ObjectAddress, resource = kind.kind): K
 }
 
 /** The view's objects are shared and frozen, so the caller gets copies. */
-export function readsFrom(cluster: ClusterView): Pick<Gateway, "get" | "select"> {
+export function readsFrom(cluster: ClusterView): Pick<ApiClient, "get" | "select"> {
   const scoped = async (kind: GroupVersionKind, namespace?: string): Promise<string | undefined> =>
     (await cluster.resourceOf(kind))?.namespaced === false ? undefined : namespace;
   return {
@@ -95,7 +95,7 @@ function byStorageKey(left: KubeObject, right: KubeObject): number {
 }
 
 /** Reads come from the given objects. A write succeeds where it could, so that the verdict is the cluster's, and changes nothing. */
-function offlineGateway(cluster: ClusterView): Gateway {
+function offlineClient(cluster: ClusterView): ApiClient {
   const { get, select } = readsFrom(cluster);
   const existing = async <T>(address: ObjectAddress): Promise<T> => {
     const object = await get<T>(address);
