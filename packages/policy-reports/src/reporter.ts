@@ -129,9 +129,10 @@ export class Reporter {
     const isComplete = this.#problems.size === 0;
     const seconds = this.#schedule.end(isComplete, expiriesOf(this.plugins)) / 1000;
     const totals = { objects, writes: this.#reports.writes - writesBefore, seconds };
-    if (!isComplete) return log.warn({ ...totals, problems: [...this.#problems] }, "the reports are incomplete");
-    log.info(totals, "scanned for reports");
-    metrics.gauge(LAST_SCAN).set(clock.now() / 1000);
+    if (isComplete) {
+      log.info(totals, "scanned for reports");
+      metrics.gauge(LAST_SCAN).set(clock.now() / 1000);
+    } else log.warn({ ...totals, problems: [...this.#problems] }, "the reports are incomplete");
   }
 
   /** A report that someone deletes is written again. */
@@ -182,7 +183,8 @@ export class Reporter {
       if (isDone) continue;
       // A full scan says what is wrong, and backs off.
       this.#changed.clear();
-      return this.#schedule.request();
+      this.#schedule.request();
+      return;
     }
   }
 

@@ -11,9 +11,11 @@ export type Scanner = (object: KubeObject, resource: ApiResource) => Promise<Rep
 
 /** The policies that judge stored objects, as they are now. The server's engine has started them, and stops them. */
 export function scannedPolicies(plugins: readonly Plugin[]): Plugin[] {
-  return plugins.map(({ start, prepare, stopped, controllers, hooks, backgroundValidators, ...plugin }) => ({
-    ...plugin,
-    validators: backgroundValidators ?? plugin.validators,
+  return plugins.map(({ name, mutators, validators, backgroundValidators, exceptions }) => ({
+    name,
+    mutators,
+    validators: backgroundValidators ?? validators,
+    exceptions,
   }));
 }
 

@@ -11,8 +11,8 @@ import {
 import { CLUSTER_REPORT_KIND, REPORT_KIND } from "./definitions.js";
 import { labelsOf, type PolicyReport } from "./report.js";
 
-/** Small, so that a page is garbage before the collector moves it to the old generation. */
-export const PAGE_SIZE = 50;
+/** Small, since admission waits while a page is parsed, and so that it is garbage before it reaches the old generation. */
+export const PAGE_SIZE = 20;
 
 const WRITES = { name: "report_writes_total", help: "Policy reports that were written", labelNames: ["verb"] };
 

@@ -44,8 +44,8 @@ export class Watches {
     this.#follow(request, life.signal).catch((error: unknown) => {
       if (life.signal.aborted) return;
       this.#open.delete(key);
-      if (!isKubeError(error, "Forbidden", "MethodNotAllowed")) return this.onGap();
-      this.host.log.warn({ kind: key, reason: messageOf(error) }, "cannot watch; reports follow only full scans");
+      if (!isKubeError(error, "Forbidden", "MethodNotAllowed")) this.onGap();
+      else this.host.log.warn({ kind: key, reason: messageOf(error) }, "cannot watch; reports follow only full scans");
     });
   }
 

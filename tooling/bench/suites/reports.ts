@@ -52,7 +52,13 @@ export default {
     async function measureWith(count: number): Promise<{ first: Measured; second: Measured; idleP99: number }> {
       await Promise.all(Array.from({ length: WRITERS }, () => fill(count)));
       const stops: (() => unknown)[] = [];
-      const own: Bench = { ...bench, defer: (stop) => void (stops.push(stop), bench.defer(stop)) };
+      const own: Bench = {
+        ...bench,
+        defer: (stop) => {
+          stops.push(stop);
+          bench.defer(stop);
+        },
+      };
       const flags = ["--kubeconfig", plane.kubeconfig, "--id", `pods-${count}`, "--policies", policy, "--reports"];
       const before = new Set(readdirSync(bench.folder));
       const server = await startPratique(own, `reports-${count}`, flags);
