@@ -3,12 +3,14 @@ import {
   type ClusterView,
   isCustomResourceDefinition,
   isNamespaceKind,
+  isRecord,
   type k8s,
   type KubeObject,
   type MaybePromise,
   type PolicyFinding,
   type Problem,
   qualifiedResource,
+  recordOf,
 } from "@pratique/core";
 import { builtInShape, findBuiltInFieldProblems, lintCustomResourceDefinition } from "@pratique/schema";
 import { ClusterReader, type ReaderOptions } from "./admission/cluster-reader.js";
@@ -20,7 +22,7 @@ import { CustomResources } from "./custom-resources.js";
 import { Findings } from "./findings.js";
 import { CREATED, ServerFields } from "./server-fields/fill.js";
 import { ServiceRanges } from "./server-fields/service-ranges.js";
-import { validateObject } from "./validation/index.js";
+import { validateDecoded } from "./validation/index.js";
 
 export interface ApiServerOptions {
   /** The objects that exist. Add each admitted one, after `commit`. */
@@ -173,7 +175,8 @@ export class ApiServer {
     const filled = this.state.fields.fill({ ...request, object: mutated });
     const { labels, annotations, finalizers, ...stated } = given.metadata ?? {};
     const metadata = { ...filled.metadata, creationTimestamp: CREATED.stored, resourceVersion: "1", ...stated };
-    return { ...filled, metadata, ...("status" in given && { status: given.status }) };
+    const status = isRecord(given.status) ? { ...recordOf(filled.status), ...given.status } : given.status;
+    return { ...filled, metadata, ...(status !== undefined && { status }) };
   }
 
   async #validateKind(request: AdmissionRequest & { object: KubeObject }, findings: Findings): Promise<void> {
@@ -181,7 +184,7 @@ export class ApiServer {
     const { options, services } = this.state;
     const step = "validation";
     const isBuiltIn = builtInShape(kind) !== undefined;
-    const problems = await validateObject(object, oldObject ?? undefined);
+    const problems = await validateDecoded(object, oldObject ?? undefined);
     // A custom kind that is served has its CRD among the policies, which gives the same warnings.
     const isJudgedLater = !isBuiltIn && (await options.cluster.resourceOf(kind)) !== undefined;
     findings.addProblems(step, isJudgedLater ? problems.filter(({ severity }) => severity === "error") : problems);

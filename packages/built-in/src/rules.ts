@@ -9,7 +9,7 @@ export interface Rules {
   /** For what a mutator wrote: the API server refuses a mistyped field, and drops an unknown one. */
   findProblems(object: KubeObject): Problem[];
   /** For a manifest: under `kubectl apply`, an unknown or repeated field is refused too. */
-  findManifestProblems(manifest: KubeObject, repeatedFields?: readonly string[]): Problem[];
+  findManifestProblems(manifest: KubeObject, duplicateFields?: readonly string[]): Problem[];
   shapeOf(kind: GroupVersionKind): Shape | undefined;
   admission: ApiServer;
 }

@@ -23,9 +23,9 @@ import { podMatchesOf } from "@pratique/matcher";
 import { isFromServer, lastManifestOf, mergeApplied } from "./apply-merge.js";
 import { type AssumedResource, assumeResource } from "./assumed-resource.js";
 import { misnamedKindProblems } from "./misnamed-kind.js";
-import { admit, type ApiServerPart, type Outcome, type PipelineOptions } from "./pipeline.js";
+import { admit, type Outcome, type PipelineOptions } from "./pipeline.js";
 import { RehearsalView } from "./rehearsal-view.js";
-import { type BuiltInRules, findingsOf, serverSteps } from "./server-steps.js";
+import { additionsOnly, type BuiltInRules, findingsOf, serverSteps } from "./server-steps.js";
 import { GENERATED_SUFFIX } from "./workloads/controller-pod.js";
 
 export interface RehearsalOptions extends PipelineOptions {
@@ -68,9 +68,18 @@ export class Rehearsal {
     }
   }
 
-  /** Judges a request as it is given. It changes nothing for the next. `rules` are only for a workload's Pod. */
-  review(request: AdmissionRequest, rules?: () => MaybePromise<BuiltInRules>): Promise<Outcome> {
-    return admit(request, this.options, { podSteps: rules && podStepsOf(rules) });
+  /**
+   * Judges a request as it is given. It changes nothing for the next. As in a webhook, a workload's Pod gets the
+   * defaults of the rules, and what the API server would refuse is left to it.
+   */
+  review(request: AdmissionRequest, loadRules?: () => MaybePromise<BuiltInRules>): Promise<Outcome> {
+    if (!loadRules) return admit(request, this.options);
+    return admit(request, this.options, {
+      async podSteps(workload) {
+        const rules = await loadRules();
+        return serverSteps(rules, GENERATED_SUFFIX, additionsOnly(rules, rules.admission?.forPodsOf(workload)));
+      },
+    });
   }
 
   /** Takes manifests as one set: lookups see each from now on, until it is applied. */
@@ -91,10 +100,10 @@ export class Rehearsal {
   }
 
   /** Judges a manifest as `kubectl apply` would have it judged. Once admitted, it exists. */
-  async apply(given: KubeObject, rules: BuiltInRules, repeatedFields?: readonly string[]): Promise<Outcome> {
+  async apply(given: KubeObject, rules: BuiltInRules, duplicateFields?: readonly string[]): Promise<Outcome> {
     this.#view.later.remove(given);
     const { resource, manifest, existing } = await this.#locate(given);
-    const problems = rules.findManifestProblems?.(manifest, repeatedFields) ?? rules.findProblems(manifest);
+    const problems = rules.findManifestProblems?.(manifest, duplicateFields) ?? rules.findProblems(manifest);
     const namesKind = problems.some(({ path }) => path === "apiVersion" || path === "kind");
     const objections = findingsOf(namesKind ? problems : [...this.#unservedProblems(resource), ...problems]);
     const old = existing ? await this.#asStored(existing, resource, rules) : null;
@@ -103,10 +112,10 @@ export class Rehearsal {
     const last = existing && (this.#lastApplied.get(existing) ?? lastManifestOf(existing));
     const wanted = old ? mergeApplied(old, last, manifest, rules.shapeOf?.(resource)) : manifest;
     const request = this.#requestFor(resource, wanted, old);
-    const steps = serverSteps(rules, String(this.#requests).padStart(5, "0"));
+    const steps = serverSteps(rules, String(this.#requests).padStart(5, "0"), rules.admission);
     const outcome = await admit(request, this.options, {
       steps,
-      podSteps: podStepsOf(() => rules),
+      podSteps: (workload) => serverSteps(rules, GENERATED_SUFFIX, rules.admission?.forPodsOf(workload)),
       hasPlainPods: (workload) => this.#hasPlainPods(workload, rules),
     });
     if (outcome.allowed && outcome.validated) {
@@ -212,13 +221,6 @@ export class Rehearsal {
     const stored = memory.stored(kindOf(admitted), name, namespace);
     if (stored) this.#lastApplied.set(stored, manifest);
   }
-}
-
-function podStepsOf(load: () => MaybePromise<BuiltInRules>): ApiServerPart["podSteps"] {
-  return async (workload) => {
-    const rules = await load();
-    return serverSteps(rules, GENERATED_SUFFIX, rules.admission?.forPodsOf(workload));
-  };
 }
 
 function refusal(request: AdmissionRequest, findings: PolicyFinding[]): Outcome {

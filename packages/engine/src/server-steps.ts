@@ -19,7 +19,7 @@ export interface BuiltInRules {
   /** An error denies the object; a warning is passed on. */
   findProblems(object: KubeObject): Problem[];
   /** Takes the place of `findProblems` for a manifest, which `kubectl apply` has decoded strictly. */
-  findManifestProblems?(manifest: KubeObject, repeatedFields?: readonly string[]): Problem[];
+  findManifestProblems?(manifest: KubeObject, duplicateFields?: readonly string[]): Problem[];
   /** Tells which lists an update merges by key. Without it, all are replaced whole. */
   shapeOf?(kind: GroupVersionKind): MergeShape | undefined;
   admission?: BuiltInAdmission;
@@ -43,8 +43,24 @@ export interface BuiltInAdmission {
   forPodsOf(workload: AdmissionRequest): BuiltInAdmission;
 }
 
+type AdmissionSteps = Pick<BuiltInAdmission, "mutate" | "validate" | "checkQuota">;
+
+/** Only what the mutating plugins add. The workload of a review has not been decoded here, so it may hold anything. */
+export function additionsOnly(rules: BuiltInRules, admission: AdmissionSteps | undefined): AdmissionSteps {
+  return {
+    async mutate(request, isReinvocation) {
+      const object = request.object ?? {};
+      const added =
+        rules.findProblems(object).length === 0 ? await admission?.mutate(request, isReinvocation) : undefined;
+      return { object: added?.object ?? object, findings: [] };
+    },
+    validate: ({ object }) => Promise.resolve({ object: object ?? {}, findings: [] }),
+    checkQuota: () => Promise.resolve([]),
+  };
+}
+
 /** `suffix` ends a generated name. */
-export function serverSteps(rules: BuiltInRules, suffix: string, admission = rules.admission): ServerSteps {
+export function serverSteps(rules: BuiltInRules, suffix: string, admission: AdmissionSteps | undefined): ServerSteps {
   const mutate = async (request: AdmissionRequest, object: KubeObject, isReinvocation = false): Promise<StepResult> =>
     admission?.mutate({ ...request, object }, isReinvocation) ?? { object, findings: [] };
 

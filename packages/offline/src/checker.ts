@@ -97,7 +97,7 @@ export async function checkerOf(
   const rules = (): Promise<BuiltInRules> => (loading ??= loadBuiltInRules(cluster, options));
 
   async function check(document: SourceDocument): Promise<Outcome> {
-    const { source, object } = document;
+    const { source, object, duplicateFields } = document;
     if (isManifest(document)) return rehearsal.apply(object, await rules(), document.duplicateFields);
     const request = within(source, () => readAdmissionReview(object));
     return rehearsal.review(request, rules);
