@@ -13,6 +13,7 @@ export {
   packPolicies,
   type PolicyOptions,
 } from "@pratique/offline";
+export { connectCluster, type ConnectOptions } from "./connect-cluster.js";
 export type { ClusterAccess } from "./live.js";
 export { readCluster } from "./read-cluster.js";
 export { removeInstallation } from "./removal.js";
