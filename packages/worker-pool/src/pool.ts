@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { performance } from "node:perf_hooks";
 import type { WorkerOptions } from "node:worker_threads";
 import { createHost, type Host, isEnforcing, messageOf, type Plugin, sleep } from "@pratique/core";
@@ -51,6 +52,7 @@ export class WorkerPool<Data = undefined> implements Evaluators {
   #pending: PolicyThread | undefined;
   #plugins: readonly Plugin[] = [];
   #lastChange: Promise<unknown> = Promise.resolve();
+  #lastSwap: Promise<unknown> = Promise.resolve();
   #timer: NodeJS.Timeout | undefined;
   #tickMs = Infinity;
   #tickedAt = 0;
@@ -58,7 +60,7 @@ export class WorkerPool<Data = undefined> implements Evaluators {
   constructor(options: WorkerPoolOptions) {
     const { module, workers = 2, role = "all", controllerTimeoutMs = 10_000, execArgv, resourceLimits } = options;
     if (!Number.isInteger(workers) || workers < 1) throw new RangeError(`"workers" must be 1 or more, not ${workers}`);
-    const host = createHost(options);
+    const host = createHost({ ...options, storeChannel: options.connection ? undefined : randomUUID() });
     const worker = {
       execArgv,
       resourceLimits: { ...resourceLimitsFor(process.constrainedMemory()), ...resourceLimits },
@@ -75,7 +77,8 @@ export class WorkerPool<Data = undefined> implements Evaluators {
 
   /** Whether a set is serving, and its plugins have prepared. */
   get isReady(): boolean {
-    return this.#role === "controllers" ? this.#controllers.isReady : this.#dispatcher.set?.isReady === true;
+    if (this.#role === "controllers") return this.#controllers.isReady;
+    return this.#dispatcher.set?.isReady === true && !this.#controllers.isPreparing;
   }
 
   /** The data of the set that is serving, without its functions. */
@@ -102,7 +105,9 @@ export class WorkerPool<Data = undefined> implements Evaluators {
     return {
       use: () => {
         if (this.#pending === first) this.#pending = undefined;
-        return this.#swapIn(first, { data, snapshot });
+        const swap = this.#lastSwap.then(() => this.#swapIn(first, { data, snapshot }));
+        this.#lastSwap = swap.catch(() => undefined);
+        return swap;
       },
     };
   }
@@ -156,20 +161,24 @@ export class WorkerPool<Data = undefined> implements Evaluators {
       described: () => dispatcher.set === set && this.#refresh(),
     });
     this.#sets.add(set);
-    let old: EvaluatorSet | undefined;
+    const old = dispatcher.set;
+    let controllers: PolicyThread | undefined;
+    let handedOver: Promise<void> | undefined;
     try {
       await set.start(first, waitsUntilReady);
-      await this.#announce(
-        () => set.plugins,
-        () => ([old, dispatcher.set] = [dispatcher.set, set]),
-      );
+      const controllerSet = { source, runs: this.#whenControllersRun(set.plugins) };
+      controllers = await this.#controllers.prepare(controllerSet, waitsUntilReady);
+      const swap = (): void => {
+        dispatcher.set = set;
+        handedOver = this.#controllers.follow(controllerSet, controllers);
+      };
+      await this.#announce(() => set.plugins, swap);
     } catch (error) {
-      await this.#retire(set);
+      await Promise.all([this.#retire(set), controllers?.stop()]);
       throw error;
     }
     this.#refresh();
     dispatcher.freed();
-    const handedOver = this.#controllers.follow({ source, runs: this.#whenControllersRun() });
     if (!old) return;
     const retired = this.#retire(old);
     await Promise.all([
@@ -178,10 +187,10 @@ export class WorkerPool<Data = undefined> implements Evaluators {
     ]);
   }
 
-  #whenControllersRun(): ControllerSet["runs"] {
+  #whenControllersRun(all: readonly Plugin[]): ControllerSet["runs"] {
     const mayRun = ({ controllers = [], everyMode }: Plugin): boolean =>
       controllers.length > 0 && (everyMode === true || isEnforcing(this.#settings.host));
-    const plugins = this.#role === "all" ? this.#plugins.filter(mayRun) : [];
+    const plugins = this.#role === "all" ? all.filter(mayRun) : [];
     if (plugins.length === 0) return "never";
     return plugins.some(({ standsBy }) => standsBy) ? "always" : "leading";
   }

@@ -33,6 +33,7 @@ export class ControllerThread {
   #running: Running | undefined;
   #term: { signal: AbortSignal; fail(error: Error): void } | undefined;
   #lastChange: Promise<unknown> = Promise.resolve();
+  #hasPrepared = false;
   #failures = 0;
   #failedAt = 0;
 
@@ -47,17 +48,29 @@ export class ControllerThread {
     return this.#running?.thread.isReady === true;
   }
 
+  /** Whether the replica's first thread has yet to listen for changes. Nothing that happens to it later holds up admission. */
+  get isPreparing(): boolean {
+    this.#hasPrepared ||= this.isReady || this.#failures > 0;
+    return !this.#hasPrepared && this.#set?.runs === "always";
+  }
+
   get plugins(): readonly Plugin[] | undefined {
     return this.#running?.thread.plugins;
   }
 
+  /** Starts the set's thread for `follow`, if it is to run at once. Its controllers do not run yet. */
+  async prepare(set: ControllerSet, waitsUntilReady: boolean): Promise<PolicyThread | undefined> {
+    return this.#isWanted(set) ? this.#start(set, waitsUntilReady) : undefined;
+  }
+
   /** `started` is a thread of that set whose plugins have started. Resolves once the old set's thread has gone. */
   follow(set: ControllerSet, started?: PolicyThread): Promise<void> {
+    this.#hasPrepared ||= this.#set !== undefined;
     this.#set = set;
     this.#failures = 0;
     this.#suspensions.close();
     this.#suspensions = new Suspensions(this.settings.host);
-    return this.#inTurn(() => this.#reconcile(started && { set, thread: started }));
+    return this.#inTurn(() => this.#reconcile(started?.isEnded === false ? { set, thread: started } : undefined));
   }
 
   /** Resolves when `signal` has aborted and the controllers have stopped. Rejects if their thread is lost. */
@@ -98,37 +111,40 @@ export class ControllerThread {
     }));
   }
 
+  /** A new thread listens before the old one stops, so that no change falls between them. */
   async #reconcile(given?: Running): Promise<void> {
     const [set, old] = [this.#set, this.#running];
     if (!set) return;
     if (given ?? old?.set !== set) {
-      const isWanted = set.runs === "always" || (set.runs === "leading" && this.#term !== undefined);
-      try {
-        // It listens before the old one stops, so that no change falls between them.
-        const next = given ?? (isWanted ? { set, thread: await this.#start(set, old !== undefined) } : undefined);
-        if (next) this.#adopt(next);
-        else this.#running = undefined;
-      } catch (error) {
-        this.#running = undefined;
-        throw error;
-      } finally {
-        await this.#retire(old);
-      }
+      this.#running = undefined;
+      if (given) this.#adopt(given);
+      await this.#retire(old);
+    }
+    if (!this.#running && this.#isWanted(set)) {
+      const { clock } = this.settings.host;
+      const pauseMs = this.#failures > 1 ? this.#failedAt + backoffDelay(this.#failures, RESTART) - clock.now() : 0;
+      if (pauseMs > 0) await sleep(clock, pauseMs, this.#life.signal);
+      this.#adopt({ set, thread: await this.#start(set, false, this.#suspensions.remaining(EVERYONE)) });
     }
     const running = this.#running;
     if (!running || running.leading || !this.#term || this.#term.signal.aborted) return;
     running.leading = running.thread.channel.call("lead").catch(() => undefined);
   }
 
-  async #start({ source }: ControllerSet, waitsUntilReady: boolean): Promise<PolicyThread> {
-    const { clock } = this.settings.host;
-    const pauseMs = this.#failures > 1 ? this.#failedAt + backoffDelay(this.#failures, RESTART) - clock.now() : 0;
-    if (pauseMs > 0) await sleep(clock, pauseMs, this.#life.signal);
+  #isWanted({ runs }: ControllerSet): boolean {
+    return runs === "always" || (runs === "leading" && this.#term !== undefined);
+  }
+
+  async #start(
+    { source }: ControllerSet,
+    waitsUntilReady: boolean,
+    suspended: Iterable<[id: string, ms: number]> = [],
+  ): Promise<PolicyThread> {
     this.#life.signal.throwIfAborted();
     const thread = new PolicyThread("controllers", this.settings);
     try {
       await thread.load(source);
-      for (const [id, ms] of this.#suspensions.remaining(EVERYONE)) thread.channel.post("suspend", id, SUSPENDED, ms);
+      for (const [id, ms] of suspended) thread.channel.post("suspend", id, SUSPENDED, ms);
       await thread.channel.call("start", waitsUntilReady);
       return thread;
     } catch (error) {

@@ -71,12 +71,12 @@ export class PolicyThread {
     readonly kind: ThreadKind,
     private readonly settings: ThreadSettings,
   ) {
-    const { id, namespace, ignoredNamespaces, mode, log, metrics, connection } = settings.host;
+    const { id, namespace, ignoredNamespaces, mode, storeChannel, log, metrics, connection } = settings.host;
     const { port1, port2: port } = new MessageChannel();
     const workerData: WorkerData = {
       port,
       memory: this.memory.buffer,
-      host: { id, namespace, ignoredNamespaces, mode, neverLeads: kind === "evaluator" },
+      host: { id, namespace, ignoredNamespaces, mode, storeChannel, neverLeads: kind === "evaluator" },
       isConnected: connection !== undefined,
       hasMetrics: metrics !== noMetrics,
       logLevel: levelOf(log),
