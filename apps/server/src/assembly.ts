@@ -1,58 +1,55 @@
 import { createHost, InputError } from "@pratique/core";
-import { Engine, logStalls } from "@pratique/engine";
 import { readBundle } from "@pratique/loader";
 import { restoreOwnObjects } from "@pratique/watch-queue";
 import { prometheusMetrics } from "@pratique/webhook";
-import { engineOptionsOf } from "./engine-options.js";
-import { PolicyLoader } from "./policy-loader.js";
 import { LeaderElection } from "./leader-election.js";
-import { startSecureServing } from "./secure-serving.js";
 import { listen } from "./listeners.js";
 import { connect } from "./live.js";
-import type { Server, ServerOptions } from "./server.js";
 import { openPolicySource } from "./policy-source.js";
+import type { PolicySetting, RunningPolicies } from "./running-policies.js";
+import { startSecureServing } from "./secure-serving.js";
+import type { Server, ServerOptions } from "./server.js";
 import type { Teardown } from "./teardown.js";
 
 /** Starts the parts in order, and tells `teardown` how to stop each. */
 export async function assemble(options: ServerOptions, teardown: Teardown): Promise<Server> {
-  const { host: address = "127.0.0.1", access, id, namespace, ignoredNamespaces, log } = options;
+  const { host: address = "127.0.0.1", access, id, namespace, ignoredNamespaces, mode, role, log } = options;
   if (access && options.cluster?.length)
     throw new InputError("a server sees a real cluster or the --cluster files, not both");
 
   const life = new AbortController();
   const metrics = options.metricsPort === undefined ? undefined : prometheusMetrics();
-  const base = createHost({ mode: options.mode, id, namespace, ignoredNamespaces, log, metrics, signal: life.signal });
+  const base = createHost({ mode, id, namespace, ignoredNamespaces, log, metrics, signal: life.signal });
   const live = access && (await connect(access, base));
   teardown.add(() => live?.close());
   teardown.add(() => life.abort());
   log?.registerMetrics?.(base.metrics);
-  if (log) await logStalls(base);
 
-  const bundle = options.bundle && (await readBundle(options.bundle.file, options.bundle.hash));
-  const loader = new PolicyLoader(options, { ...base, connection: live?.connection }, bundle);
-  const policySource = await openPolicySource(options, base, (onImport) => loader.load(onImport));
-  const host = { ...base, cluster: loader.cluster, connection: live?.connection };
-  const engine: Engine = new Engine({
-    ...host,
-    ...(await engineOptionsOf(options)),
-    refresh: () => engine.refresh(),
+  const host = { ...base, connection: live?.connection };
+  const policies = await runPolicies({
+    options,
+    host,
+    bundle: options.bundle && (await readBundle(options.bundle.file, options.bundle.hash)),
     aroundLoad: (plugins, load) => secureServing.registration?.follow(plugins, load) ?? load(),
   });
-  teardown.add(() => engine.stop());
+  teardown.add(() => policies.stop());
+  const policySource = await openPolicySource(options, host, (onImport) => policies.read(onImport));
 
   let isListening = false;
   const isReady = (): boolean =>
     isListening &&
-    engine.isReady &&
+    policies.isReady &&
     live?.connection.informers.isConnected !== false &&
     secureServing.registration?.isReady !== false;
-  const leaderElection = new LeaderElection(engine, host, options.leaseSeconds);
-  const secureServing = await startSecureServing(options, host, address, isReady, () => leaderElection.withdraw());
+  const leaderElection = new LeaderElection(policies, host, options);
+  // A replica that takes no calls is no reason to register webhooks.
+  const isServing = (): boolean => role !== "controllers" && isReady();
+  const secureServing = await startSecureServing(options, host, address, isServing, () => leaderElection.withdraw());
   teardown.add(() => secureServing.close());
-  await engine.load(policySource.first);
+  await policySource.first.use();
 
-  const listening = { ...options, host: address, log: host.log, registry: metrics?.registry };
-  const { webhook, metricsPort } = await listen({ ...listening, secureServing, admitter: engine, isReady }, teardown);
+  const listening = { ...options, host: address, log: host.log, registry: metrics?.registry, secureServing, isReady };
+  const { webhook, metricsPort } = await listen({ ...listening, admitter: policies.admitter }, teardown);
   secureServing.registration?.noteListening(address, webhook.port);
   isListening = true;
 
@@ -60,18 +57,15 @@ export async function assemble(options: ServerOptions, teardown: Teardown): Prom
   void restoreOwnObjects(
     { ...host, signal: leaderElection.signal },
     {
-      plugins: () => engine.plugins,
+      plugins: () => policies.plugins,
       usesNamespace: secureServing.registration !== undefined,
       isUninstalled: () => secureServing.registration?.isDismissed === true,
     },
   );
-  void policySource.follow(
-    (next) => engine.load(next).then(() => leaderElection.startIfNeeded()),
-    leaderElection.signal,
-  );
+  void policySource.follow((next) => next.use().then(() => leaderElection.startIfNeeded()), leaderElection.signal);
 
   const ports = { port: webhook.port, metricsPort, caFile: secureServing.caFile };
-  const serving = { host: address, ...ports, plugins: policySource.first.map(({ name }) => name) };
+  const serving = { host: address, ...ports, plugins: [...new Set(policies.plugins.map(({ name }) => name))] };
   // Whoever reads this line may send a signal at once, so the caller first gets its turn to listen for one.
   setImmediate(() => host.log.info(serving, "serving"));
   const stop = async (graceMs?: number): Promise<void> => {
@@ -89,4 +83,15 @@ export async function assemble(options: ServerOptions, teardown: Teardown): Prom
       await stop(500);
     },
   };
+}
+
+/** The thread that serves loads no Engine unless it is to run one. */
+async function runPolicies(setting: PolicySetting): Promise<RunningPolicies> {
+  const { provide, threadModule } = setting.options;
+  const isBoundToThisThread = provide !== undefined && threadModule === undefined;
+  const { workers = isBoundToThisThread ? 0 : undefined } = setting.options;
+  if (workers === 0) return (await import("./in-this-thread.js")).runInThisThread(setting);
+  if (isBoundToThisThread)
+    throw new InputError('"provide" cannot reach worker threads; give a "threadModule" too, or set "workers" to 0');
+  return (await import("./in-workers.js")).runInWorkers(setting);
 }

@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
-import { type Host, sleep } from "@pratique/core";
-import type { Engine } from "@pratique/engine";
+import { type Host, isEnforcing, sleep } from "@pratique/core";
 import {
   ensureNamespace,
   hasFinalizerRecord,
@@ -9,11 +8,13 @@ import {
   releaseAbandonedFinalizers,
   retryUntilDone,
 } from "@pratique/watch-queue";
+import type { RunningPolicies } from "./running-policies.js";
+import type { ServerOptions } from "./server.js";
 
 /** A callback that hangs must not use up the Pod's grace period, since the Store has yet to be flushed. */
 const CONTROLLERS_STOP_MS = 10_000;
 
-/** Runs the engine's controllers whenever this replica is elected, or always if there is no cluster. */
+/** Runs the controllers whenever this replica is elected, or always if there is no cluster. */
 export class LeaderElection {
   readonly #life = new AbortController();
   /** Aborts when it is withdrawn. */
@@ -21,17 +22,20 @@ export class LeaderElection {
   #standing: Promise<void> | undefined;
 
   constructor(
-    private readonly engine: Engine,
+    private readonly policies: Pick<RunningPolicies, "plugins" | "lead">,
     private readonly host: Host,
-    private readonly leaseSeconds?: number,
+    private readonly options: Pick<ServerOptions, "leaseSeconds" | "role">,
   ) {}
 
   /** A server that has no controllers needs no Lease, and no right to one, unless it has finalizers to release. */
   startIfNeeded(): void {
+    if (this.options.role === "admission") return;
     const { connection } = this.host;
+    const enforces = isEnforcing(this.host);
     const stand = (): void => void (this.#standing ??= this.#stand());
-    if (this.engine.plugins.some(({ controllers }) => controllers?.length)) stand();
-    else if (connection && !this.#standing)
+    if (this.policies.plugins.some(({ controllers, everyMode }) => controllers?.length && (enforces || everyMode)))
+      stand();
+    else if (connection && enforces && !this.#standing)
       void hasFinalizerRecord({ ...this.host, signal: this.signal }, connection).then((has) => has && stand());
   }
 
@@ -41,17 +45,19 @@ export class LeaderElection {
   }
 
   async #stand(): Promise<void> {
-    const { engine, leaseSeconds, signal } = this;
+    const { policies, signal } = this;
+    const { leaseSeconds } = this.options;
     const host = { ...this.host, signal };
     const { connection, id, namespace } = host;
-    if (!connection) return engine.lead(signal);
+    if (!connection) return retryUntilDone("run the controllers", () => policies.lead(signal), host);
 
     const { client } = connection;
     await retryUntilDone(`create the namespace ${namespace}`, () => ensureNamespace(client, namespace, host), host);
     const election = { ...host, client, name: `${id}-leader`, identity: `${hostname()}_${randomUUID()}`, leaseSeconds };
     await leadWhenElected(election, async (term) => {
-      const releasing = releaseAbandonedFinalizers({ ...host, signal: term }, connection, () => engine.plugins);
-      await Promise.all([engine.lead(term), releasing]);
+      const releasing =
+        isEnforcing(host) && releaseAbandonedFinalizers({ ...host, signal: term }, connection, () => policies.plugins);
+      await Promise.all([policies.lead(term), releasing]);
     });
   }
 }

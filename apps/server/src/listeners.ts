@@ -9,7 +9,7 @@ import type { Teardown } from "./teardown.js";
 
 interface ListenOptions extends Pick<
   WebhookServerOptions,
-  "host" | "port" | "log" | "registry" | "admitter" | "isReady"
+  "host" | "port" | "log" | "registry" | "admitter" | "isReady" | "mode"
 > {
   secureServing: SecureServing;
   metricsPort?: number;
@@ -17,7 +17,7 @@ interface ListenOptions extends Pick<
 
 /** Opens the webhook's port, and that of the metrics if there is one. */
 export async function listen(
-  { host, port, metricsPort, log, registry, admitter, isReady, secureServing }: ListenOptions,
+  { host, port, metricsPort, log, registry, admitter, isReady, mode, secureServing }: ListenOptions,
   teardown: Teardown,
 ): Promise<{ webhook: WebhookServer; metricsPort?: number }> {
   const { keyPair, clientCa, registration } = secureServing;
@@ -27,7 +27,7 @@ export async function listen(
     mayLackTokens: registration && (() => registration.mayLackTokens()),
     onFailedCall: () => registration?.noteFailedCall(),
   };
-  const webhook = await startWebhookServer({ ...callers, host, port, log, registry, keyPair, admitter, isReady });
+  const webhook = await startWebhookServer({ ...callers, host, port, log, registry, keyPair, admitter, isReady, mode });
   secureServing.serveWith((next) => webhook.setKeyPair(next));
   teardown.add(() => webhook.close());
   if (metricsPort === undefined) return { webhook };

@@ -6,7 +6,7 @@ import {
   type Plugin,
   resourcesDefinedBy,
 } from "@pratique/core";
-import { type Bundle, loadBundle } from "@pratique/loader";
+import { type Bundle, loadBundle, type Snapshot } from "@pratique/loader";
 import { loadPoliciesFor, loadSources } from "@pratique/offline";
 import type { LivePolicies } from "./live-policies.js";
 import type { ServerOptions } from "./server.js";
@@ -20,6 +20,7 @@ export class PolicyLoader {
     private readonly options: ServerOptions,
     private readonly host: Host,
     private readonly bundle?: Bundle,
+    private readonly snapshot?: Snapshot,
   ) {}
 
   /** What the plugins see, from the first load on. */
@@ -28,20 +29,21 @@ export class PolicyLoader {
   }
 
   load(onImport: (file: string) => void): Promise<Plugin[]> {
-    const { options, bundle } = this;
+    const { options, bundle, snapshot } = this;
     const loadWith = (unpacked: string[]): Promise<Plugin[]> =>
       this.#load({
         ...options,
+        snapshot,
         policies: [...unpacked, ...options.policies],
         onImport(file) {
           // A bundle never changes.
           if (!unpacked.some((folder) => file.startsWith(folder))) onImport(file);
         },
       });
-    return bundle ? loadBundle(bundle, loadWith) : loadWith([]);
+    return bundle ? loadBundle(bundle, loadWith, snapshot) : loadWith([]);
   }
 
-  async #load(options: ServerOptions): Promise<Plugin[]> {
+  async #load(options: ServerOptions & { snapshot?: Snapshot }): Promise<Plugin[]> {
     const { host } = this;
     if (host.connection) {
       this.#live ??= new (await import("./live-policies.js")).LivePolicies(host, host.connection);

@@ -10,6 +10,12 @@ export interface ServerOptions extends PolicySourceOptions, SecureServingOptions
   /** By default 8443. With 0, any free port. */
   port?: number;
   metricsPort?: number;
+  /** How many threads evaluate policies. By default 2. With 0, all runs in this thread. */
+  workers?: number;
+  /** With `admission` it runs no controller, and with `controllers` it takes no admission call. By default `all`. */
+  role?: "all" | "admission" | "controllers";
+  /** What worker threads run: a module that calls `runServerThread`. With `provide` and without this, there are none. */
+  threadModule?: URL | string;
   /** Without this, it touches no cluster, and sees the `cluster` files. */
   access?: ClusterAccess;
   /** Where it keeps its own objects. By default `pratique-system`. */

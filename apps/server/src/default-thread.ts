@@ -1,0 +1,3 @@
+import { runServerThread } from "./thread.js";
+
+runServerThread();
