@@ -24,7 +24,7 @@ export class LeaderElection {
   constructor(
     private readonly policies: Pick<RunningPolicies, "plugins" | "lead">,
     private readonly host: Host,
-    private readonly options: Pick<ServerOptions, "leaseSeconds" | "role">,
+    private readonly options: Pick<ServerOptions, "leaseSeconds" | "role"> = {},
   ) {}
 
   /** A server that has no controllers needs no Lease, and no right to one, unless it has finalizers to release. */
