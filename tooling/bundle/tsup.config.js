@@ -1,6 +1,8 @@
 import { defineConfig } from "tsup";
 
-const entry = Object.fromEntries(["index", "pepr", "testing"].map((name) => [name, `apps/cli/src/${name}.ts`]));
+const entry = Object.fromEntries(
+  ["index", "pepr", "testing", "thread"].map((name) => [name, `apps/cli/src/${name}.ts`]),
+);
 
 // The root package is what `npm install git+…` gives: the workspace's own code in one folder. Libraries stay outside
 // it, as the root's `dependencies`.

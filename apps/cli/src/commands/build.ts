@@ -3,7 +3,7 @@ import { Cidr, createHost, InputError } from "@pratique/core";
 import { link } from "@pratique/loader";
 import { installationOf } from "@pratique/pepr/loading";
 import { printable, printNotice } from "@pratique/reports";
-import { type Command, InvalidArgumentError, type Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { addPolicyOptions, ListOption, type PolicyFlags, policyOptionsOf } from "../policy-flags.js";
 import {
   addInstallationOptions,
@@ -22,6 +22,8 @@ interface BuildFlags extends PolicyFlags, InstallationFlags, WebhookFlags {
   metricsPort: number;
   createNamespace?: boolean;
   replicas?: number;
+  workers?: number;
+  role?: "all" | "admission";
   allowFrom?: string[];
 }
 
@@ -37,6 +39,13 @@ export function addBuildCommand(program: Command): void {
     .option("--create-namespace", "have the manifests create and label the namespace, whatever its name")
     .option("--out <folder>", "where to write manifests/ and chart/", "dist")
     .option("--replicas <number>", "by default 2", wholeNumberUpTo(1000, 1))
+    .option("--workers <number>", "evaluator threads in each replica; by default 2", wholeNumberUpTo(64))
+    .addOption(
+      new Option("--role <role>", "admission gives the controllers a Deployment of their own").choices([
+        "all",
+        "admission",
+      ]),
+    )
     .option("--port <number>", "of the webhook, in the Pod and the Service", wholeNumberUpTo(65_535, 1024), 8443)
     .option("--metrics-port <number>", "of the metrics", wholeNumberUpTo(65_535, 1024), 9090)
     .addOption(new ListOption("--allow-from <cidr>", "add a NetworkPolicy that admits only these callers", parseRange))
@@ -67,6 +76,8 @@ async function build(flags: BuildFlags, serveArguments: string[], version: strin
   for (const notice of pepr.notices) printNotice(notice);
   const timeoutSeconds = flags.timeoutSeconds ?? pepr.timeoutSeconds;
   const values = {
+    workers: flags.workers,
+    role: flags.role,
     mode: flags.mode,
     image,
     replicas,

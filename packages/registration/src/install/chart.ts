@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { bundleTemplateOf } from "./chart-bundles.js";
+import { controllersDeploymentOf } from "./controllers.js";
 import { finalizerTemplateOf } from "./finalizer-roles.js";
 import { customResourceDefinitionsOf, networkPolicyOf, policyNamespacesOf, serverObjectsOf } from "./manifests.js";
 import { type InstallModel, type Slots, valuesOf } from "./model.js";
@@ -18,6 +19,12 @@ const DEFINITIONS = `{{- define "pratique.inRelease" }}
 {{- /* Without a cluster, as in "helm template", lookup finds nothing. */}}
 {{- define "pratique.seesCluster" }}
 {{- if lookup "v1" "Namespace" "" "kube-system" }}true{{ end }}
+{{- end }}
+`;
+
+/** With `controllers`, no Pod would answer the webhooks. */
+const REQUIRE_ROLE = `{{- if not (has (.Values.role | default "all") (list "all" "admission")) }}
+{{- fail "role must be all, or admission to run the controllers in a Deployment of their own" }}
 {{- end }}
 `;
 
@@ -43,6 +50,7 @@ export function chartFiles(model: InstallModel, toYaml: ToYaml, version: string)
       .replaceAll(slots.namespace, "{{ toJson .Release.Namespace }}");
   const description = "Pratique, a Kubernetes admission webhook, with its policies";
   const networkPolicy = template(networkPolicyOf(model, slots));
+  const controllers = template(controllersDeploymentOf(model, slots));
   const definitions = customResourceDefinitionsOf(model).map((definition) =>
     unlessAnothers(definition.metadata?.name ?? "", template(definition)),
   );
@@ -54,6 +62,7 @@ export function chartFiles(model: InstallModel, toYaml: ToYaml, version: string)
     "templates/crds.yaml": definitions.join(""),
     "templates/pratique.yaml":
       policyNamespacesOf(model).map(requireNamespace).join("") + template(...serverObjectsOf(model, slots)),
+    "templates/controllers.yaml": `${REQUIRE_ROLE}{{- if eq (toString .Values.role) "admission" }}\n${controllers}{{- end }}\n`,
     "templates/bundles.yaml": bundleTemplateOf(model),
     "templates/finalizer-roles.yaml": finalizerTemplateOf(model),
     "templates/network-policy.yaml": `{{- if .Values.allowFrom }}\n${networkPolicy}{{- end }}\n`,

@@ -1,5 +1,6 @@
 import { SHARED_DEFINITION } from "@pratique/watch-queue";
 import { chartFiles, type ToYaml } from "./chart.js";
+import { controllersDeploymentOf } from "./controllers.js";
 import { finalizerRolesOf } from "./finalizer-roles.js";
 import { customResourceDefinitionsOf, namespacesOf, networkPolicyOf, serverObjectsOf } from "./manifests.js";
 import { type InstallModel, type Slots, valuesOf } from "./model.js";
@@ -35,6 +36,7 @@ function plainFiles(model: InstallModel, toYaml: ToYaml): Record<string, string>
     "manifests/3-pratique.yaml": toYaml(
       ...finalizerRolesOf(model),
       ...serverObjectsOf(model, slots),
+      ...(values.role === "admission" ? [controllersDeploymentOf(model, slots)] : []),
       ...networkPolicies,
     ),
   };

@@ -9,6 +9,12 @@ export interface Values extends Required<WebhookOptions> {
   mode: Mode;
   replicas: number;
   resources: object;
+  /** Evaluator threads in each replica. */
+  workers: number;
+  /** With `admission`, the controllers run in a Deployment of their own, which has the next two. */
+  role: "all" | "admission";
+  controllerReplicas: number;
+  controllerResources: object;
   /** NetworkPolicy peers. If there are any, nothing else can reach the webhook's port. */
   allowFrom: readonly object[];
   priorityClassName: string;
@@ -44,7 +50,7 @@ export interface Slots {
   namespace: string;
   value(name: keyof Values): unknown;
   /** As a string. A list is joined by commas. */
-  text(name: keyof WebhookOptions | "mode"): string;
+  text(name: keyof WebhookOptions | "mode" | "workers" | "role"): string;
   /** To be spread into a list. */
   items(name: Lists): readonly unknown[];
 }
@@ -57,7 +63,11 @@ export function valuesOf({ values }: InstallModel): Values {
     ...WEBHOOK_DEFAULTS,
     allowFrom: [],
     // No CPU limit: throttling a webhook slows every write in the cluster.
-    resources: { requests: { cpu: "100m", memory: "192Mi" }, limits: { memory: "1Gi" } },
+    resources: { requests: { cpu: "100m", memory: "256Mi" }, limits: { memory: "1Gi" } },
+    workers: 2,
+    role: "all",
+    controllerReplicas: 1,
+    controllerResources: { requests: { cpu: "100m", memory: "192Mi" }, limits: { memory: "1Gi" } },
     priorityClassName: "",
     nodeSelector: { "kubernetes.io/os": "linux" },
     tolerations: [],

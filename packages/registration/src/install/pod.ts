@@ -10,7 +10,11 @@ const METRICS_PORT = 9090;
 /** A process that fails these probes is blocked, and cannot handle SIGTERM. Only the SIGKILL after the grace ends it. */
 const KILL_SOON = { terminationGracePeriodSeconds: 2 };
 
-export const podLabelsOf = (id: string): Labels => ({ ...labelsOf(id), [COMPONENT_LABEL]: "server" });
+type Component = "server" | "controllers";
+
+export function podLabelsOf(id: string, component: Component = "server"): Labels {
+  return { ...labelsOf(id), [COMPONENT_LABEL]: component };
+}
 
 /** Named after its content, so that the old Pods of a rollout can still start. */
 export const bundleNameOf = (id: string, hash: string): string => `${id}-policies-${hash.slice(-10)}`;
@@ -23,9 +27,9 @@ export function portsOf({ port = PORT, metricsPort = METRICS_PORT }: InstallMode
 }
 
 /** It meets the restricted Pod Security Standard. */
-export function serverPodOf(model: InstallModel, slots: Slots): object {
+export function serverPodOf(model: InstallModel, slots: Slots, component: Component = "server"): object {
   const { id, bundle } = model;
-  const labels = podLabelsOf(id);
+  const labels = podLabelsOf(id, component);
   return {
     metadata: { labels },
     spec: {
@@ -44,7 +48,7 @@ export function serverPodOf(model: InstallModel, slots: Slots): object {
         labelSelector: { matchLabels: labels },
       })),
       securityContext: { runAsNonRoot: true, seccompProfile: { type: "RuntimeDefault" } },
-      containers: [containerOf(model, slots)],
+      containers: [containerOf(model, slots, component)],
       volumes: [
         { name: "tmp", emptyDir: { sizeLimit: "64Mi" } },
         ...(bundle ? [{ name: "bundle", configMap: { name: bundleNameOf(id, bundle.hash) } }] : []),
@@ -54,7 +58,7 @@ export function serverPodOf(model: InstallModel, slots: Slots): object {
   };
 }
 
-function containerOf(model: InstallModel, slots: Slots): object {
+function containerOf(model: InstallModel, slots: Slots, component: Component): object {
   const { id, bundle, port = PORT, metricsPort = METRICS_PORT } = model;
   const probe = (path: string, periodSeconds: number, failureThreshold: number): object => ({
     httpGet: { path, port: "webhook", scheme: "HTTPS" },
@@ -81,6 +85,8 @@ function containerOf(model: InstallModel, slots: Slots): object {
       fromField("PRATIQUE_HOST", "status.podIP"),
       fromField("PRATIQUE_NAMESPACE", "metadata.namespace"),
       { name: "PRATIQUE_MODE", value: slots.text("mode") },
+      { name: "PRATIQUE_WORKERS", value: slots.text("workers") },
+      { name: "PRATIQUE_ROLE", value: component === "controllers" ? component : slots.text("role") },
       { name: "PRATIQUE_FAILURE_POLICY", value: slots.text("failurePolicy") },
       { name: "PRATIQUE_TIMEOUT_SECONDS", value: slots.text("timeoutSeconds") },
       { name: "PRATIQUE_REINVOCATION_POLICY", value: slots.text("reinvocationPolicy") },
@@ -91,7 +97,7 @@ function containerOf(model: InstallModel, slots: Slots): object {
     startupProbe: { ...probe("/healthz", 1, 120), ...KILL_SOON },
     readinessProbe: probe("/readyz", 2, 3),
     livenessProbe: { ...probe("/healthz", 5, 6), ...KILL_SOON },
-    resources: slots.value("resources"),
+    resources: slots.value(component === "controllers" ? "controllerResources" : "resources"),
     securityContext: { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: ["ALL"] } },
     volumeMounts: [
       { name: "tmp", mountPath: "/tmp" },
