@@ -6,6 +6,7 @@ import { messageOf } from "@pratique/core";
 import type { Connection } from "../bench/connection.js";
 import { POD_POLICIES } from "../bench/inputs/pod-policies.js";
 import { population } from "../bench/inputs/tenants.js";
+import { quantile } from "../bench/statistics.js";
 import { type Answer, readAnswer, tally } from "./answers.js";
 import { labelling, validating, widgetDefinition, writeList } from "./inputs/documents.js";
 import { POD, reviewOf, UID } from "./inputs/reviews.js";
@@ -15,12 +16,16 @@ import { Subject } from "./subject.js";
 /** How long the API server waits for a webhook, unless it is told otherwise. */
 const WEBHOOK_TIMEOUT_SECONDS = 10;
 
+/** The longest that another user's ordinary call may take beside the abuse. */
+const ORDINARY_SECONDS = 0.5;
+
 export const LOAD_TEST_COLUMNS = [
   "Input",
   "Answers",
   "Slowest, s",
   "CPU, s",
   "Ordinary calls",
+  "Their p99, s",
   "Their slowest, s",
   "Peak RSS, MiB",
 ];
@@ -41,20 +46,29 @@ const WIDGET = widgetDefinition({
 });
 
 const forbidden = { ...POD, metadata: { ...POD.metadata, labels: { ...POD.metadata?.labels, forbidden: "yes" } } };
+/** The abuse comes from the review's own user. */
+const asAnother = (request: object): string => reviewOf({ ...request, userInfo: { username: "bystander" } });
 const ORDINARY: { phase: string; review: string; isRight: (answer: Answer) => boolean }[] = [
-  { phase: "validate", review: reviewOf({}), isRight: ({ outcome }) => outcome === "allowed" },
+  { phase: "validate", review: asAnother({}), isRight: ({ outcome }) => outcome === "allowed" },
   {
     phase: "validate",
-    review: reviewOf({ object: forbidden }),
+    review: asAnother({ object: forbidden }),
     isRight: ({ message }) => message.endsWith("is forbidden"),
   },
   {
     phase: "mutate",
-    review: reviewOf({}),
+    review: asAnother({}),
     isRight: ({ patch = [] }) =>
       patch.filter(({ path }) => /labels\/(mutated|applied|patched)$/.test(path)).length === 3,
   },
 ];
+
+/** In seconds: for the abuse's last answer, and for the slowest and the 99th percentile of the ordinary calls. */
+interface Limits {
+  own?: number;
+  others?: number;
+  othersP99?: number;
+}
 
 /** A server with TypeScript, CEL, CRD and Tenant policies, which must serve ordinary calls whatever else it is sent. */
 export class LoadTest {
@@ -67,18 +81,24 @@ export class LoadTest {
   constructor(
     private readonly trial: Trial,
     morePolicies: object[] = [],
+    moreModules: string[] = [],
+    /** With a real cluster, it has no Tenant. */
+    kubeconfig?: string,
   ) {
     const { policies, cluster } = population(1, 1, 1);
     const resources = ["pods", "widgets"];
     const changes = { expression: "oldObject == null || object.spec == oldObject.spec" };
     this.policyFolder = mkdtempSync(join(trial.folder, "policies-"));
     writeList(join(this.policyFolder, "documents.json"), [
-      ...[WIDGET, ...policies, ...POD_POLICIES, ...morePolicies],
+      ...[WIDGET, ...(kubeconfig ? [] : policies), ...POD_POLICIES, ...morePolicies],
       ...[...validating("immutable", resources, [changes]), ...labelling("labels", resources, "yes")],
     ]);
     this.#args = [
       ...["--policies", this.policyFolder, "--policies", fileURLToPath(new URL("inputs/actions.ts", import.meta.url))],
-      ...["--cluster", writeList(join(trial.folder, "cluster.json"), cluster)],
+      ...moreModules.flatMap((module) => ["--policies", module]),
+      ...(kubeconfig
+        ? ["--kubeconfig", kubeconfig, "--no-tenants"]
+        : ["--cluster", writeList(join(trial.folder, "cluster.json"), cluster)]),
     ];
   }
 
@@ -91,7 +111,7 @@ export class LoadTest {
   async during(
     input: string,
     abuse: (subject: Subject) => Promise<string[]>,
-    withinSeconds = this.timeoutSeconds,
+    { own = this.timeoutSeconds, others = ORDINARY_SECONDS, othersP99 = others }: Limits = {},
   ): Promise<void> {
     const { trial } = this;
     const subject = (this.#subject ??= await Subject.start(trial, this.#args));
@@ -105,8 +125,10 @@ export class LoadTest {
     try {
       const [outcomes, latencies] = await Promise.all([abused, served]);
       const slowest = Math.max(...latencies);
-      trial.judge(input, "the time to the last answer, in seconds,", seconds ?? NaN, withinSeconds);
-      trial.judge(input, "the slowest ordinary call, in seconds,", slowest, WEBHOOK_TIMEOUT_SECONDS);
+      trial.judge(input, "the time to the last answer, in seconds,", seconds ?? NaN, own);
+      trial.judge(input, "the slowest ordinary call, in seconds,", slowest, others);
+      const p99 = quantile(latencies, 0.99);
+      trial.judge(input, "the p99 of ordinary calls, in seconds,", p99, othersP99);
       const { peak, cpuSeconds } = await subject.memory();
       this.#record([
         input,
@@ -114,6 +136,7 @@ export class LoadTest {
         seconds?.toFixed(1) ?? "",
         cpuSeconds.toFixed(1),
         `${latencies.length}`,
+        p99.toFixed(2),
         slowest.toFixed(2),
         peak.toFixed(0),
       ]);
@@ -121,9 +144,14 @@ export class LoadTest {
       // Its connections break a moment before its end is known.
       await sleep(500);
       trial.fault(input, subject.death ?? messageOf(error));
-      await subject.kill();
-      this.#subject = undefined;
+      await this.stop();
     }
+  }
+
+  /** The next `during` starts another server. */
+  async stop(): Promise<void> {
+    await this.#subject?.kill();
+    this.#subject = undefined;
   }
 
   #record(row: string[]): void {

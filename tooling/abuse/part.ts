@@ -47,7 +47,7 @@ export async function runPart(
     if (faults.size < faults.add(line).size) onFault(line);
   };
   const judge: Trial["judge"] = (input, what, value, limit) => {
-    if (settings.isTimed && !(value <= limit)) fault(input, `${what} is ${value.toFixed(1)}, over ${limit}`);
+    if (settings.isTimed && !(value <= limit)) fault(input, `${what} is ${value.toFixed(2)}, over ${limit}`);
   };
   let table: Table | undefined;
   try {

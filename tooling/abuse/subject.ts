@@ -16,8 +16,6 @@ export interface LogLine {
   msg: string;
   reason?: string;
   policy?: string;
-  at?: string[];
-  blockedMs?: number;
   port?: number;
   caFile?: string;
 }

@@ -190,6 +190,7 @@ describe.skipIf(!hasPrograms())("a Pepr module, behind a real API server", () =>
       runs: 1,
       since: expect.any(String),
     });
-    expect(messages().filter((msg) => msg === "the Store is ready")).toHaveLength(1);
+    // Once in each of two evaluators, and in the thread of the controllers.
+    expect(messages().filter((msg) => msg === "the Store is ready")).toHaveLength(3);
   });
 });

@@ -4,7 +4,7 @@ import { a, Capability, type Plugin } from "pratique";
 // Each of these spins for the ConfigMap that bears its name.
 
 export function spin(): never {
-  for (;;); // The line that the log must give.
+  for (;;);
 }
 
 export async function spinLater(): Promise<never> {
@@ -23,11 +23,15 @@ when("validate-after-await").Validate(spinLater);
 when("watch").Watch(spin);
 when("reconcile-after-await").Reconcile(spinLater);
 when("endless-awaits").Validate(async () => {
-  for (;;) await Promise.resolve(); // The line that the log must give.
+  for (;;) await Promise.resolve();
 });
-when("regular-expression").Validate(
-  (request) => (/^(a+)+$/.test(`${"a".repeat(99)}!`) ? request.Approve() : request.Deny()), // The line that the log must give.
+when("regular-expression").Validate((request) =>
+  /^(a+)+$/.test(`${"a".repeat(99)}!`) ? request.Approve() : request.Deny(),
 );
+
+when("out-of-memory").Validate(() => {
+  for (const hoard: number[][] = []; ;) hoard.push(Array<number>(10_000).fill(0));
+});
 
 export const plugin: Plugin = {
   name: "plain",

@@ -3,9 +3,14 @@ import { validating } from "../inputs/documents.js";
 import { creating, reviewOf, UID } from "../inputs/reviews.js";
 import { chosen, type Part } from "../part.js";
 import { LoadTest, LOAD_TEST_COLUMNS } from "../load-test.js";
+import type { Subject } from "../subject.js";
 
 /** More than a policy's budget pays for. */
 const REPEATS = 12;
+
+/** One caller keeps so many requests under way, for so long. */
+const FLOOD_CONNECTIONS = 12;
+const FLOOD_MS = 10_000;
 
 const words = "object.spec.text.split(',')";
 const doubling = (start: string, times: number): string => `size([${start}]${".map(a, a + a)".repeat(times)}) > 0`;
@@ -21,6 +26,7 @@ const DEAREST = [
     name: "loops just within the limit of each expression",
     expression: `[${words}].all(l, l.all(a, l.all(b, [a] != [b, b])))`,
     text: "a,".repeat(180),
+    floods: true,
   },
   { name: "doubling a list", expression: doubling("[1]", 40), text: "", inShortForm: true },
   { name: "doubling a string", expression: doubling("object.spec.text", 40), text: "€" },
@@ -39,6 +45,7 @@ const DEAREST = [
     name: "a pattern that never meets the same state twice",
     expression: "!matches(object.spec.text, 'a[ab]{999}[cd]')",
     text: Array.from({ length: 1e5 }, (_, i) => i.toString(2).replaceAll("0", "a").replaceAll("1", "b")).join(""),
+    floods: true,
   },
   {
     name: "patterns from the object",
@@ -53,7 +60,7 @@ const DEAREST = [
 ].map((dear, i) => ({ ...dear, kind: `Dear${i}` }));
 
 export const cel: Part = {
-  description: "the dearest CEL that the limits allow",
+  description: "the most expensive CEL that the limits allow, alone and in a flood",
   async run(trial) {
     const cases = chosen(DEAREST, trial);
     const loadTest = new LoadTest(
@@ -75,6 +82,24 @@ export const cel: Part = {
         return [limit];
       });
     }
-    return { title: "The dearest CEL", columns: LOAD_TEST_COLUMNS, rows: loadTest.rows };
+    for (const { name, kind, text } of cases.filter(({ floods }) => floods)) {
+      const review = Buffer.from(reviewOf(creating(kind, { text })));
+      const sendFor = async (subject: Subject, endAt: number): Promise<string[]> => {
+        const outcomes: string[] = [];
+        do {
+          const reply = await post(subject, `/validate?timeout=${loadTest.timeoutSeconds}s`, review);
+          const { outcome } = readAnswer(reply, UID);
+          if (outcome !== "denied" && outcome !== "refused 429") throw new Error(`one of the flood was ${outcome}`);
+          outcomes.push(outcome);
+        } while (performance.now() < endAt);
+        return outcomes;
+      };
+      const flood = async (subject: Subject): Promise<string[]> => {
+        const endAt = performance.now() + FLOOD_MS;
+        return (await Promise.all(Array.from({ length: FLOOD_CONNECTIONS }, () => sendFor(subject, endAt)))).flat();
+      };
+      await loadTest.during(`${name}: a flood`, flood, { own: 20, others: 2, othersP99: 0.25 });
+    }
+    return { title: "The most expensive CEL", columns: LOAD_TEST_COLUMNS, rows: loadTest.rows };
   },
 };

@@ -83,7 +83,7 @@ export const slow: Part = {
       await loadTest.during(
         slowClient.name,
         (subject) => Promise.all(Array.from({ length: count }, (_, i) => call(subject, i))),
-        HELD_SECONDS,
+        { own: HELD_SECONDS, others: 2 },
       );
     }
     return { title: "Slow and half-sent requests", columns: LOAD_TEST_COLUMNS, rows: loadTest.rows };

@@ -1,95 +1,84 @@
-import { readFileSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { ControlPlane, hasPrograms } from "../../control-plane/index.js";
-import { post } from "../answers.js";
-import { reviewOf } from "../inputs/reviews.js";
-import { chosen, type Part, type Trial } from "../part.js";
-import { Subject } from "../subject.js";
+import { post, readAnswer } from "../answers.js";
+import { reviewOf, UID } from "../inputs/reviews.js";
+import { LOAD_TEST_COLUMNS, LoadTest } from "../load-test.js";
+import { chosen, type Part } from "../part.js";
+import type { Subject } from "../subject.js";
 
 const inputFile = (name: string): string => fileURLToPath(new URL(`../inputs/${name}`, import.meta.url));
-const SPINNERS = inputFile("spinners.ts");
 
-/** By the policy's name, with what sets it going. */
-const SPINS: { name: string; by: "mutate" | "validate" | "cluster" | "clock"; inShortForm?: boolean }[] = [
+interface Spin {
+  /** The policy's. */
+  name: string;
+  /** What sets it going. */
+  by: "mutate" | "validate" | "cluster" | "clock";
+  /** How many users do so at once. */
+  users?: number;
+  inShortForm?: boolean;
+}
+
+const SPINS: Spin[] = [
   { name: "spinners/mutate", by: "mutate" },
   { name: "spinners/mutate-after-await", by: "mutate", inShortForm: true },
   { name: "spinners/validate", by: "validate" },
+  { name: "spinners/validate", by: "validate", users: 2 },
   { name: "spinners/validate-after-await", by: "validate" },
   { name: "spinners/endless-awaits", by: "validate" },
   { name: "spinners/regular-expression", by: "validate" },
+  { name: "spinners/out-of-memory", by: "validate" },
   { name: "plugin-after-await", by: "validate" },
   { name: "scheduled/schedule-after-await", by: "clock" },
   { name: "spinners/watch", by: "cluster" },
   { name: "spinners/reconcile-after-await", by: "cluster" },
 ];
 
+/** A controller's thread is ended after 10 s. */
+const CONTROLLER_SECONDS = 15;
+const OTHERS_SECONDS = 2;
+
 export const spin: Part = {
-  description: "policies that never return must be named in the log, and fail the liveness probe",
+  description: "policies that never return must be ended and named, while others are answered",
   async run(trial) {
     const rows: string[][] = [];
-    for (const { name, by } of chosen(SPINS, trial)) {
+    for (const { name, by, users = 1 } of chosen(SPINS, trial)) {
       if (by === "cluster" && !hasPrograms()) {
-        rows.push([name, "skipped: it needs the test control plane", "", "", ""]);
+        rows.push([name, "skipped: it needs the test control plane"]);
         continue;
       }
-      const object = {
-        apiVersion: "v1",
-        kind: "ConfigMap",
-        metadata: { name: name.replace(/.*\//, ""), namespace: "default" },
-      };
+      const metadata = { name: name.replace(/.*\//, ""), namespace: "default" };
+      const object = { apiVersion: "v1", kind: "ConfigMap", metadata };
       const plane = by === "cluster" ? await ControlPlane.start() : undefined;
       if (plane) trial.defer(() => plane.stop());
-      const subject = await Subject.start(trial, [
-        ...["--policies", by === "clock" ? inputFile("spinning-schedule.ts") : SPINNERS],
-        ...(plane ? ["--kubeconfig", plane.kubeconfig, "--no-tenants"] : []),
-      ]);
-      const probe = await subject.connect();
-      const isAlive = async (): Promise<boolean> => (await probe.request("GET", "/healthz")).status === 200;
-      if (!(await isAlive())) trial.fault(name, "the probe fails before anything spins");
+      const module = inputFile(by === "clock" ? "spinning-schedule.ts" : "spinners.ts");
+      const loadTest = new LoadTest(trial, [], [module], plane?.kubeconfig);
 
-      if (plane) await plane.request("POST", "/api/v1/namespaces/default/configmaps", object);
-      else if (by !== "clock") void post(subject, `/${by}`, creationOf(object)).catch(() => undefined);
-      rows.push([name, ...(await observe(trial, name, subject, isAlive))]);
-      await subject.kill();
+      const send = async (subject: Subject, user: number): Promise<string> => {
+        const path = `/${by}?timeout=${trial.isShort ? 5 : loadTest.timeoutSeconds}s`;
+        const { outcome, message } = readAnswer(await post(subject, path, creationOf(object, `user-${user}`)), UID);
+        if (outcome !== "denied" || !message.startsWith(`${name}: `)) throw new Error(`it was ${outcome}: ${message}`);
+        return outcome;
+      };
+      const isRequest = by === "mutate" || by === "validate";
+      const abuse = async (subject: Subject): Promise<string[]> => {
+        await plane?.request("POST", "/api/v1/namespaces/default/configmaps", object);
+        const outcomes = await Promise.all(Array.from({ length: isRequest ? users : 0 }, (_, i) => send(subject, i)));
+        await subject.logged(`${name} to be named in the log`, ({ policy }) => policy === name);
+        return isRequest ? outcomes : ["ended"];
+      };
+      const limits = { own: isRequest ? loadTest.timeoutSeconds : CONTROLLER_SECONDS, others: OTHERS_SECONDS };
+      await loadTest.during(users === 1 ? name : `${name}, by ${users} users`, abuse, limits);
+      await loadTest.stop();
       await plane?.stop();
+      rows.push(...loadTest.rows);
     }
-    return {
-      title: "Policies that never return",
-      columns: ["Policy", "Logged at", "After, s", "/healthz", "SIGTERM"],
-      rows,
-    };
+    return { title: "Policies that never return", columns: LOAD_TEST_COLUMNS, rows };
   },
 };
 
-function creationOf(object: { metadata: object }): Buffer {
+function creationOf(object: { metadata: object }, username: string): Buffer {
   const kind = { group: "", version: "v1", kind: "ConfigMap" };
   const resource = { group: "", version: "v1", resource: "configmaps" };
-  return Buffer.from(
-    reviewOf({ ...object.metadata, kind, requestKind: kind, resource, requestResource: resource, object }),
-  );
-}
-
-async function observe(
-  trial: Trial,
-  name: string,
-  subject: Subject,
-  isAlive: () => Promise<boolean>,
-): Promise<string[]> {
-  const logged = await subject.logged(`${name} to be named in the log`, ({ policy }) => policy === name);
-  const [place = ""] = logged.at ?? [];
-  const line = readFileSync(SPINNERS, "utf8").split("\n")[Number(place.replace(`${SPINNERS}:`, "")) - 1];
-  if (!line?.includes("The line that the log must give")) trial.fault(name, `the log gives the place "${place}"`);
-  const seconds = (logged.blockedMs ?? NaN) / 1000;
-  trial.judge(name, "the time until it is logged, in seconds,", seconds, 10);
-
-  subject.child.kill("SIGTERM");
-  const passes = await Promise.race([isAlive().catch(() => false), sleep(trial.isShort ? 500 : 5000, false)]);
-  if (passes) trial.fault(name, "the liveness probe passes");
-  return [
-    place.replace(/.*\//, ""),
-    seconds.toFixed(1),
-    passes ? "passes" : "fails",
-    subject.death ? "ends it" : "not heard",
-  ];
+  const coordinates = { kind, requestKind: kind, resource, requestResource: resource };
+  return Buffer.from(reviewOf({ ...object.metadata, ...coordinates, userInfo: { username }, object }));
 }

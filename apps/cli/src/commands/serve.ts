@@ -27,6 +27,8 @@ interface ServeFlags extends PolicyFlags, LogFlags, AccessFlags, InstallationFla
   tlsKey?: string;
   metricsPort?: number;
   drainSeconds: number;
+  workers: number;
+  role: NonNullable<ServerOptions["role"]>;
   tlsCa?: string;
   clientCa?: string;
   register?: string;
@@ -50,6 +52,12 @@ export function addServeCommand(program: Command): void {
     .option("--tls-key <file>", "its PEM key")
     .option("--tls-ca <file>", "the CA bundle to register for it; by default the certificate itself")
     .option("--metrics-port <number>", "for Prometheus metrics, over plain HTTP", wholeNumberUpTo(65_535))
+    .option("--workers <number>", "threads that evaluate policies; with 0, all runs in one", wholeNumberUpTo(64), 2)
+    .addOption(
+      new Option("--role <role>", "the work that this replica does")
+        .choices(["all", "admission", "controllers"])
+        .default("all"),
+    )
     .option("--drain-seconds <number>", "how long to go on serving after SIGTERM", wholeNumberUpTo(3600), 5)
     .option("--register <target>", "keep the webhooks in order, for an https:// URL or a Service as NAME[:PORT]")
     .option("--client-ca <file>", "take calls only with a client certificate from these CAs")
@@ -115,6 +123,9 @@ async function serve(flags: ServeFlags, warnings: readonly string[]): Promise<vo
     ...options,
     ...settings,
     ...secureServing,
+    workers: flags.workers,
+    role: flags.role,
+    threadModule: new URL("thread.js", import.meta.url),
     ignoredNamespaces,
     access,
     bundle,
