@@ -2,7 +2,7 @@ import { type Format, fraction, spread, times } from "./figures.js";
 import { median } from "./statistics.js";
 import type { Table } from "./suite.js";
 
-export const TARGET_SUITES = ["actions", "cel", "tenants", "exceptions", "check", "built-in", "sizes"];
+export const TARGET_SUITES = ["actions", "cel", "tenants", "exceptions", "check", "built-in", "presets", "sizes"];
 
 interface Target {
   work: string;
@@ -37,6 +37,8 @@ const TARGETS = {
   checkOne: atMost(5, "`check` of one manifest ÷ `node -e 0`"),
   checkMany: atMost(11, "`check` of 10,000 manifests ÷ 1,000"),
   builtIn: atMost(1.5, "`check` of 10,000 manifests, with the built-in checks ÷ without"),
+  presetsServed: atMost(2.5, "`recommended` and `pod-security-restricted`, served ÷ the floor"),
+  presetsCheck: atMost(5, "`check` of one manifest with both ÷ `node -e 0`"),
   largeValidate: atMost(11, "A review of 4 MB ÷ 400 KB, Validate actions"),
   largeMutate: atMost(11, "A review of 4 MB ÷ 400 KB, Mutate actions"),
   largeCel: atMost(11, "A review of 4 MB ÷ 400 KB, CEL policies"),

@@ -5,6 +5,11 @@ import { existsSync } from "node:fs";
 import { posix } from "node:path";
 
 if (!process.env.npm_config_user_agent?.startsWith("pnpm/") && !existsSync("types/index.d.ts")) {
+  // Under `npm install --global`, which pre-commit uses, npm leaves out the tools that this script needs.
+  if (!existsSync("node_modules/tsup")) {
+    const flags = ["--global=false", "--prefix=.", "--include=dev", "--ignore-scripts", "--no-save", "--no-audit"];
+    execFileSync(process.execPath, [process.env.npm_execpath, "install", ...flags], { stdio: "inherit" });
+  }
   execFileSync("tsup", ["--silent", "--config", "tooling/bundle/tsup.config.js"], { stdio: "inherit" });
   const { declarationsOf, publishedPackages, replaceFolder } = await import("../types/declarations.js");
   const files = [...declarationsOf(publishedPackages())].flatMap(([name, own]) =>

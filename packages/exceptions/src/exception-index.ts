@@ -8,7 +8,7 @@ import {
   type MatchResources,
   type MaybePromise,
 } from "@pratique/core";
-import { PolicyIndex, type Selected } from "@pratique/matcher";
+import { describeMatch, PolicyIndex, type Selected } from "@pratique/matcher";
 import { ConditionIndex } from "./condition-index.js";
 import { type Candidate, Evaluation } from "./evaluation.js";
 import { namesPolicy, type PolicyName } from "./policy-names.js";
@@ -65,6 +65,16 @@ export class ExceptionIndex implements ExceptionSource {
 
   list(): readonly CompiledException[] {
     return this.exceptions;
+  }
+
+  naming(policy: PolicyName): { exception: CompiledException; coversAll: boolean }[] {
+    return this.exceptions
+      .filter((exception) => names(exception, policy))
+      .map((exception) => {
+        const { match, conditions, existingViolations } = exception;
+        const matchesAll = describeMatch(match) === describeMatch({});
+        return { exception, coversAll: matchesAll && conditions.length === 0 && !existingViolations };
+      });
   }
 
   lookupFor(request: AdmissionRequest, context: Pick<Context, "cluster" | "log">): ExceptionLookup {

@@ -1,3 +1,4 @@
+import { PRESET_NAMES } from "@pratique/presets/names";
 import { printNotice } from "@pratique/reports";
 import type { DeclaredTest, TestResult } from "@pratique/testing";
 import type { Command } from "commander";
@@ -34,7 +35,9 @@ async function test(paths: string[], flags: TestFlags): Promise<void> {
     const runner = new TestRunner({ ...options, onImport });
     const results: TestResult[] = [];
     for (const one of tests) results.push(await runner.run(one));
-    await printReport(testReport(results, runner.unreached), flags.output);
+    // The presets have tests of their own.
+    const unreached = runner.unreached.filter((name) => !PRESET_NAMES.some((preset) => name.startsWith(`${preset}/`)));
+    await printReport(testReport(results, unreached), flags.output);
     process.exitCode = results.some(({ failures }) => failures.length > 0) ? ExitStatus.negative : ExitStatus.allWell;
   }
 
