@@ -28,6 +28,7 @@ interface Turn {
   /** For each request. */
   cpuMicroseconds: number;
   latenciesMs: number[];
+  perSecond: number;
   residentBytes: number;
 }
 
@@ -69,9 +70,16 @@ async function measure(side: Side, requests: number, expected: Answer): Promise<
   const callers = await Promise.all(Array.from({ length: connections }, () => server.open(phase, review)));
   try {
     const before = await server.usage();
+    const start = performance.now();
     const latenciesMs = await sendLoad(callers, count, expected);
+    const perSecond = (count * 1000) / (performance.now() - start);
     const { cpuMicroseconds, residentBytes } = await server.usage();
-    return { cpuMicroseconds: (cpuMicroseconds - before.cpuMicroseconds) / count, latenciesMs, residentBytes };
+    return {
+      cpuMicroseconds: (cpuMicroseconds - before.cpuMicroseconds) / count,
+      latenciesMs,
+      perSecond,
+      residentBytes,
+    };
   } finally {
     for (const caller of callers) caller.close();
   }
@@ -92,6 +100,10 @@ export class Comparison {
 
   cpuRatios(side: Side, base: Side): number[] {
     return ratios(this.cpu(side), this.cpu(base));
+  }
+
+  perSecond(side: Side): number[] {
+    return this.#of(side).turns.map((turn) => turn.perSecond);
   }
 
   memory(side: Side): number[] {

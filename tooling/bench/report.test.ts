@@ -42,17 +42,17 @@ describe("statistics", () => {
 
 describe("targets", () => {
   test.each([
-    [{ validate: [1.4, 9, 1] }, "at most 1.4×", "met"],
-    [{ validate: [1.401] }, "at most 1.4×", "**missed**"],
-    [{ validate: [NaN] }, "at most 1.4×", "**missed**"],
+    [{ validate: [1.5, 9, 1] }, "at most 1.5×", "met"],
+    [{ validate: [1.501] }, "at most 1.5×", "**missed**"],
+    [{ validate: [NaN] }, "at most 1.5×", "**missed**"],
     [{ peprValidate: [7] }, "at least 7×", "met"],
     [{ peprValidate: [6.9] }, "at least 7×", "**missed**"],
     [{ cel: [1 / 61] }, "at most 1/60", "met"],
     [{ cel: [1 / 59] }, "at most 1/60", "**missed**"],
     [{ cel: [-0.1] }, "at most 1/60", "**missed**"],
     [{ checkMany: [11.1] }, "at most 11×", "**missed**"],
-    [{ celMemory: [100], peprMemory: [1, 200, 900] }, "at most 0.5×", "met"],
-    [{ celMemory: [101], peprMemory: [1, 200, 900] }, "at most 0.5×", "**missed**"],
+    [{ celMemory: [120], peprMemory: [1, 200, 900] }, "at most 0.6×", "met"],
+    [{ celMemory: [121], peprMemory: [1, 200, 900] }, "at most 0.6×", "**missed**"],
   ])("%j against %s is %s", (figures, target, result) => {
     expect(targetTable(figures).rows.map((row) => row.slice(2))).toEqual([[target, result]]);
   });

@@ -35,9 +35,9 @@ export function startFloor(bench: Bench, name = "floor"): Promise<Server> {
 }
 
 /** `pratique serve`, with its default settings and metrics on. `args` name the policies. */
-export async function startPratique(bench: Bench, name: string, args: string[]): Promise<Server> {
+export async function startPratique(bench: Bench, name: string, args: string[], command = PRATIQUE): Promise<Server> {
   const metricsPort = await freePort();
-  return startServer(bench, name, PRATIQUE, ({ port, certFile, keyFile }) => ({
+  return startServer(bench, name, command, ({ port, certFile, keyFile }) => ({
     args: [
       ...["serve", "--port", port, "--tls-cert", certFile, "--tls-key", keyFile],
       ...["--metrics-port", String(metricsPort), ...args],

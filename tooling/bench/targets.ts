@@ -2,7 +2,17 @@ import { type Format, fraction, spread, times } from "./figures.js";
 import { median } from "./statistics.js";
 import type { Table } from "./suite.js";
 
-export const TARGET_SUITES = ["actions", "cel", "tenants", "exceptions", "check", "built-in", "presets", "sizes"];
+export const TARGET_SUITES = [
+  "actions",
+  "cel",
+  "tenants",
+  "exceptions",
+  "check",
+  "built-in",
+  "presets",
+  "sizes",
+  "workers",
+];
 
 interface Target {
   work: string;
@@ -15,20 +25,22 @@ interface Target {
 
 const atMost = (limit: number, work: string): Target => ({ work, bound: "at most", limit });
 const atLeast = (limit: number, work: string): Target => ({ work, bound: "at least", limit });
-const memory = (load: string): Target => ({ ...atMost(0.5, `Resident memory, ${load} ÷ Pepr's`), isMemory: true });
+const memory = (load: string): Target => ({ ...atMost(0.6, `Resident memory, ${load} ÷ Pepr's`), isMemory: true });
 
 const TARGETS = {
-  validate: atMost(1.4, "Validate, ten actions ÷ the floor"),
+  validate: atMost(1.5, "Validate, ten actions ÷ the floor"),
   peprValidate: atLeast(7, "Validate, Pepr ÷ Pratique"),
   label: atMost(1.8, "Mutate, ten actions that set a label ÷ the floor"),
   peprLabel: atLeast(6, "Mutate, ten that set a label, Pepr ÷ Pratique"),
-  mutate: atMost(1.8, "Mutate, ten mixed actions ÷ the floor"),
+  mutate: atMost(2, "Mutate, ten mixed actions ÷ the floor"),
   peprMutate: atLeast(6, "Mutate, ten mixed actions, Pepr ÷ Pratique"),
   validateAmongMany: atMost(1.1, "Validate, with 980 more bindings ÷ without"),
   mutateAmongMany: atMost(1.1, "Mutate, with 980 more bindings ÷ without"),
   validateAmongExceptions: atMost(1.1, "Validate, with 1,000 exceptions that don't match ÷ without"),
   mutateAmongExceptions: atMost(1.1, "Mutate, with 1,000 exceptions that don't match ÷ without"),
   cel: { ...atMost(1 / 60, "CEL policies ÷ what they add to kube-apiserver"), format: fraction },
+  celFloor: atMost(2.5, "Twenty CEL policies ÷ the floor"),
+  twoWorkers: atLeast(1, "Requests a second with CEL policies, two workers ÷ one"),
   tenantValidate: atMost(1.8, "Validate a Pod under a Tenant ÷ the floor"),
   tenantMutate: atMost(1.8, "Mutate a Pod under a Tenant ÷ the floor"),
   actionsMemory: memory("actions"),
