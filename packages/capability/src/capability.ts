@@ -178,7 +178,9 @@ export class Capability implements PluginSource {
     };
     const prepare = (host: Host): Promise<unknown> =>
       Promise.all([...stores.map((store) => store.settled(host)), handover?.settled()]);
-    const stopped = async (): Promise<void> => void (await Promise.all(stores.map((store) => store.closeStopped())));
+    const stopped = async (): Promise<void> => {
+      await Promise.all(stores.map((store) => store.closeStopped()));
+    };
     return [{ name, mutators, validators, controllers, needs, standsBy: replayed.length > 0, start, prepare, stopped }];
   }
 }

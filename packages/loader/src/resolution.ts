@@ -10,7 +10,7 @@ export const isOwn = (file: string): boolean => !/[\\/]node_modules[\\/]/.test(f
  * left out, and `.js` can stand for `.ts`. Nothing is cached, since a reload must see files come and go.
  */
 export function resolveFile(specifier: string, from: string, condition: "import" | "require"): string | undefined {
-  const options = { from, conditions: ["node", condition], cache: false, try: true };
+  const options = { from, conditions: ["node", condition], cache: false, try: true as const };
   const asTypeScript = specifier.replace(/\.([cm]?)js$/, ".$1ts");
   return (
     resolveModulePath(specifier, { ...options, extensions: EXTENSIONS }) ??
