@@ -128,6 +128,13 @@ describe.skipIf(!hasPrograms())("serve --reports, in audit mode, with the rights
     });
   });
 
+  test("scan finds the same, and writes it as a page", async () => {
+    const args = ["scan", "--kubeconfig", plane.kubeconfig, "--policies", "policies", "--output", "html"];
+    const { status, stdout } = await pratique(args, { cwd: folder.path });
+    expect(status).toBe(1);
+    expect(stdout).toMatch(/^<!doctype html>[^]*3 findings[^]*ConfigMap shop\/big.*too big/);
+  });
+
   test("follows an object's creation, change and deletion, and puts back a report that is deleted", async () => {
     const made = await sized("new", "1");
     await becomes("new", "pass");

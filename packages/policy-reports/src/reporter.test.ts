@@ -108,6 +108,14 @@ test("a watch that has missed changes, and a kind that is served later, each bri
   expect(said(cluster.reportOn("late"))).toEqual(["fail no"]);
 });
 
+test.each([403, 500])("a watch that fails with %i brings no scan, which would not cure it", async (code) => {
+  const cluster = clusterWith("a");
+  await lead(cluster, rules(denying("ConfigMap")));
+  cluster.breakWatch.get("ConfigMap")(refusal(code, "Refused"));
+  await pass(30_000);
+  expect(cluster.lists.filter((kind) => kind === "ConfigMap")).toHaveLength(1);
+});
+
 test("a policy on everything reports on no report, Event, ignored namespace or terminating object", async () => {
   const cluster = clusterWith("a");
   cluster.serve("openreports.io", "Report");

@@ -13,6 +13,9 @@ import {
 
 const WATCH_SECONDS = 300;
 const RECONNECT = { firstMs: 500, maxMs: 30_000 };
+/** The kind has gone, or the version is too old, or too new for an etcd that was restored. */
+const GAP_CODES = [404, 410, 504];
+const REFUSAL_CODES = [400, 403, 405];
 
 export interface WatchRequest {
   kind: GroupVersionKind;
@@ -44,7 +47,7 @@ export class Watches {
     this.#follow(request, life.signal).catch((error: unknown) => {
       if (life.signal.aborted) return;
       this.#open.delete(key);
-      if (!isKubeError(error, "Forbidden", "MethodNotAllowed")) this.onGap();
+      if (isKubeError(error) && GAP_CODES.includes(error.code)) this.onGap();
       else this.host.log.warn({ kind: key, reason: messageOf(error) }, "cannot watch; reports follow only full scans");
     });
   }
@@ -70,8 +73,7 @@ export class Watches {
           if (event.type !== "BOOKMARK") request.onEvent(event);
         }
       } catch (error) {
-        // Only a lost connection, or a refusal to serve now, says nothing against the version that it has reached.
-        if (!isKubeError(error) || ![0, 429, 503].includes(error.code)) throw error;
+        if (!isKubeError(error) || GAP_CODES.includes(error.code) || REFUSAL_CODES.includes(error.code)) throw error;
         failures++;
       }
       await sleep(this.host.clock, backoffDelay(failures + 1, RECONNECT), signal);
