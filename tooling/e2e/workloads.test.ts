@@ -5,7 +5,7 @@ import { createChecker } from "@pratique/offline";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { ControlPlane, eventually, hasPrograms } from "../control-plane/index.js";
 import { pratiqueJson, scratchFolder } from "./command.fixture.js";
-import { Fleet } from "./fleet.fixture.js";
+import { CONFIGURATIONS, Fleet } from "./fleet.fixture.js";
 import { caller } from "./tenants.fixture.js";
 import { addNamespace, CONTROLLERS, fateOf, pathOf, POD_RULES, workload } from "./workloads.fixture.js";
 
@@ -174,5 +174,50 @@ describe.skipIf(!hasPrograms())("a rule on Pods, beside a real controller manage
     await fleet.stop();
     fleet = undefined;
     expect(await dryRun(floating("new"))).toMatchObject({ status: 201, warnings: [] });
+  });
+
+  test("a Tenant's Events wait for the verdict, and its quota counts an excepted Pod, or warns under --mode warn", async () => {
+    const rules = [
+      {
+        enforce: { action: "audit", workloads: { registries: [{ exp: "." }] } },
+        quota: [{ name: "all", hard: { pods: "1" } }],
+      },
+    ];
+    const exception = {
+      policies: ["tenant-rules/quota"],
+      match: { objectSelector: { matchLabels: { extra: "yes" } } },
+      reason: "a test",
+    };
+    const own = (kind, spec) =>
+      JSON.stringify({ apiVersion: "pratique.dev/v1alpha1", kind, metadata: { name: "lab" }, spec });
+    const file = folder.write("tenant.yaml", `${own("Tenant", { rules })}\n---\n${own("PolicyException", exception)}`);
+    await Promise.all(CONFIGURATIONS.map((path) => admin.remove(`${path}/pratique`)));
+    await addNamespace(plane, "lab");
+    await admin.change("/api/v1/namespaces/lab", { metadata: { labels: { "pratique.dev/tenant": "lab" } } });
+    const post = (name, { image, labels, query = "" } = {}) => {
+      const { spec } = workload("Deployment", "lab", name, { image }).spec.template;
+      return admin.post(`/api/v1/namespaces/lab/pods${query}`, { metadata: { name, labels }, spec });
+    };
+    const start = async (args) => {
+      await fleet?.stop();
+      fleet = await Fleet.start(plane, ["--policies", policies, "--policies", file, ...args], { count: 1 });
+    };
+
+    await start([]);
+    await eventually(
+      "the webhooks",
+      async () => (await post("a", { image: "a:latest", query: "?dryRun=All" })).status === 403,
+    );
+    expect((await post("floating", { image: "web:latest" })).status).toBe(403);
+    await eventually("the first Pod", async () => (await post("first")).status === 201);
+    expect((await post("extra", { labels: { extra: "yes" } })).status).toBe(201);
+    expect((await post("third")).body.message).toContain("2 of 1 is taken");
+    const audited = async () =>
+      (await admin.get("/api/v1/namespaces/lab/events")).items.map(({ involvedObject }) => involvedObject.name).sort();
+    await expect.poll(audited, { timeout: 10_000 }).toEqual(["extra", "first"]);
+
+    await start(["--mode", "warn"]);
+    const warnings = async () => (await post("third", { query: "?dryRun=All" })).warnings;
+    await expect.poll(warnings, { timeout: 60_000 }).toEqual([expect.stringContaining("2 of 1 is taken")]);
   });
 });

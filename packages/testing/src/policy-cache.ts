@@ -1,6 +1,7 @@
 import type { Host, Plugin, PolicyResult } from "@pratique/core";
 import { compiledModuleIn, type LoadedModule, type LoadedPolicies, type Snapshot } from "@pratique/loader";
 import { loadPoliciesFor, type PolicyOptions } from "@pratique/offline";
+import { PRESET_NAMES } from "@pratique/presets/names";
 import { mayUseEngine, type ModuleState, mostOf, stateOf } from "./module-state.js";
 
 /** Modules that share files of the user's, and so are evaluated together. */
@@ -25,8 +26,9 @@ export class PolicyCache {
 
   constructor(private readonly snapshot: Snapshot) {}
 
-  get plugins(): readonly Plugin[] {
-    return this.#loaded?.plugins ?? [];
+  /** Without the presets, whose plugins bear their names. */
+  get ownPlugins(): readonly Plugin[] {
+    return this.#loaded?.plugins.filter(({ name }) => !PRESET_NAMES.some((preset) => preset === name)) ?? [];
   }
 
   readonly load = async (host: Host, given: PolicyOptions): Promise<LoadedPolicies> => {

@@ -38,9 +38,9 @@ export class TestRunner {
     this.#options = { ...options, provide, notice: once };
   }
 
-  /** The policies that have been loaded, and that no test's request has concerned. */
+  /** The policies of the loaded files that no test's request has concerned. */
   get unreached(): string[] {
-    const names = [...this.#policies.values()].flatMap(({ plugins }) => plugins.flatMap(policyNamesOf));
+    const names = [...this.#policies.values()].flatMap(({ ownPlugins }) => ownPlugins.flatMap(policyNamesOf));
     return [...new Set(names)].filter((name) => !this.#reached.has(name));
   }
 

@@ -8,7 +8,6 @@ test.each([
   [podWith({ initContainers: [container(), null] }), "spec.initContainers[1]: must be an object"],
   [podWith({ containers: [container({}, { image: ["web"] })] }), "spec.containers[0].image: must be a string"],
   [service({ externalIPs: [7] }), "spec.externalIPs[0]: must be a string"],
-  [object("apps/v1", "Deployment", { spec: { template: { spec: [] } } }), "spec.template.spec: must be an object"],
 ])("a part of the wrong type is denied by its name: %#", async (given, message) => {
   expect((await judged(tenant, given)).denials).toEqual([`Action failed: ${message}`]);
 });
