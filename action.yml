@@ -25,8 +25,8 @@ runs:
       shell: bash
       working-directory: ${{ github.action_path }}
       run: |
-        npm run --silent setup
-        node_modules/.bin/tsup --silent --config tooling/bundle/tsup.config.js
+        npm run setup
+        node_modules/.bin/tsup --config tooling/bundle/tsup.config.js
     - name: Check
       shell: bash
       # Inputs arrive as variables, so that the shell never runs their text.
