@@ -47,6 +47,7 @@ export function placeIn(
   object: KubeObject,
   { namespaced }: Pick<ApiResource, "namespaced">,
 ): KubeObject {
+  if (namespaced && object.metadata?.namespace) return object;
   const { namespace, ...metadata } = object.metadata ?? {};
-  return { ...object, metadata: namespaced ? { ...metadata, namespace: namespace || fallback } : metadata };
+  return { ...object, metadata: namespaced ? { ...metadata, namespace: fallback } : metadata };
 }
