@@ -38,12 +38,16 @@ export const listed = (words: readonly string[], joint = "or"): string =>
 
 /** A struct: a rule for each field, and then rules that look at several. */
 export function fields<T>(rules: FieldRules<T>, ...others: Rule<Sparse<T>>[]): Rule<Sparse<T>> {
-  const entries = Object.entries(rules as Record<string, Rule<unknown>>);
+  const byName = new Map(Object.entries(rules as Record<string, Rule<unknown>>));
+  const needed = [...byName].flatMap(([name, { ifMissing }]) => (ifMissing === undefined ? [] : { name, ifMissing }));
   return (struct, at) => {
-    for (const [name, rule] of entries) {
-      const value = (struct as Record<string, unknown>)[name];
-      if (rule.ifMissing !== undefined && isMissing(value)) at.child(name).error(rule.ifMissing);
-      else if (value != null) rule(value, at.child(name));
+    const values = struct as Record<string, unknown>;
+    for (const { name, ifMissing } of needed) if (isMissing(values[name])) at.child(name).error(ifMissing);
+    // By the fields that are set, since most are not, and V8 is slow to find that out.
+    for (const name in values) {
+      const rule = byName.get(name);
+      const value = values[name];
+      if (rule && (rule.ifMissing === undefined ? value != null : !isMissing(value))) rule(value, at.child(name));
     }
     for (const rule of others) rule(struct, at);
   };

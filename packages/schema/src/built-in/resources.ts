@@ -1,4 +1,5 @@
 import { type k8s, peakAmountOf, Quantity, setOwn } from "@pratique/core";
+import { WHOLE_QUANTITY } from "../shapes/scalars.js";
 import type { Sparse } from "./defaulters.js";
 
 type ResourceList = Record<string, string>;
@@ -13,6 +14,7 @@ export function roundResources(...lists: (ResourceList | undefined)[]): void {
   for (const list of lists) {
     if (!list) continue;
     for (const [name, text] of Object.entries(list)) {
+      if (WHOLE_QUANTITY.test(text)) continue;
       const amount = Quantity.parse(text);
       // A product is rounded to billionths.
       const rounded = amount.multiply("1e-6").multiply("1e6");

@@ -15,7 +15,7 @@ export interface FieldProblem {
 /** The unknown and mistyped fields of a value. Null fits anywhere. `path` leads to the value. */
 export function findFieldProblems(value: unknown, shape: Shape, path = ""): FieldProblem[] {
   const problems: FieldProblem[] = [];
-  collect(value, shape, path, problems);
+  if (!fits(value, shape)) collect(value, shape, path, problems);
   return problems;
 }
 
@@ -31,6 +31,19 @@ export function detailOf({ reason, path, message }: FieldProblem): string {
 }
 
 export const unknownField = (path: string): string => `unknown field ${JSON.stringify(path)}`;
+
+/** Most values do, and this spells no path. */
+function fits(value: unknown, shape: Shape | undefined): boolean {
+  if (!shape) return false;
+  const { type } = shape;
+  if (value == null || type === "any") return true;
+  if (type === "list") return Array.isArray(value) && value.every((item) => fits(item, shape.items));
+  if (type !== "object") return expectationOf(value, shape) === undefined;
+  if (!isRecord(value)) return false;
+  const { fields, values } = shape;
+  for (const key in value) if (!fits(value[key], fields.get(key)?.shape ?? values)) return false;
+  return true;
+}
 
 function collect(value: unknown, shape: Shape, path: string, problems: FieldProblem[]): void {
   if (value == null || shape.type === "any") return;

@@ -3,6 +3,9 @@ import type { ScalarShape } from "./shape.js";
 
 const TIME = /^(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.(\d+))?(Z|[+-]\d\d:\d\d)$/;
 
+/** The usual quantity: a whole number, of nothing finer than thousandths. It needs no parsing to be known as one. */
+export const WHOLE_QUANTITY = /^\d{1,9}(?:m|[kMGT]|[KMGT]i)?$/;
+
 const isNumber = (value: unknown): value is number | bigint => typeof value === "number" || typeof value === "bigint";
 const quantityText = (value: unknown): string =>
   isNumber(value) || typeof value === "string" ? String(value).trim() : "";
@@ -15,6 +18,7 @@ export function expectationOf(value: unknown, { type, format }: ScalarShape): st
     case "number":
       return isNumber(value) ? undefined : "a number";
     case "quantity":
+      if (WHOLE_QUANTITY.test(quantityText(value))) return undefined;
       return Quantity.tryParse(quantityText(value)) ? undefined : "a quantity, such as 500m or 2Gi";
     case "integer":
       return isInteger(value) ? rangeExpectation(value, format) : "an integer";
