@@ -14,6 +14,7 @@ const KINDS = [
   ...["Secret", "ConfigMap", "Namespace", "ServiceAccount", "LimitRange", "ResourceQuota", "PriorityClass"],
   ...["Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding", "PodDisruptionBudget", "Lease"],
   "HorizontalPodAutoscaler",
+  "CSIDriver",
 ];
 
 const pod = (spec) => ({ apiVersion: "v1", kind: "Pod", metadata: { name: "web", namespace: "default" }, spec });

@@ -1,10 +1,7 @@
-import { stringifyJson } from "@pratique/core";
+import { type Problem, stringifyJson } from "@pratique/core";
 
-/** One thing wrong with one field, in the API server's words. */
-export interface Violation {
-  /** `""` is the whole object. */
-  path: string;
-  message: string;
+/** A problem in the API server's words. The list that holds it gives its severity. The path `""` is the whole object. */
+export interface Violation extends Omit<Problem, "severity"> {
   /** CEL rules rely on types, sizes and required fields, so the API server runs none after such a violation. */
   blocksRules?: boolean;
 }

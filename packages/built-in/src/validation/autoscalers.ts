@@ -41,15 +41,12 @@ const anyTarget = fields<k8s.MetricTarget>({
   averageUtilization: atLeast(1),
 });
 
-/** A target with one of these amounts. The API server reports on the first. */
+/** A target with one of these amounts. The API server reports a lack on the first, and a clash on the second. */
 function target(amounts: (keyof Target)[], most = 1): Rule<Target> {
   return all(anyTarget, (given, at) => {
     const { length } = amounts.filter((name) => given[name] !== undefined);
     if (length === 0) at.child(amounts[0] ?? "").error(`is required: set ${amounts.join(" or ")}`);
-    if (length > most)
-      at.child(amounts[0] === "value" ? "value" : "averageValue").error(
-        `only one of ${amounts.join(" and ")} can be set`,
-      );
+    if (length > most) at.child(amounts[1] ?? "").error(`only one of ${amounts.join(" and ")} can be set`);
   });
 }
 

@@ -1,7 +1,7 @@
 import { getOwn, jsonEqual, type k8s, type Labels } from "@pratique/core";
 import type { Sparse } from "@pratique/schema";
 import type { FieldPath } from "./field-path.js";
-import { dnsSubdomain } from "./formats.js";
+import { dnsLabel, dnsSubdomain } from "./formats.js";
 import { compare, positiveQuantity, wholeBytes } from "./quantities.js";
 import {
   all,
@@ -43,7 +43,12 @@ export const classAnnotation: Rule<{ metadata?: { annotations?: Labels } }> = ({
 };
 
 const dataSource = fields<k8s.TypedObjectReference>(
-  { name: required(), kind: required(), apiGroup: ratcheting(unlessEmpty(dnsSubdomain)) },
+  {
+    name: required(),
+    kind: required(),
+    apiGroup: ratcheting(unlessEmpty(dnsSubdomain)),
+    namespace: unlessEmpty(dnsLabel),
+  },
   must(
     ({ apiGroup, kind }) => Boolean(apiGroup) || kind === "PersistentVolumeClaim",
     "needs an apiGroup, unless its kind is PersistentVolumeClaim",
@@ -122,7 +127,7 @@ export const claimUpdate: UpdateRule<Claim> = (object, old, at) => {
     at.child("spec.resources.requests.storage").error("cannot shrink to the volume's capacity or below it");
   const movesToField = setsClass && spec.storageClassName !== undefined && annotated === undefined;
   if ((annotated ?? "") !== (wasAnnotated ?? "") && !movesToField)
-    at.child("metadata.annotations").item(CLASS_ANNOTATION).error(IMMUTABLE);
+    at.child(`metadata.annotations.${CLASS_ANNOTATION}`).error(IMMUTABLE);
   if (
     old.status?.currentVolumeAttributesClassName &&
     before.volumeAttributesClassName &&

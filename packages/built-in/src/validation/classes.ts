@@ -4,7 +4,19 @@ import { dnsLabel } from "./formats.js";
 import { labels } from "./metadata.js";
 import { amounts, hugePagesBesideCompute } from "./pods/resources.js";
 import { toleration } from "./pods/scheduling.js";
-import { all, each, eachKey, type Family, fields, immutable, oneOf, required, type Rule, uniqueBy } from "./rules.js";
+import {
+  all,
+  each,
+  eachKey,
+  type Family,
+  fields,
+  immutable,
+  oneOf,
+  renamed,
+  required,
+  type Rule,
+  uniqueBy,
+} from "./rules.js";
 import { currentNodeLabel } from "./selectors.js";
 
 const HIGHEST_PRIORITY = 1_000_000_000;
@@ -28,7 +40,7 @@ const runtimeClass = fields<k8s.RuntimeClass>({
   scheduling: fields<k8s.Scheduling>({
     nodeSelector: all(labels, eachKey(currentNodeLabel)),
     tolerations: all(
-      each(toleration),
+      renamed("tolerations.tolerations", each(toleration)),
       uniqueBy(({ key, operator, value, effect }) => [key, operator, value, effect].join(" ")),
     ),
   }),

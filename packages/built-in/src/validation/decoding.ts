@@ -6,15 +6,11 @@ const METADATA_CARRIER = { group: "", version: "v1", kind: "ConfigMap" };
 
 const error = (path: string, message: string): Problem => ({ severity: "error", path, message });
 
-/** kubectl keeps the last value before it sends anything, so the API server never sees the others. */
-const repeated = (path: string): Problem => ({
-  severity: "warning",
-  path,
-  message: "is set more than once, and kubectl keeps only the last value: remove the others",
-});
+/** Strict field validation refuses it. kubectl would hide the mistake, by sending only the last value. */
+const repeated = (path: string): Problem => error(path, "is set more than once: remove all but one");
 
-function toProblem({ reason, path, message }: FieldProblem): Problem {
-  return error(path, reason === "unknown" ? message : message.slice(path.length + 1));
+function toProblem({ reason, severity, path, message }: FieldProblem): Problem {
+  return { severity, path, message: reason === "unknown" ? message : message.slice(path.length + 1) };
 }
 
 /** Of a kind that is not built in, only the metadata is known. */
@@ -26,8 +22,8 @@ export function findFieldErrors(object: KubeObject): Problem[] {
 }
 
 /**
- * What `kubectl apply` is refused for before admission starts: a kind that is not served, and unknown and mistyped
- * fields. A repeated field is a warning. Give it the manifest as it was written, since `applyDefaults` drops unknown fields.
+ * What `kubectl apply` is refused for before admission starts: a kind that is not served, and unknown, mistyped and
+ * repeated fields. Give it the manifest as it was written, since `applyDefaults` drops unknown fields.
  */
 export function findDecodingProblems(manifest: KubeObject, repeatedFields: readonly string[] = []): Problem[] {
   const kind = kindOf(manifest);

@@ -10,6 +10,7 @@ import {
   immutable,
   maxItems,
   must,
+  onParent,
   required,
   requiredOneOf,
   type Rule,
@@ -39,7 +40,7 @@ const subset = fields<k8s.EndpointSubset>(
 const addressOfFamily = (family: 4 | 6): Rule<string> =>
   all(
     routableAddress,
-    format((text) => (parseAddress(text)?.family ?? family) === family, `IPv${family}, as addressType says`),
+    onParent(format((text) => (parseAddress(text)?.family ?? family) === family, `IPv${family}, as addressType says`)),
   );
 
 const ADDRESS_RULES = new Map([

@@ -12,6 +12,7 @@ import {
   qualifiedName,
 } from "./formats.js";
 import { hostnameSafeName, nameOf } from "./metadata.js";
+import { withoutGatedFields } from "./pods/gated-fields.js";
 import { type PodTemplate, podTemplate } from "./pods/pod-spec.js";
 import {
   all,
@@ -216,15 +217,13 @@ const indexedHostnames: Rule<Job> = ({ metadata, spec: { completionMode, complet
 };
 
 /** Until a suspended Job first starts, a queue may still say where its Pods go. */
-function fixedPart({ metadata, spec }: PodTemplate = {}, canBePlaced: boolean): unknown {
-  const labels = Object.entries(metadata?.labels ?? {}).filter(
-    ([key]) => !NAME_LABELS.includes(key) && !UID_LABELS.includes(key),
-  );
-  if (!canBePlaced) return { metadata: { ...metadata, labels: Object.fromEntries(labels) }, spec };
+function fixedPart({ metadata, spec: given }: PodTemplate = {}, canBePlaced: boolean, generated: Labels): unknown {
+  const spec = withoutGatedFields(given);
+  if (!canBePlaced) return { metadata: { ...metadata, labels: { ...generated, ...metadata?.labels } }, spec };
   const placement = { nodeSelector: null, tolerations: null, schedulingGates: null };
   return {
     metadata: { ...metadata, labels: null, annotations: null },
-    spec: { ...spec, ...placement, affinity: { ...spec?.affinity, nodeAffinity: null } },
+    spec: { ...spec, ...placement, affinity: { ...spec.affinity, nodeAffinity: null } },
   };
 }
 
@@ -233,7 +232,10 @@ const jobUpdate: UpdateRule<Job> = ({ spec = {} }, { spec: old = {}, status }, r
   immutable("completionMode", "podFailurePolicy", "backoffLimitPerIndex", "managedBy", "successPolicy")(spec, old, at);
   if (spec.selector && old.selector) immutable("selector")(spec, old, at);
   const canBePlaced = old.suspend === true && !status?.startTime;
-  if (!jsonEqual(fixedPart(spec.template, canBePlaced), fixedPart(old.template, canBePlaced)))
+  // Either side may be a manifest, which leaves out the labels that the API server adds.
+  const labels = Object.entries({ ...spec.template?.metadata?.labels, ...old.template?.metadata?.labels });
+  const generated = Object.fromEntries(labels.filter(([key]) => NAME_LABELS.includes(key) || UID_LABELS.includes(key)));
+  if (!jsonEqual(fixedPart(spec.template, canBePlaced, generated), fixedPart(old.template, canBePlaced, generated)))
     at.child("template").error(IMMUTABLE);
   if (spec.completions === old.completions) return;
   if (spec.completionMode !== "Indexed") at.child("completions").error(IMMUTABLE);
@@ -241,7 +243,11 @@ const jobUpdate: UpdateRule<Job> = ({ spec = {} }, { spec: old = {}, status }, r
     at.child("completions").error("can be changed only together with parallelism, to the same number");
 };
 
+/** Names that Intl knows, and the time zone database does not. */
+const INTL_ONLY = /^(SystemV\/|(?!CET|EET|EST|GMT|HST|MET|MST|UCT|WET)[A-Z]{2}T$)/;
+
 function isTimeZone(name: string): boolean {
+  if (INTL_ONLY.test(name)) return false;
   try {
     // Intl ignores case and takes offsets, while the API server looks for a file of that name.
     const known = new Intl.DateTimeFormat("en", { timeZone: name }).resolvedOptions().timeZone;

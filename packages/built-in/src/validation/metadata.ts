@@ -2,7 +2,7 @@ import { isDnsLabel, type k8s, type Labels } from "@pratique/core";
 import type { Sparse } from "@pratique/schema";
 import type { FieldPath } from "./field-path.js";
 import { caselessQualifiedName, dnsLabel, dnsSubdomain, format, labelValue, qualifiedName } from "./formats.js";
-import { eachUnindexed, fields, listed, must, onCreate, quote, required, type Rule } from "./rules.js";
+import { all, eachUnindexed, fields, listed, must, onCreate, quote, required, type Rule } from "./rules.js";
 
 export type Metadata = Sparse<k8s.ObjectMeta>;
 
@@ -43,20 +43,22 @@ const ownerReference = fields<k8s.OwnerReference>(
   must(({ apiVersion, kind }) => apiVersion !== "v1" || kind !== "Event", "an Event cannot be an owner"),
 );
 
+const distinctOwners: Rule<readonly Sparse<k8s.OwnerReference>[]> = (owners, at) => {
+  const distinct = new Map(owners.map((owner) => [JSON.stringify(Object.entries(owner).sort()), owner]));
+  if (distinct.size < owners.length) at.warn("lists an owner more than once: remove the repeat");
+  if ([...distinct.values()].filter(({ controller }) => controller).length > 1)
+    at.error("only one owner can have controller: true");
+};
+
 /** All of an object's metadata but its name. */
 export const metadata = fields<k8s.ObjectMeta>(
   {
     namespace: dnsLabel,
     labels,
     annotations,
-    ownerReferences: eachUnindexed(ownerReference),
+    ownerReferences: all(eachUnindexed(ownerReference), distinctOwners),
     finalizers: eachUnindexed(qualifiedName),
   },
-  must(
-    ({ ownerReferences }) => (ownerReferences?.filter(({ controller }) => controller).length ?? 0) < 2,
-    "only one owner can have controller: true",
-    "ownerReferences",
-  ),
   must(
     ({ finalizers }) => !finalizers?.includes("orphan") || !finalizers.includes("foregroundDeletion"),
     "only one of orphan and foregroundDeletion can be set",
@@ -70,7 +72,7 @@ export function nameOf({ name, generateName }: Metadata = {}): string {
 }
 
 export function checkName(meta: Metadata, rule: Rule<string> = dnsSubdomain, at: FieldPath): void {
-  if (meta.generateName) rule(meta.generateName.replace(/.-$/, "a"), at.child("generateName"));
+  if (meta.generateName && !at.isUpdate) rule(meta.generateName.replace(/.-$/, "a"), at.child("generateName"));
   const name = nameOf(meta);
   if (name) rule(name, at.child("name"));
   else at.child("name").error("is required, unless generateName is set");

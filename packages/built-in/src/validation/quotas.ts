@@ -78,11 +78,6 @@ const quotaSpec = fields<k8s.ResourceQuotaSpec>(
     checkScopes(scopes ?? [], hard, at.child("scopes"));
     const selected = scopeSelector?.matchExpressions?.map(({ scopeName = "" }) => scopeName);
     checkScopes(selected ?? [], hard, at.child("scopeSelector.matchExpressions"));
-    for (const name of at.isUpdate ? [] : ["cpu", "memory", "storage", "ephemeral-storage"]) {
-      const [request, limit] = [hard[`requests.${name}`] ?? hard[name], hard[`limits.${name}`]];
-      if (request && limit && compare(request, limit) > 0)
-        at.child("hard").warn(`allows more in requests of ${name} (${request}) than in limits (${limit})`);
-    }
   },
 );
 

@@ -119,7 +119,7 @@ const topologyKeyOf = ({ matchLabelExpressions }: Sparse<k8s.TopologySelectorTer
   (matchLabelExpressions ?? [])
     .map(({ key = "", values }) => `${key} in ${[...(values ?? [])].sort().join(",")}`)
     .sort()
-    .join(" and ") || "{}";
+    .join(" and ");
 
 const storageClass = fields<k8s.StorageClass>({
   provisioner: required(caselessQualifiedName),
@@ -129,14 +129,16 @@ const storageClass = fields<k8s.StorageClass>({
   allowedTopologies: all(
     each(
       fields<k8s.TopologySelectorTerm>({
-        matchLabelExpressions: all(
-          each(
-            fields<k8s.TopologySelectorLabelRequirement>({
-              key: all(qualifiedName, currentNodeLabel),
-              values: required(unique),
-            }),
+        matchLabelExpressions: required(
+          all(
+            each(
+              fields<k8s.TopologySelectorLabelRequirement>({
+                key: all(qualifiedName, currentNodeLabel),
+                values: required(unique),
+              }),
+            ),
+            uniqueBy(({ key }) => key, "key"),
           ),
-          uniqueBy(({ key }) => key, "key"),
         ),
       }),
     ),

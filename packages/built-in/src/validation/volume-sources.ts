@@ -101,6 +101,9 @@ export const sharedSources = {
   ),
 };
 
+/** As the API server's paths have them here. */
+const SPELLINGS: Record<string, string> = { cephfs: "cephFS", downwardAPI: "downwarAPI" };
+
 /** A volume has one source, under one of these names. */
 export function oneSource(names: readonly string[]): Rule<object> {
   const known = new Set(names);
@@ -108,6 +111,7 @@ export function oneSource(names: readonly string[]): Rule<object> {
     const given = Object.keys(volume).filter((field) => known.has(field));
     if (given.length === 0) at.error("needs a source, such as csi, nfs or hostPath");
     if (given.length < 2) return;
-    for (const name of given) at.child(name).error(`a volume has one source, but this has ${given.join(" and ")}`);
+    for (const name of given)
+      at.child(SPELLINGS[name] ?? name).error(`a volume has one source, but this has ${given.join(" and ")}`);
   };
 }

@@ -71,12 +71,15 @@ const webhook = fields<k8s.MutatingWebhook>({
   clientConfig: fields<k8s.WebhookClientConfig>(
     {
       url,
-      service: fields<k8s.AdmissionregistrationServiceReference>({
-        name: required(),
-        namespace: required(),
-        port: portNumber,
-        path: servicePath,
-      }),
+      service: fields<k8s.AdmissionregistrationServiceReference>(
+        {
+          port: portNumber,
+          path: servicePath,
+        },
+        // The API server reports each under the other's path.
+        must(({ name }) => name, "the Service's name is required", "namespace"),
+        must(({ namespace }) => namespace, "the Service's namespace is required", "name"),
+      ),
     },
     exactlyOne(["url", "service"]),
   ),

@@ -111,6 +111,7 @@ const daemonSetSpec = fields<k8s.DaemonSetSpec>(
     },
   },
   selectsItsTemplate,
+  must(({ selector }) => selector, "need a selector that matches them", "template.metadata.labels"),
 );
 
 /** Each claim template becomes a volume of the Pod, in place of any with the same name. */
@@ -118,7 +119,11 @@ const templateWithClaims: Rule<Sparse<k8s.StatefulSetSpec>> = ({ template: given
   const names = new Set(volumeClaimTemplates?.map(({ metadata }) => metadata?.name ?? ""));
   const claims = [...names].map((name) => ({ name, persistentVolumeClaim: { claimName: name } }));
   const own = given.spec?.volumes?.filter(({ name = "" }) => !names.has(name)) ?? [];
-  const whole = { ...given, spec: { ...given.spec, volumes: [...claims, ...own] } };
+  // The controller also replaces hostname and subdomain.
+  const whole = {
+    ...given,
+    spec: { ...given.spec, volumes: [...claims, ...own], hostname: undefined, subdomain: undefined },
+  };
   // Kubernetes did not always check a StatefulSet's template.
   ratcheting(podTemplate)(whole, at.child("template"));
   longRunning(given, at.child("template"));

@@ -19,7 +19,12 @@ function defaultLimitRangeItem(item: k8s.LimitRangeItem): void {
   if (item.default ?? item.min) item.defaultRequest = { ...item.min, ...item.default, ...item.defaultRequest };
 }
 
-/** Storage, configuration, quota and RBAC. */
+function defaultWebhook(webhook: Sparse<k8s.ValidatingWebhook>): void {
+  fill(webhook, { failurePolicy: "Fail", matchPolicy: "Equivalent", timeoutSeconds: 10 });
+  fill(webhook, { namespaceSelector: {}, objectSelector: {} });
+}
+
+/** Storage, configuration, quota, RBAC and webhooks. */
 export const otherDefaults: Defaulters = {
   Secret: defaultSecret,
   Namespace({ metadata = {}, status = {} }: k8s.Namespace) {
@@ -37,6 +42,22 @@ export const otherDefaults: Defaulters = {
     roundResources(limits, requests),
   StorageClass: (storageClass: Sparse<k8s.StorageClass>) =>
     fill(storageClass, { reclaimPolicy: "Delete", volumeBindingMode: "Immediate" }),
+  CSIDriverSpec(spec: k8s.CSIDriverSpec) {
+    fill(spec, {
+      attachRequired: true,
+      fsGroupPolicy: "ReadWriteOnceWithFSType",
+      volumeLifecycleModes: ["Persistent"],
+    });
+    fill(spec, { podInfoOnMount: false, requiresRepublish: false, seLinuxMount: false, storageCapacity: false });
+  },
+  ValidatingWebhook: defaultWebhook,
+  MutatingWebhook(webhook: Sparse<k8s.MutatingWebhook>) {
+    defaultWebhook(webhook);
+    webhook.reinvocationPolicy ??= "Never";
+  },
+  RuleWithOperations: (rule: k8s.RuleWithOperations) => fill(rule, { scope: "*" }),
+  AdmissionregistrationServiceReference: (service: Sparse<k8s.AdmissionregistrationServiceReference>) =>
+    fill(service, { port: 443 }),
   LimitRangeItem: defaultLimitRangeItem,
   ResourceQuotaSpec: ({ hard }: k8s.ResourceQuotaSpec) => roundResources(hard),
   PriorityClass: (priorityClass: Sparse<k8s.PriorityClass>) =>

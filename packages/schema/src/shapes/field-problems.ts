@@ -1,15 +1,15 @@
-import { didYouMean, isRecord, type KubeObject, kindOf, stringifyJson } from "@pratique/core";
+import { didYouMean, isRecord, type KubeObject, kindOf, type Problem, stringifyJson } from "@pratique/core";
 import { childPath } from "../violations.js";
 import { builtInShape } from "./built-in.js";
 import { expectationOf } from "./scalars.js";
 import type { Shape } from "./shape.js";
 
-export interface FieldProblem {
+/**
+ * Its path is such as `spec.containers[0].imag`, or `metadata.labels[team]` for a map's entry. Its message is a whole
+ * sentence, with the path in it.
+ */
+export interface FieldProblem extends Problem {
   reason: "unknown" | "mistyped";
-  /** Such as `spec.containers[0].imag`, or `metadata.labels[team]` for a map's entry. */
-  path: string;
-  /** A whole sentence, with the path in it. */
-  message: string;
 }
 
 /** The unknown and mistyped fields of a value. Null fits anywhere. `path` leads to the value. */
@@ -66,7 +66,7 @@ function collect(value: unknown, shape: Shape, path: string, problems: FieldProb
 }
 
 function unknown(path: string, key: string, known: Iterable<string>): FieldProblem {
-  return { reason: "unknown", path, message: unknownField(path) + didYouMean(key, known) };
+  return { severity: "error", reason: "unknown", path, message: unknownField(path) + didYouMean(key, known) };
 }
 
 /** Quotes no string, since it may be a Secret's. */
@@ -76,5 +76,10 @@ function mistyped(path: string, expected: string, value: unknown): FieldProblem 
   else if (typeof value !== "string")
     found = expected === "a string" ? "; put it in quotes" : `, not ${stringifyJson(value)}`;
   else if (/^(an integer|a number|true or false)$/.test(expected)) found = ", not a string";
-  return { reason: "mistyped", path, message: `${path || "the object"} must be ${expected}${found}` };
+  return {
+    severity: "error",
+    reason: "mistyped",
+    path,
+    message: `${path || "the object"} must be ${expected}${found}`,
+  };
 }

@@ -7,7 +7,6 @@ import {
   each,
   eachUnindexed,
   fields,
-  forbidden,
   must,
   oneOf,
   quote,
@@ -71,7 +70,8 @@ const devicesApartFromMounts: Rule<Container> = ({ volumeDevices, volumeMounts }
   });
 };
 
-const anyContainer = fields<k8s.Container>(
+/** Without the feature gate ContainerRestartRules, the API server drops any restartPolicy but a sidecar's. */
+export const container = fields<k8s.Container>(
   {
     name: required(dnsLabel),
     image: required(),
@@ -116,14 +116,8 @@ const anyContainer = fields<k8s.Container>(
   },
 );
 
-export const container = all(
-  anyContainer,
-  fields<k8s.Container>({ restartPolicy: forbidden("can be set only on an init container, to make it a sidecar") }),
-);
-
 export const initContainer = all(
-  anyContainer,
-  fields<k8s.Container>({ restartPolicy: oneOf("Always") }),
+  container,
   when<Container>(
     ({ restartPolicy }) => restartPolicy !== "Always",
     without<k8s.Container>(

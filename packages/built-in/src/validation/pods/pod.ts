@@ -1,4 +1,4 @@
-import { cloneJson, isDnsSubdomain, jsonEqual, type k8s } from "@pratique/core";
+import { isDnsSubdomain, jsonEqual, type k8s } from "@pratique/core";
 import type { Sparse } from "@pratique/schema";
 import type { FieldPath } from "../field-path.js";
 import { format } from "../formats.js";
@@ -6,6 +6,7 @@ import { hostnameSafeName, nameOf } from "../metadata.js";
 import { type Family, fields, IMMUTABLE, listed, onCreate, quote, type Rule, type UpdateRule } from "../rules.js";
 import { checkPodAnnotations } from "./annotations.js";
 import { eachContainer, type PodSpec } from "./containers.js";
+import { withoutGatedFields } from "./gated-fields.js";
 import { newPodSpec, podSpec, podTemplate } from "./pod-spec.js";
 
 type Pod = Sparse<k8s.Pod>;
@@ -67,9 +68,9 @@ function checkNarrowing(spec: PodSpec, old: PodSpec, at: FieldPath): void {
 }
 
 function fixedPart(given: PodSpec, old: PodSpec): Record<string, unknown> {
-  const spec = cloneJson(given);
+  const spec = withoutGatedFields(given);
   for (const container of [...(spec.containers ?? []), ...(spec.initContainers ?? [])]) delete container.image;
-  const free = { activeDeadlineSeconds: null, tolerations: null, schedulingGates: null, hostnameOverride: null };
+  const free = { activeDeadlineSeconds: null, tolerations: null, schedulingGates: null };
   if (!old.schedulingGates) return { ...spec, ...free };
   return { ...spec, ...free, nodeSelector: null, affinity: { ...spec.affinity, nodeAffinity: null } };
 }

@@ -1,4 +1,4 @@
-import { getOwn, type k8s, peakAmountOf, Quantity } from "@pratique/core";
+import { getOwn, isPodLevelResource, type k8s, peakAmountOf, Quantity } from "@pratique/core";
 import type { Sparse } from "@pratique/schema";
 import { dnsLabel } from "../formats.js";
 import {
@@ -75,8 +75,7 @@ export const containerResources = fields<k8s.ResourceRequirements>(
 
 const podAmounts = all(
   resourceList((name, at) => {
-    if (name !== "cpu" && name !== "memory" && !isHugePages(name))
-      at.error(`a Pod's own resources are cpu, memory and huge pages, not ${quote(name)}`);
+    if (!isPodLevelResource(name)) at.error(`a Pod's own resources are cpu, memory and huge pages, not ${quote(name)}`);
   }),
   wholePages,
 );

@@ -13,7 +13,6 @@ import {
   required,
   requiredOneOf,
   type Rule,
-  uniqueBy,
 } from "../rules.js";
 import { currentNodeLabel, type LabelSelector, labelSelector, nodeSelector, nodeSelectorTerm } from "../selectors.js";
 
@@ -91,6 +90,20 @@ export const affinity = fields<k8s.Affinity>({
 
 const inclusionPolicy = oneOf("Honor", "Ignore");
 
+/** The API server reports on the earlier of the two. */
+const noRepeatedSpread: Rule<readonly Sparse<k8s.TopologySpreadConstraint>[]> = (constraints, at) => {
+  const keys = constraints.map(
+    ({ topologyKey = "", whenUnsatisfiable = "" }) => `${topologyKey} with ${whenUnsatisfiable}`,
+  );
+  const last = new Map(keys.map((key, i) => [key, i]));
+  keys.forEach((key, i) => {
+    if (last.get(key) !== i)
+      at.item(i)
+        .child("{topologyKey, whenUnsatisfiable}")
+        .error(`${quote(key)} is used more than once`);
+  });
+};
+
 export const topologySpreadConstraints = all(
   each(
     fields<k8s.TopologySpreadConstraint>(
@@ -112,9 +125,5 @@ export const topologySpreadConstraints = all(
       selectsSomePods,
     ),
   ),
-  (constraints, at) =>
-    uniqueBy<(typeof constraints)[number]>(
-      ({ topologyKey = "", whenUnsatisfiable = "" }) => `${topologyKey} with ${whenUnsatisfiable}`,
-      "{topologyKey, whenUnsatisfiable}",
-    )(constraints, at),
+  noRepeatedSpread,
 );

@@ -15,8 +15,9 @@ import {
   quote,
   required,
   type Rule,
-  uniqueNames,
+  uniqueBy,
   warning,
+  when,
 } from "../rules.js";
 import { csiDriverName, oneSource, sharedSources } from "../volume-sources.js";
 import { eachContainer, type PodSpec } from "./containers.js";
@@ -132,15 +133,9 @@ const sources = {
   ),
 };
 
-const hasOneSource = oneSource(Object.keys(sources));
-
 const volume = fields<k8s.Volume>(
   { name: required(dnsLabel), ...sources },
-  (given, at) => {
-    if (given.image && Object.keys(given).length < 3)
-      at.error("an image volume needs the feature gate ImageVolume, which is off by default");
-    else hasOneSource(given, at);
-  },
+  oneSource(Object.keys(sources)),
   ({ name = "", iscsi }, at) => {
     if (iscsi?.initiatorName !== undefined && `${name}:${iscsi.targetPortal ?? ""}`.length > 64)
       at.child("name").error("and targetPortal must be under 64 characters together when initiatorName is set");
@@ -148,7 +143,11 @@ const volume = fields<k8s.Volume>(
   warnOfOverlaps,
 );
 
-export const volumes = all(each(volume), uniqueNames);
+/** Without the feature gate ImageVolume, the API server drops an image volume and its mounts. */
+export const volumes = all(
+  each(when<Volume>(({ image }) => !image, volume)),
+  uniqueBy(({ image, name }) => (image ? undefined : name), "name"),
+);
 
 export const mountedVolumesExist: Rule<PodSpec> = (spec, at) => {
   const byName = new Map(spec.volumes?.map((one) => [one.name, one]));
