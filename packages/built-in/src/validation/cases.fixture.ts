@@ -1,18 +1,19 @@
 import * as a from "./manifests.fixture.js";
 
 const C = "spec.containers[0]";
-const env = (valueFrom) => a.container({ env: [{ name: "A", valueFrom }] });
-const volume = (source) => a.pod({ volumes: [{ name: "v", ...source }] });
-const items = (...paths) => volume({ configMap: { name: "c", items: paths.map((path) => ({ key: "k", path })) } });
-const mount = (fields) =>
+const env = (valueFrom: object) => a.container({ env: [{ name: "A", valueFrom }] });
+const volume = (source: object) => a.pod({ volumes: [{ name: "v", ...source }] });
+const items = (...paths: string[]) =>
+  volume({ configMap: { name: "c", items: paths.map((path) => ({ key: "k", path })) } });
+const mount = (fields: object) =>
   a.container({ volumeMounts: [{ name: "v", mountPath: "/v", ...fields }] }, { volumes: [{ name: "v" }] });
-const annotated = (annotations) => a.pod({}, { annotations });
-const rules = (fields) =>
+const annotated = (annotations: object) => a.pod({}, { annotations });
+const rules = (fields: object) =>
   a.webhook({
     rules: [{ operations: ["CREATE"], apiGroups: ["a.b"], apiVersions: ["v1"], resources: ["doors"], ...fields }],
   });
-const block = (ipBlock) => a.networkPolicy({ egress: [{ to: [{ ipBlock }] }] });
-const ports = (...list) => a.container({ ports: list.map((port) => ({ containerPort: 80, ...port })) });
+const block = (ipBlock: object) => a.networkPolicy({ egress: [{ to: [{ ipBlock }] }] });
+const ports = (...list: object[]) => a.container({ ports: list.map((port) => ({ containerPort: 80, ...port })) });
 const nfs = { nfs: { server: "files", path: "/a" } };
 const rule = { verbs: ["get"], apiGroups: [""], resources: ["pods"] };
 
@@ -256,13 +257,14 @@ export const CREATES = [
   ["a wildcard beside an operation", rules({ operations: ["*", "CREATE"] }), "webhooks[0].rules[0].operations"],
 ];
 
-const gated = (nodeSelector) => a.pod({ schedulingGates: [{ name: "a" }], nodeSelector });
-const placed = (suspend, pool) =>
+const gated = (nodeSelector: object) => a.pod({ schedulingGates: [{ name: "a" }], nodeSelector });
+const placed = (suspend: boolean, pool: string) =>
   a.job({ suspend, template: a.template({ restartPolicy: "Never", nodeSelector: { pool } }) });
-const indexed = (completions, parallelism) => a.job({ completionMode: "Indexed", completions, parallelism });
-const sized = (storage) => a.claim({ resources: { requests: { storage } } });
-const bound = (storage) => ({ ...sized(storage), status: { phase: "Bound", capacity: { storage } } });
-const frozen = (mode) => a.configMap({ immutable: true, data: { mode } });
+const indexed = (completions: number, parallelism: number) =>
+  a.job({ completionMode: "Indexed", completions, parallelism });
+const sized = (storage: string) => a.claim({ resources: { requests: { storage } } });
+const bound = (storage: string) => ({ ...sized(storage), status: { phase: "Bound", capacity: { storage } } });
+const frozen = (mode: string) => a.configMap({ immutable: true, data: { mode } });
 
 /** A name, the stored object, the new one, and the problem, as above. */
 export const UPDATES = [

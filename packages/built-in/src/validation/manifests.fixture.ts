@@ -1,13 +1,13 @@
 const object =
-  (apiVersion, kind) =>
-  (body, metadata = {}) => ({ apiVersion, kind, metadata: { name: "web", ...metadata }, ...body });
+  (apiVersion: string, kind: string) =>
+  (body: object, metadata = {}) => ({ apiVersion, kind, metadata: { name: "web", ...metadata }, ...body });
 const withSpec =
-  (apiVersion, kind, base) =>
+  (apiVersion: string, kind: string, base: object) =>
   (spec = {}, metadata = {}) =>
     object(apiVersion, kind)({ spec: { ...base, ...spec } }, metadata);
 
 export const app = { name: "app", image: "app:1" };
-export const template = (spec = {}, labels = { app: "web" }) => ({
+export const template = (spec = {}, labels: object = { app: "web" }) => ({
   metadata: { labels },
   spec: { containers: [app], ...spec },
 });
@@ -17,7 +17,7 @@ const workload = { selector: { matchLabels: { app: "web" } }, template: template
 const jobSpec = { template: template({ restartPolicy: "Never" }) };
 
 export const pod = withSpec("v1", "Pod", { containers: [app] });
-export const container = (fields, spec = {}) => pod({ containers: [{ ...app, ...fields }], ...spec });
+export const container = (fields: object, spec = {}) => pod({ containers: [{ ...app, ...fields }], ...spec });
 export const deployment = withSpec("apps/v1", "Deployment", workload);
 export const daemonSet = withSpec("apps/v1", "DaemonSet", workload);
 export const statefulSet = withSpec("apps/v1", "StatefulSet", workload);
@@ -32,7 +32,7 @@ export const volume = withSpec("v1", "PersistentVolume", {
 export const networkPolicy = withSpec("networking.k8s.io/v1", "NetworkPolicy", {});
 export const budget = withSpec("policy/v1", "PodDisruptionBudget", {});
 export const quota = withSpec("v1", "ResourceQuota", {});
-export const limitRange = (limit) => withSpec("v1", "LimitRange", { limits: [limit] })();
+export const limitRange = (limit: object) => withSpec("v1", "LimitRange", { limits: [limit] })();
 export const configMap = object("v1", "ConfigMap");
 export const secret = object("v1", "Secret");
 export const namespace = object("v1", "Namespace");
@@ -47,7 +47,7 @@ export const autoscaler = withSpec("autoscaling/v2", "HorizontalPodAutoscaler", 
 export const storageClass = (body = {}) =>
   object("storage.k8s.io/v1", "StorageClass")({ provisioner: "csi.example.com", ...body });
 
-export const ingress = (path, spec = {}) =>
+export const ingress = (path: object, spec = {}) =>
   withSpec("networking.k8s.io/v1", "Ingress", {
     rules: [
       {
@@ -56,7 +56,7 @@ export const ingress = (path, spec = {}) =>
     ],
   })(spec);
 
-export const webhook = (fields) =>
+export const webhook = (fields: object) =>
   object(
     "admissionregistration.k8s.io/v1",
     "ValidatingWebhookConfiguration",
