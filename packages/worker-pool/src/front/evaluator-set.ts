@@ -1,3 +1,4 @@
+import { performance } from "node:perf_hooks";
 import { isDeepStrictEqual } from "node:util";
 import { backoffDelay, messageOf, type Plugin } from "@pratique/core";
 import type { Source } from "../protocol.js";
@@ -14,6 +15,7 @@ export interface SetListener extends EvaluatorListener {
 const SPARES = 2;
 const SPARE_KEPT_MS = 30_000;
 const EVICTABLE_MS = 1000;
+const HEALTHY_MS = 120_000;
 const RESTART = { firstMs: 500, maxMs: 30_000 };
 
 /** The evaluators of one set of policies, kept up to their number. */
@@ -26,6 +28,7 @@ export class EvaluatorSet {
   #starting = 0;
   #failedStarts = 0;
   #nextStartAt = 0;
+  #strayLosses = { count: 0, at: 0 };
   #lastStuckAt = 0;
   #evicted: Evaluator | undefined;
   #hasBeenReady = false;
@@ -43,7 +46,10 @@ export class EvaluatorSet {
 
   /** It stays so while an evaluator is being replaced, unless that fails and leaves none. */
   get isReady(): boolean {
-    return this.#hasBeenReady && (this.serving.length > 0 || this.#failedStarts === 0);
+    return (
+      this.#hasBeenReady &&
+      (this.serving.length > 0 || (this.#failedStarts === 0 && performance.now() >= this.#nextStartAt))
+    );
   }
 
   get isBusy(): boolean {
@@ -105,6 +111,7 @@ export class EvaluatorSet {
       this.#remove(evaluator);
       const caller = evaluator.giveUp(loss, this.#evicted === evaluator);
       if (loss.callee && !this.#isRetired) this.suspensions.strike(loss.callee, caller ?? "no request");
+      if (caller === undefined) this.#noteStrayLoss();
       this.listener.freed();
     };
     this.#all.add(evaluator);
@@ -123,6 +130,14 @@ export class EvaluatorSet {
     this.serving = [...this.serving, evaluator];
     (thread.onDescribed = () => this.#describe())();
     this.listener.freed();
+  }
+
+  /** No request is to blame, so nothing can be suspended, and the next thread may well go the same way. */
+  #noteStrayLoss(): void {
+    const now = performance.now();
+    const count = now - this.#strayLosses.at > HEALTHY_MS ? 1 : this.#strayLosses.count + 1;
+    this.#strayLosses = { count, at: now };
+    if (count > this.workers) this.#nextStartAt = now + backoffDelay(count - this.workers, RESTART);
   }
 
   #describe(): void {

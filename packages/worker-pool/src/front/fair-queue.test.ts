@@ -60,9 +60,9 @@ test.each([
   expect(evaluators.indexOf(place({ flow, size: 100 }, evaluators, 2))).toBe(index);
 });
 
-test("large bodies are not judged side by side", () => {
+test("beside a large body, only a moderate one is judged", () => {
   const evaluators = [busyWith(heavy, { largeBytes: 1e6 }), free];
-  expect([1e6, 100].map((size) => place({ flow: fresh, size }, evaluators, 2))).toEqual([undefined, free]);
+  expect([2e6, 1e6, 100].map((size) => place({ flow: fresh, size }, evaluators, 2))).toEqual([undefined, free, free]);
 });
 
 const CONTROLLER = "system:serviceaccount:kube-system:replicaset-controller";

@@ -2,7 +2,7 @@ import type { PendingReview } from "@pratique/webhook";
 import type { Failing } from "../protocol.js";
 import type { Flow } from "./fair-queue.js";
 
-/** Parsed, a body can take fifty times its size. Those above this queue apart, and are not judged side by side. */
+/** Parsed, a body can take fifty times its size. Those above this queue apart, and take turns. */
 export const LARGE_BYTES = 256 * 1024;
 
 /** One review on its way through the pool. */

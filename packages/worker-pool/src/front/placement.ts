@@ -7,21 +7,25 @@ type Candidate = Pick<Evaluator, "flows" | "isStuck" | "largeBytes" | "hasRoomFo
 /** What one flow may have waiting inside the evaluators, so that a policy which hangs leaves room for the others. */
 const MAX_ASSIGNED = 256;
 const MAX_ASSIGNED_BYTES = 2 * 2 ** 20;
-/** No large body begins while those at work come to this much. */
+/** No large body begins while those at work come to this much, except one of another caller's up to the second size. */
 const MAX_LARGE_BYTES = 600_000;
+const MAX_SECOND_LARGE_BYTES = 2 ** 20;
+
+const NONE: readonly Candidate[] = [];
 
 /** The evaluator that is to begin the job now, if any may. `workers` is how many the pool is meant to have. */
 export function place<E extends Candidate>(job: Job, evaluators: readonly E[], workers: number): E | undefined {
   const { flow } = job;
   if (flow.assigned >= MAX_ASSIGNED || flow.assignedBytes >= MAX_ASSIGNED_BYTES) return undefined;
-  if (job.size > LARGE_BYTES && evaluators.reduce((sum, one) => sum + one.largeBytes, 0) >= MAX_LARGE_BYTES)
-    return undefined;
+  const withLarge = job.size > LARGE_BYTES ? evaluators.filter(({ largeBytes }) => largeBytes > 0) : NONE;
+  const isSecond = withLarge.reduce((sum, { largeBytes }) => sum + largeBytes, 0) >= MAX_LARGE_BYTES;
+  if (isSecond && (withLarge.length > 1 || flow.assigned > 0 || job.size > MAX_SECOND_LARGE_BYTES)) return undefined;
 
   // The first is the usual choice, which keeps it warm. Heavy callers start from the other end.
   const isHeavy = flow.isHeavy || job.size > LARGE_BYTES;
   let shared: E | undefined;
   for (const evaluator of isHeavy ? evaluators.toReversed() : evaluators) {
-    if (!evaluator.hasRoomFor(job)) continue;
+    if (!evaluator.hasRoomFor(job) || (isSecond && evaluator.largeBytes > 0)) continue;
     if (!flow.isQuick && !job.culprit && !leavesOneToOthers(flow, evaluator, evaluators, workers)) continue;
     if (flow.isQuick || evaluator.flows.size === Number(evaluator.flows.has(flow))) return evaluator;
     shared ??= evaluator;
