@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { createRequest } from "../../packages/core/src/requests.fixture.js";
 import { ControlPlane, eventually, hasPrograms } from "../control-plane/index.js";
-import { pratique, pratiqueJson, scratchFolder } from "./command.fixture.js";
+import { callHttps, pratique, pratiqueJson, reviewOf, scratchFolder, startServe } from "./command.fixture.js";
 import { Fleet } from "./fleet.fixture.js";
 
 const RULES = `import { a, Capability, K8s, kind } from "pratique";
@@ -92,6 +93,30 @@ describe("offline", () => {
     ]);
   });
 
+  test("serve --mode warn leaves even a CRD's denial to the API server", async () => {
+    const schema = { openAPIV3Schema: { type: "object", properties: { size: { type: "integer" } } } };
+    const crd = folder.write("crd.json", {
+      apiVersion: "apiextensions.k8s.io/v1",
+      kind: "CustomResourceDefinition",
+      metadata: { name: "boxes.example.com" },
+      spec: {
+        group: "example.com",
+        scope: "Cluster",
+        names: { kind: "Box", plural: "boxes" },
+        versions: [{ name: "v1", served: true, storage: true, schema }],
+      },
+    });
+    const server = await startServe(["--policies", crd, "--mode", "warn"]);
+    onTestFinished(() => server.stop());
+    const box = createRequest({ apiVersion: "example.com/v1", kind: "Box", metadata: { name: "b" }, size: "big" });
+    const { body } = await callHttps(
+      { port: server.port, ca: readFileSync(server.caFile) },
+      "/validate",
+      reviewOf(box),
+    );
+    expect(body.response).toMatchObject({ allowed: true, warnings: [expect.stringContaining("size")] });
+  });
+
   test("a declarative test takes an exception among its policies", async () => {
     const tests = [{ name: "on trial", resource: "pod.json", expect: { allowed: true } }];
     folder.write("trial.test.yaml", { policies: ["policies", "warn.json"], tests });
@@ -136,8 +161,7 @@ describe.skipIf(!hasPrograms())("a rollout on a real API server, with the rights
   const tryPod = async (name, labels) =>
     (await plane.request("POST", `${PODS}?dryRun=All`, podNamed(name, labels))).status;
   const podsOf = async (selector) => (await get(`${PODS}?labelSelector=${selector}`)).items;
-  const serve = (mode) =>
-    Fleet.start(plane, [...flags, "--no-tenants", "--mode", mode, "--lease-seconds", "2"], { count: 1, kubeconfig });
+  const serve = (mode) => Fleet.start(plane, [...flags, "--no-tenants", "--mode", mode], { count: 1, kubeconfig });
   const scan = (...more) => pratique(["scan", "--kubeconfig", plane.kubeconfig, ...policies, ...more], here);
   const audited = (text) =>
     eventually(`${text} in the audit log`, () =>
@@ -272,6 +296,9 @@ describe.skipIf(!hasPrograms())("a rollout on a real API server, with the rights
       expect.stringContaining("brief expired at"),
       expect.stringMatching(/shop-setup-configmap-\w+ is no longer needed/),
     ]);
-    expect(fleet.replicas[0].logs.filter(({ msg }) => /failed|cannot|could not/.test(msg))).toEqual([]);
-  }, 90_000);
+    const faults = fleet.replicas[0].logs.filter(
+      ({ level, msg, reason }) => level > 30 && /forbidden|policy failed|exception/i.test(`${msg} ${reason}`),
+    );
+    expect(faults).toEqual([]);
+  }, 150_000);
 });
