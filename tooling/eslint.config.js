@@ -36,7 +36,7 @@ const mayImport = {
     "watch-queue",
   ],
   reports: ["core", "engine", "schema"],
-  testing: ["core", "engine", "loader", "offline", "pepr", "reports"],
+  testing: ["core", "engine", "loader", "offline", "pepr", "presets", "reports"],
   pepr: ["capability", "core", "loader"],
   exceptions: ["cel-policy", "core", "matcher"],
   "policy-reports": ["core", "engine", "matcher", "reports", "watch-queue"],

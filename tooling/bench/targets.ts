@@ -12,6 +12,7 @@ export const TARGET_SUITES = [
   "presets",
   "sizes",
   "workers",
+  "tests",
 ];
 
 interface Target {
@@ -51,6 +52,9 @@ const TARGETS = {
   builtIn: atMost(1.5, "`check` of 10,000 manifests, with the built-in checks ÷ without"),
   presetsServed: atMost(2.5, "`recommended` and `pod-security-restricted`, served ÷ the floor"),
   presetsCheck: atMost(5, "`check` of one manifest with both ÷ `node -e 0`"),
+  testMany: atMost(12, "`test` of 200 tests on 100 modules ÷ 20 on 10"),
+  testAgainstCheck: atMost(3, "`test` of 200 tests on 100 modules ÷ `check` of their objects"),
+  selectedParams: atMost(11, "`check` of 5,000 objects among 5,000 params ÷ 500 among 500"),
   largeValidate: atMost(11, "A review of 4 MB ÷ 400 KB, Validate actions"),
   largeMutate: atMost(11, "A review of 4 MB ÷ 400 KB, Mutate actions"),
   largeCel: atMost(11, "A review of 4 MB ÷ 400 KB, CEL policies"),
