@@ -111,7 +111,7 @@ function verdictFault(
     return outcome.allowed ? undefined : `expected it to be allowed, but it was denied:${listed(denials)}`;
   }
   if (outcome.allowed) return "expected it to be denied, but it was allowed";
-  if (!describesDenial && denials.every(isMalformed)) {
+  if (message === undefined && deniedBy === undefined && denials.every(isMalformed)) {
     return `expected a policy to deny it, but it is not valid; if that is meant, add \`deniedBy: ${API_SERVER}\`:${listed(denials)}`;
   }
 

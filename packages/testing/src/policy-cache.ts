@@ -38,8 +38,7 @@ export class PolicyCache {
       this.#groups = this.#groupsIn(this.#loaded);
       const plain = this.#groups.filter(({ state, mayUseEngine }) => state === "never" && !mayUseEngine);
       for (const plugin of plain.flatMap(({ modules }) => modules).flatMap(({ plugins }) => plugins)) {
-        const { start, prepare, stopped, ...policies } = plugin;
-        this.#started.set(plugin, policies);
+        this.#started.set(plugin, { ...plugin, start: undefined, prepare: undefined, stopped: undefined });
       }
       return this.#loaded;
     }

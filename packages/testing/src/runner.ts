@@ -34,7 +34,10 @@ export class TestRunner {
 
   constructor({ notice, provide = provideAuthoringModules, ...options }: TestOptions = {}) {
     const said = new Set<string>();
-    const once = (message: string): void => void (said.size < said.add(message).size && notice?.(message));
+    const once = (message: string): void => {
+      if (!said.has(message)) notice?.(message);
+      said.add(message);
+    };
     this.#options = { ...options, provide, notice: once };
   }
 
