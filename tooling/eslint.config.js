@@ -41,7 +41,7 @@ const mayImport = {
   exceptions: ["cel-policy", "core", "matcher"],
   "policy-reports": ["core", "engine", "matcher", "reports", "watch-queue"],
   "worker-pool": ["core", "engine", "watch-queue", "webhook"],
-  "built-in": ["core", "matcher", "pod-security", "schema"],
+  "built-in": ["core", "cel", "matcher", "pod-security", "schema"],
   "pod-security": ["core"],
   presets: ["core", "matcher", "pod-security"],
 };

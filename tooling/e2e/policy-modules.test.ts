@@ -148,10 +148,10 @@ describe.skipIf(!hasPrograms())("with a cluster", () => {
     expect(byKind(await readDocuments([at("app")]))).toEqual(byKind(await parseDocuments(stdout, "rendered")));
   });
 
-  test("a repeated field draws a warning, as kubectl applies it", async () => {
+  test("a repeated field is denied, though kubectl would keep its last value", async () => {
     expect(await plane.kubectl(["apply", "--dry-run=server", "-f", at("twice.yaml")])).toMatchObject({ status: 0 });
     const { status, results } = await pratiqueJson(["check", "twice.yaml"], here);
-    expect([status, results[0].warnings]).toMatchObject([0, [{ field: "metadata.labels.app" }]]);
+    expect([status, results[0].denials]).toMatchObject([1, [{ field: "metadata.labels.app" }]]);
   });
 
   test("scan says which needs are missing", async () => {
