@@ -72,7 +72,7 @@ export function nameOf({ name, generateName }: Metadata = {}): string {
 }
 
 export function checkName(meta: Metadata, rule: Rule<string> = dnsSubdomain, at: FieldPath): void {
-  if (meta.generateName && !at.isUpdate) rule(meta.generateName.replace(/.-$/, "a"), at.child("generateName"));
+  if (meta.generateName) rule(meta.generateName.replace(/.-$/, "a"), at.child("generateName"));
   const name = nameOf(meta);
   if (name) rule(name, at.child("name"));
   else at.child("name").error("is required, unless generateName is set");

@@ -20,6 +20,7 @@ import {
   IMMUTABLE,
   maxItems,
   must,
+  onCreate,
   oneOf,
   type Rule,
   unique,
@@ -230,4 +231,4 @@ const serviceUpdate: UpdateRule<Service> = ({ spec = {} }, { spec: old = {} }, r
     at.child("loadBalancerClass").error(IMMUTABLE);
 };
 
-export const kinds: Family = { Service: { name: rfc1035Label, object: service, update: serviceUpdate } };
+export const kinds: Family = { Service: { name: onCreate(rfc1035Label), object: service, update: serviceUpdate } };

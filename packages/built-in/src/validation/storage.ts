@@ -179,6 +179,9 @@ export const kinds: Family = {
   },
   CSIDriver: {
     object: fields<k8s.CSIDriver>({ spec: csiDriverSpec }),
-    update: immutable("spec.attachRequired", "spec.volumeLifecycleModes"),
+    update(driver: k8s.CSIDriver, old: k8s.CSIDriver, at) {
+      immutable("spec.volumeLifecycleModes")(driver, old, at);
+      if (driver.spec.attachRequired !== old.spec.attachRequired) at.child("spec.attachedRequired").error(IMMUTABLE);
+    },
   },
 };

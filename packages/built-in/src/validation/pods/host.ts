@@ -1,5 +1,5 @@
 import type { k8s } from "@pratique/core";
-import { all, fields, requiredOneOf, type Rule, when, without } from "../rules.js";
+import { all, fields, forbidden, renamed, requiredOneOf, type Rule, when, without } from "../rules.js";
 import { eachContainer, type PodSpec } from "./containers.js";
 
 const NOT_ON_WINDOWS = "cannot be set when os.name is windows";
@@ -58,10 +58,16 @@ const operatingSystem = all(
   ),
 );
 
+const notShared = forbidden("cannot be true when hostUsers is false");
+
 const userNamespace = all(
   when<PodSpec>(
     ({ hostUsers }) => hostUsers === false,
-    without<k8s.PodSpec>(["hostNetwork", "hostPID", "hostIPC"], "cannot be true when hostUsers is false"),
+    fields<k8s.PodSpec>({
+      hostNetwork: notShared,
+      hostPID: renamed("HostPID", notShared),
+      hostIPC: renamed("HostIPC", notShared),
+    }),
   ),
   eachContainer(({ securityContext, volumeDevices }, at, { hostUsers }) => {
     if (hostUsers === false && volumeDevices) at.child("volumeDevices").error("cannot be set when hostUsers is false");

@@ -13,6 +13,7 @@ import {
   fields,
   must,
   quote,
+  reportedAt,
   required,
   type Rule,
   uniqueBy,
@@ -125,7 +126,9 @@ const sources = {
   }),
   csi: fields<k8s.CSIVolumeSource>({
     driver: required(csiDriverName),
-    nodePublishSecretRef: fields<k8s.LocalObjectReference>({ name: required(dnsSubdomain) }),
+    nodePublishSecretRef: fields<k8s.LocalObjectReference>({
+      name: required(reportedAt((at) => at.parent.sibling("name"), dnsSubdomain)),
+    }),
   }),
   gitRepo: fields<k8s.GitRepoVolumeSource>(
     { repository: required(), directory: relativePath },
