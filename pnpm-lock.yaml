@@ -8,6 +8,9 @@ importers:
 
   .:
     dependencies:
+      '@jridgewell/sourcemap-codec':
+        specifier: ^1.5.5
+        version: 1.6.0
       '@kubernetes/client-node':
         specifier: ^1.4.0
         version: 1.4.0(bare-buffer@3.7.4)
@@ -23,9 +26,15 @@ importers:
       diff:
         specifier: ^8.0.1
         version: 8.0.4
+      es-module-lexer:
+        specifier: ^2.3.2
+        version: 2.3.2
       esbuild:
         specifier: ^0.27.7
         version: 0.27.7
+      exsolve:
+        specifier: ^1.3.1
+        version: 1.3.1
       fast-json-patch:
         specifier: ^3.1.2
         version: 3.1.2
@@ -166,6 +175,9 @@ importers:
       '@pratique/webhook':
         specifier: workspace:^
         version: link:../../packages/webhook
+      '@pratique/worker-pool':
+        specifier: workspace:^
+        version: link:../../packages/worker-pool
       pino:
         specifier: ^10.4.0
         version: 10.4.0
@@ -223,6 +235,9 @@ importers:
 
   packages/built-in:
     dependencies:
+      '@pratique/cel':
+        specifier: workspace:^
+        version: link:../cel
       '@pratique/core':
         specifier: workspace:^
         version: link:../core
@@ -536,9 +551,18 @@ importers:
       '@pratique/offline':
         specifier: workspace:^
         version: link:../offline
+      '@pratique/pepr':
+        specifier: workspace:^
+        version: link:../pepr
+      '@pratique/presets':
+        specifier: workspace:^
+        version: link:../presets
       '@pratique/reports':
         specifier: workspace:^
         version: link:../reports
+      acorn:
+        specifier: ^8.19.2
+        version: 8.19.2
 
   packages/tls:
     dependencies:
@@ -614,6 +638,9 @@ importers:
       '@pratique/loader':
         specifier: workspace:^
         version: link:../packages/loader
+      '@pratique/offline':
+        specifier: workspace:^
+        version: link:../packages/offline
       '@pratique/schema':
         specifier: workspace:^
         version: link:../packages/schema
@@ -635,6 +662,9 @@ importers:
       js-yaml:
         specifier: ^5.6.1
         version: 5.6.1
+      playwright-core:
+        specifier: ^1.64.1
+        version: 1.66.1
 
 packages:
 
@@ -2452,6 +2482,11 @@ packages:
 
   pkg-types@1.3.1:
     resolution: {integrity: sha512-/Jm5M4RvtBFVkKWRu2BLUTNP8/M2a+UwuAX+ae4770q1qVGtfjG+WTCupoZixokjmHiry8uI+dlY8KXYV5HVVQ==}
+
+  playwright-core@1.66.1:
+    resolution: {integrity: sha512-lP5efAl+gYWinAxY57w9Nmrx84KG5xTxwNkMp+wygEFVXHLLjSIoVqRqW0DgJlLcTdr4qOKjyiyMb3tLHxJBAg==}
+    engines: {node: '>=20'}
+    hasBin: true
 
   pnpm@10.34.10:
     resolution: {integrity: sha512-0/VP2B0ZRYbSINWus5ieYnqjzQrYomFiuuKkpuCkF41emQVtjTP2MDSwYz2pQsf1n4Q7q6Nxapg3qCbJqqAeSg==}
@@ -4788,6 +4823,8 @@ snapshots:
       confbox: 0.1.8
       mlly: 1.8.2
       pathe: 2.0.3
+
+  playwright-core@1.66.1: {}
 
   pnpm@10.34.10: {}
 
