@@ -4,7 +4,8 @@ import { ControlPlane, eventually, hasPrograms } from "../control-plane/index.js
 import { pratique, scratchFolder } from "./command.fixture.js";
 
 const capability = (body) => `import { a, Capability, K8s } from "pratique";
-export const caps = new Capability({ name: "caps" });
+const needs = [{ kind: { group: "", version: "v1", kind: "ConfigMap" }, verbs: ["get", "create"] }];
+export const caps = new Capability({ name: "caps", needs });
 const { When, Store } = caps;
 ${body}`;
 
