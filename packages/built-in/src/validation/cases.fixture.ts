@@ -253,6 +253,20 @@ export const CREATES = [
   ["a class named like Kubernetes' own", a.priorityClass({ value: 1 }, { name: "system-web" }), "metadata.name"],
   ["a webhook over HTTP", a.webhook({ clientConfig: { url: "http://127.0.0.1:1" } }), "webhooks[0].clientConfig.url"],
   ["a webhook's short name", a.webhook({ name: "example.com" }), "webhooks[0].name"],
+  [
+    "a condition that does not compile",
+    a.webhook({ matchConditions: [{ name: "a", expression: "objet.a == 1" }] }),
+    "webhooks[0].matchConditions[0].expression",
+  ],
+  [
+    "a condition that asks the authorizer",
+    a.webhook({
+      matchConditions: [
+        { name: "a", expression: "!authorizer.requestResource.check('skip').allowed() && !request.dryRun" },
+      ],
+    }),
+    "",
+  ],
   ["a webhook that waits too long", a.webhook({ timeoutSeconds: 31 }), "webhooks[0].timeoutSeconds"],
   ["a wildcard beside an operation", rules({ operations: ["*", "CREATE"] }), "webhooks[0].rules[0].operations"],
 ];

@@ -1,12 +1,12 @@
 import { isDnsSubdomain, type k8s } from "@pratique/core";
-import { between, format, portNumber, qualifiedName, rfc1035Label } from "./formats.js";
+import { between, format, portNumber, rfc1035Label } from "./formats.js";
+import { matchConditions } from "./match-conditions.js";
 import {
   all,
   each,
   exactlyOne,
   type Family,
   fields,
-  maxItems,
   must,
   oneOf,
   quote,
@@ -101,16 +101,7 @@ const webhook = fields<k8s.MutatingWebhook>({
   timeoutSeconds: between(1, 30),
   namespaceSelector: labelSelector,
   objectSelector: labelSelector,
-  matchConditions: all(
-    maxItems(64),
-    each(
-      fields<k8s.MatchCondition>({
-        name: required(qualifiedName),
-        expression: required(format(/\S/, "a CEL expression")),
-      }),
-    ),
-    uniqueNames,
-  ),
+  matchConditions,
 });
 
 const object = fields<k8s.MutatingWebhookConfiguration>({ webhooks: all(each(webhook), ratcheting(uniqueNames)) });
