@@ -1,5 +1,4 @@
-import type { UserInfo } from "@pratique/core";
-import { impersonated } from "@pratique/offline";
+import { impersonated, type UserInfo } from "@pratique/core";
 import type { Command } from "commander";
 import { ListOption, parseNamespace } from "./policy-flags.js";
 

@@ -51,6 +51,7 @@ export {
 export { checkFindings, failureMessage } from "./findings.js";
 export { type ApiCall, type Connection, createHost, DEFAULT_NAMESPACE, type Host } from "./host.js";
 export { type Cleanup, cleanupOf, isExempt } from "./housekeeping.js";
+export { impersonated } from "./impersonation.js";
 export type { Change, Informer, Informers } from "./informers.js";
 export { Cidr, IpAddress } from "./ip.js";
 export {

@@ -6,6 +6,5 @@ export { type FollowOptions, PolicyWatch } from "./reloading.js";
 export { readRecords, type RecordOptions, type SourceRecord } from "./records.js";
 export { fingerprintOf } from "./file-versions.js";
 export { useVariables, type Variables } from "./environment.js";
-export type { Snapshot } from "./snapshot.js";
+export { compiledModuleIn, type Snapshot } from "./snapshot.js";
 export type { ConfiguredSource, LoadedModule } from "./module-plugins.js";
-export { compiledModuleIn } from "./module-registry.js";

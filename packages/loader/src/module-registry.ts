@@ -205,11 +205,6 @@ export class ModuleRegistry {
   }
 }
 
-/** What a load has made of a file, by its real path. Undefined for one that is not code. */
-export function compiledModuleIn(snapshot: Snapshot, file: string): CompiledModule | undefined {
-  return snapshot.get(`module ${file}`) as CompiledModule | undefined;
-}
-
 type ModuleFunction = (...scope: unknown[]) => () => Promise<void> | undefined;
 
 /** All that comes before the body is on its first line. The inner function lets a module declare a `require` of its own. */

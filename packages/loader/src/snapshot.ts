@@ -1,3 +1,5 @@
+import type { CompiledModule } from "./compiler.js";
+
 /**
  * What loads have read from disk or compiled. A load that is given it again gets the same policies, whatever has become
  * of the files, and starts no compiler. It is plain data, so it can be sent to another thread. Start with `new Map()`.
@@ -16,4 +18,9 @@ export function rememberSync<T>(snapshot: Snapshot | undefined, key: string, rea
   const value = read();
   snapshot?.set(key, value);
   return value;
+}
+
+/** What a load has made of a file, by its real path. Undefined for one that is not code. */
+export function compiledModuleIn(snapshot: Snapshot, file: string): CompiledModule | undefined {
+  return snapshot.get(`module ${file}`) as CompiledModule | undefined;
 }

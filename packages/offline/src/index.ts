@@ -10,5 +10,4 @@ export type { ScanWithExceptions } from "./scan-exceptions.js";
 export { type Packed, packPolicies } from "./packing.js";
 export { type ScanPoliciesOptions, scanWithPolicies } from "./scan.js";
 export { loadPoliciesFor, loadSources, type PolicyOptions, type Sources } from "./sources.js";
-export { impersonated } from "./user.js";
 export { podDefaults } from "./workloads.js";

@@ -1,7 +1,14 @@
-import { InputError, messageOf, type PolicyResult, type SourceDocument, stringifyJson } from "@pratique/core";
+import {
+  impersonated,
+  InputError,
+  messageOf,
+  type PolicyResult,
+  type SourceDocument,
+  stringifyJson,
+} from "@pratique/core";
 import type { Outcome } from "@pratique/engine";
 import { parseDocuments, readDocuments, type Snapshot } from "@pratique/loader";
-import { type CheckerOptions, createChecker, impersonated } from "@pratique/offline";
+import { type CheckerOptions, createChecker } from "@pratique/offline";
 import { type Checked, maskingSecrets } from "@pratique/reports";
 import { type Failure, failuresOf } from "./expectation.js";
 import { PolicyCache, policyNamesOf } from "./policy-cache.js";

@@ -1,7 +1,5 @@
 import { join, relative, sep } from "node:path";
 import { Cidr, createHost, InputError } from "@pratique/core";
-import { link } from "@pratique/loader";
-import { installationOf } from "@pratique/pepr/loading";
 import { printable, printNotice } from "@pratique/reports";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { addPolicyOptions, ListOption, type PolicyFlags, policyOptionsOf } from "../policy-flags.js";
@@ -63,6 +61,7 @@ async function build(flags: BuildFlags, serveArguments: string[], version: strin
   const options = policyOptionsOf(flags.tenants ? { policies: [], ...flags } : flags, printNotice);
   checkFlags(flags);
   const provided = async (): Promise<string[]> => Object.keys((await options.provide?.(createHost())) ?? {});
+  const { link } = await import("@pratique/loader");
   const { packPolicies } = await import("@pratique/offline");
   const { bundle, plugins, needs, usesTenants } = await packPolicies(options, async (entry) =>
     link(entry, await provided()),
@@ -72,7 +71,7 @@ async function build(flags: BuildFlags, serveArguments: string[], version: strin
   const reach = { ...webhookOptionsOf(flags), namespace, ignoredNamespaces: options.ignoredNamespaces };
   for (const notice of refuseUnreachablePolicies(plugins, reach)) printNotice(notice);
   const allowFrom = flags.allowFrom?.map((cidr) => ({ ipBlock: { cidr } }));
-  const pepr = installationOf(plugins, flags);
+  const pepr = (await import("@pratique/pepr/loading")).installationOf(plugins, flags);
   for (const notice of pepr.notices) printNotice(notice);
   const timeoutSeconds = flags.timeoutSeconds ?? pepr.timeoutSeconds;
   const values = {

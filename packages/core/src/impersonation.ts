@@ -1,4 +1,4 @@
-import type { UserInfo } from "@pratique/core";
+import type { UserInfo } from "./admission.js";
 
 /** A user as the API server completes an impersonated one. Undefined if nothing is said of them. */
 export function impersonated(name: string | undefined, groups: string[] = []): UserInfo | undefined {
