@@ -1,4 +1,4 @@
-import type { AdmissionRequest, Finding, KubeObject, Match, ResourceRule, Severity, Validator } from "@pratique/core";
+import type { AdmissionRequest, Finding, Match, ResourceRule, Severity, Validator } from "@pratique/core";
 import type { Violation } from "@pratique/pod-security";
 import { isKubernetesOwn } from "./kubernetes-own.js";
 
@@ -46,7 +46,7 @@ export function validatorOf<T>(plugin: string, category: string, rule: Rule<T>):
     mode: action === "warn" ? "warn" : "enforce",
     match,
     readsOnly: true,
-    validate(request: AdmissionRequest<KubeObject>): Finding[] {
+    validate(request): Finding[] {
       const found = violationsIn(request as AdmissionRequest<T>);
       if (found.length === 0 || isKubernetesOwn(request)) return [];
       return found.map(({ field, message }) => ({ action, field, message }));

@@ -9,7 +9,7 @@ function mutated(own, spec = {}, metadata = {}) {
     ...spec,
   });
   const draft = { object: structuredClone(given) };
-  for (const mutator of secureDefaults().mutators) mutator.mutate(draft, createRequest(given));
+  for (const mutator of secureDefaults().mutators) void mutator.mutate(draft, createRequest(given));
   return draft.object;
 }
 
