@@ -1,4 +1,5 @@
 import { tenantRules } from "@pratique/tenant-rules";
+import { workloadNeedsOf } from "../../packages/offline/src/workloads.js";
 import { permissionsFor } from "../../packages/registration/src/install/rbac.js";
 import { eventually } from "../control-plane/index.js";
 
@@ -63,7 +64,8 @@ export async function grant(admin, name, rules, namespace) {
 
 /** Installs the CRDs and gives a user just the rights that the plugin's needs call for, as the manifests would. */
 export async function installFor(admin, name) {
-  const { needs } = tenantRules();
+  const plugin = tenantRules();
+  const needs = [...plugin.needs, ...workloadNeedsOf([plugin])];
   const { cluster, ownNamespace } = permissionsFor("pratique", needs);
   await admin.create(NAMESPACES, { metadata: { name: "pratique-system" } });
   for (const { definition } of needs) {

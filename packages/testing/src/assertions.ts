@@ -29,7 +29,7 @@ export async function judge(
   options: TestOptions = {},
 ): Promise<CheckResult> {
   const { expect, ...request } = readScenario(scenario);
-  const judged = await new TestRunner(options).judge({ ...request, policies: [policies].flat() }, true);
+  const judged = await new TestRunner(options).judge({ ...request, expect, policies: [policies].flat() }, true);
   // A missing need is not in the result, so the caller could not assert on it.
   refuse(expect ? failuresOf(expect, judged) : needFailuresOf(judged));
   // The caller asserts on the values, and prints nothing.

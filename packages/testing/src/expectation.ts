@@ -33,6 +33,13 @@ export function failuresOf(expected: Expectation, judged: Judged): Failure[] {
   return [...errors, ...failures].map((failure) => ({ ...failure, message: redaction.text(failure.message) }));
 }
 
+/** Whether the API server's validation refused the object before the policy that should deny it had its turn. */
+export function isDeniedTooEarly(expected: Expectation, outcome: Outcome): boolean {
+  const expectsDenial = expected.allowed === false || (expected.message ?? expected.deniedBy) !== undefined;
+  const isInvalid = !outcome.allowed && outcome.findings.filter(isDenial).every(isMalformed);
+  return expectsDenial && isInvalid && verdictFault(expected, outcome) !== undefined;
+}
+
 function verdictFailures(expected: Verdict & Pick<Expectation, "error">, { outcome, redaction }: Checked): Failure[] {
   const { object, request, patch } = outcome;
   const messages = [verdictFault(expected, outcome), warningsFault(expected, outcome)];

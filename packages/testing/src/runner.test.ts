@@ -71,6 +71,15 @@ test("an invalid manifest does not pass for a policy's denial", async () => {
   ]);
 });
 
+test("a test of a denial needs only the fields that its policy reads", async () => {
+  const part = (labels) => ({ ...pod({ labels }), spec: {} });
+  await check(TEAM, [
+    [{ resource: part({ app: "web" }), expect: { message: "name a team" } }, ""],
+    [{ resource: part({ team: "a" }), expect: { allowed: false } }, "it is not valid"],
+    [{ resource: part({ team: "a" }), expect: { allowed: true } }, "expected it to be allowed"],
+  ]);
+});
+
 test("a call that no need allows fails each test that makes it", async () => {
   const action = "async (r) => (await K8s(a.Service).Get(), r.Approve())";
   const needs = 'needs: [{ kind: { group: "", version: "v1", kind: "Service" }, verbs: ["list"] }]';

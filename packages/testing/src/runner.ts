@@ -10,9 +10,9 @@ import type { Outcome } from "@pratique/engine";
 import { parseDocuments, readDocuments, type Snapshot } from "@pratique/loader";
 import { type CheckerOptions, createChecker } from "@pratique/offline";
 import { type Checked, maskingSecrets } from "@pratique/reports";
-import { type Failure, failuresOf } from "./expectation.js";
+import { type Failure, failuresOf, isDeniedTooEarly } from "./expectation.js";
 import { PolicyCache, policyNamesOf } from "./policy-cache.js";
-import type { DeclaredTest, ObjectOrPath, Scenario, TestSettings } from "./test-file.js";
+import type { DeclaredTest, Expectation, ObjectOrPath, Scenario, TestSettings } from "./test-file.js";
 
 /** What `pratique test` takes as flags. `policies`, `presets` and `cluster` are for the tests that name none. */
 export type TestOptions = Partial<
@@ -65,8 +65,14 @@ export class TestRunner {
   }
 
   /** With `explain`, the outcome tells what each policy did. */
-  judge(scenario: Scenario & TestSettings, explain = false): Promise<Judged> {
-    const judged = this.#last.then(() => this.#judge(scenario, explain));
+  judge(scenario: Scenario & TestSettings & { expect?: Expectation }, explain = false): Promise<Judged> {
+    const judged = this.#last.then(async () => {
+      const first = await this.#judge(scenario, explain);
+      if (!scenario.expect || !isDeniedTooEarly(scenario.expect, first.outcome)) return first;
+      // A test of a denial often holds only the fields that its policy reads. A cluster refuses it either way.
+      const second = await this.#judge({ ...scenario, builtIn: false }, explain);
+      return second.outcome.allowed ? first : second;
+    });
     this.#last = judged.catch(() => undefined);
     return judged;
   }
