@@ -16,7 +16,7 @@ function isRange(text: string, { least, most, names }: (typeof FIELDS)[number]):
   if (Number(step) === 0) return false;
   if (/^[*?](-|$)/.test(range)) return true;
   const ends = range.split("-").map((end) => {
-    const named = (names as string[]).indexOf(end.toLowerCase());
+    const named = names.indexOf(end.toLowerCase());
     return named === -1 ? Number(/^\+?\d+$/.exec(end)?.[0]) : least + named;
   });
   const [first = NaN, last = first] = ends;

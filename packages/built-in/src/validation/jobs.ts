@@ -132,7 +132,10 @@ const successPolicyFitsJob: Rule<JobSpec> = ({ successPolicy, completions = 0 },
 };
 
 const indexLimits: Rule<JobSpec> = ({ completions, parallelism = 1, maxFailedIndexes, backoffLimitPerIndex }, at) => {
-  if (completions === undefined) return at.child("completions").error("is required when completionMode is Indexed");
+  if (completions === undefined) {
+    at.child("completions").error("is required when completionMode is Indexed");
+    return;
+  }
   const isHuge = completions > MOST_INDEXES && backoffLimitPerIndex !== undefined;
   between(0, isHuge ? MOST_FAILED_INDEXES : MOST_INDEXES)(parallelism, at.child("parallelism"));
   const place = at.child("maxFailedIndexes");

@@ -1,7 +1,15 @@
 import { isDnsLabel, type k8s, type Labels } from "@pratique/core";
 import type { Sparse } from "@pratique/schema";
 import type { FieldPath } from "./field-path.js";
-import { caselessQualifiedName, dnsLabel, dnsSubdomain, format, labelValue, qualifiedName } from "./formats.js";
+import {
+  caselessQualifiedName,
+  dnsLabel,
+  dnsSubdomain,
+  format,
+  labelValue,
+  pathSegment,
+  qualifiedName,
+} from "./formats.js";
 import { all, eachUnindexed, fields, listed, must, onCreate, quote, required, type Rule } from "./rules.js";
 
 export type Metadata = Sparse<k8s.ObjectMeta>;
@@ -72,7 +80,9 @@ export function nameOf({ name, generateName }: Metadata = {}): string {
 }
 
 export function checkName(meta: Metadata, rule: Rule<string> = dnsSubdomain, at: FieldPath): void {
-  if (meta.generateName) rule(meta.generateName.replace(/.-$/, "a"), at.child("generateName"));
+  // On an update, some kinds ask no more of generateName than that it fits in a URL.
+  if (meta.generateName && at.isUpdate) pathSegment(`${meta.generateName}a`, at.child("generateName"));
+  else if (meta.generateName) rule(meta.generateName.replace(/.-$/, "a"), at.child("generateName"));
   const name = nameOf(meta);
   if (name) rule(name, at.child("name"));
   else at.child("name").error("is required, unless generateName is set");

@@ -156,7 +156,7 @@ export function uniqueBy<T>(keyOf: (item: T) => string | undefined, field?: stri
   };
 }
 
-export const unique: Rule<readonly (string | number)[]> = uniqueBy(String);
+export const unique: Rule<readonly (string | number)[]> = uniqueBy<string | number>(String);
 
 export const uniqueNames: Rule<readonly { name?: string }[]> = uniqueBy(({ name }) => name, "name");
 

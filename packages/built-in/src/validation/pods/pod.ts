@@ -59,7 +59,10 @@ function checkNarrowing(spec: PodSpec, old: PodSpec, at: FieldPath): void {
     ({ affinity }) => affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms ?? [],
   );
   const place = at.child("affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms");
-  if (oldTerms.length > 0 && terms.length !== oldTerms.length) return place.error("cannot gain or lose terms");
+  if (oldTerms.length > 0 && terms.length !== oldTerms.length) {
+    place.error("cannot gain or lose terms");
+    return;
+  }
   oldTerms.forEach((term, i) => {
     const isKept = (list: "matchExpressions" | "matchFields"): boolean =>
       (term[list] ?? []).every((requirement, j) => jsonEqual(requirement, terms[i]?.[list]?.[j]));
@@ -82,8 +85,10 @@ const podUpdate: UpdateRule<Pod> = ({ metadata, spec = {} }, { metadata: oldMeta
       at.child("metadata.annotations").item(key).error(IMMUTABLE);
   }
   for (const list of ["containers", "initContainers"] as const) {
-    if (spec[list]?.length !== old[list]?.length)
-      return specAt.child(list).error("cannot gain or lose containers once the Pod exists");
+    if (spec[list]?.length !== old[list]?.length) {
+      specAt.child(list).error("cannot gain or lose containers once the Pod exists");
+      return;
+    }
   }
   checkPermittedChanges(spec, old, specAt);
   if (old.schedulingGates) checkNarrowing(spec, old, specAt);
