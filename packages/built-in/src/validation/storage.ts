@@ -2,7 +2,7 @@ import { jsonEqual, type k8s, type Labels } from "@pratique/core";
 import type { Sparse } from "@pratique/schema";
 import { accessModes, claim, claimUpdate, classAnnotation, volumeMode } from "./claims.js";
 import { between, caselessQualifiedName, dnsLabel, dnsSubdomain, noBacksteps, qualifiedName } from "./formats.js";
-import { positiveQuantity, wholeBytes } from "./quantities.js";
+import { positiveQuantity } from "./quantities.js";
 import {
   all,
   each,
@@ -64,7 +64,7 @@ const volumeSpec = fields<k8s.PersistentVolumeSpec>(
     accessModes,
     capacity: required(({ storage, ...others }: Labels, at) => {
       if (storage === undefined || Object.keys(others).length > 0) at.error("must have storage, and nothing else");
-      else all(positiveQuantity, wholeBytes)(storage, at.item("storage"));
+      else positiveQuantity(storage, at.item("storage"));
     }),
     persistentVolumeReclaimPolicy(policy, at) {
       oneOf("Retain", "Delete", "Recycle")(policy, at);
