@@ -1,7 +1,7 @@
 import { performance } from "node:perf_hooks";
 import type { PendingReview } from "@pratique/webhook";
 import { callerOf } from "./caller.js";
-import type { EvaluatorListener } from "./evaluator.js";
+import type { Evaluator, EvaluatorListener } from "./evaluator.js";
 import type { EvaluatorSet } from "./evaluator-set.js";
 import { FairQueue } from "./fair-queue.js";
 import { Job, LARGE_BYTES } from "./job.js";
@@ -70,10 +70,16 @@ export class Dispatcher implements EvaluatorListener {
     if (!this.set) return;
     const { serving, suspensions } = this.set;
     const now = performance.now();
-    const canStart = (job: Job): boolean => place(job, serving, this.workers) !== undefined;
+    // The queue takes the last job for which this held.
+    let chosen: Evaluator | undefined;
+    const canStart = (job: Job): boolean => {
+      const evaluator = place(job, serving, this.workers);
+      chosen = evaluator ?? chosen;
+      return evaluator !== undefined;
+    };
     for (let job; (job = this.#queue.take(canStart));) {
       if (job.review.isEnded) continue;
-      place(job, serving, this.workers)?.add(job, suspensions.failingFor(job.flow.caller, job.failing), now);
+      chosen?.add(job, suspensions.failingFor(job.flow.caller, job.failing), now);
     }
     for (const evaluator of serving) evaluator.flush();
   };

@@ -20,7 +20,7 @@ const PING_MS = 40;
 /** Reviews that wait for something stay parsed in the heap. */
 const MAX_HELD_BYTES = 4 * 2 ** 20;
 /** Waking a thread costs as much as a quick review does, so those go in batches of about this much work. */
-const BATCH_MS = 0.3;
+const BATCH_MS = 0.5;
 
 interface Held {
   job: Job;
@@ -51,6 +51,9 @@ export class Evaluator {
   /** The bodies that did not fit in the inbox. */
   #batchBuffers: ArrayBuffer[] | undefined;
   #batchMs = 0;
+  /** Of the batch that is being filled, or else the last: whether all its flows are quick, and its flow if it has one only. */
+  #isBatchQuick = false;
+  #batchFlow: Flow<Job> | undefined;
   #hasBatchOut = false;
   /** The review that blocks it, and the `blockedMs` at which it began to. */
   #blocker = { slot: 0, fromMs: 0 };
@@ -75,11 +78,20 @@ export class Evaluator {
     return this.thread.blockedMs >= STUCK_MS;
   }
 
-  /** Whether it would begin the job at once, or after a few that are known to be quick. */
+  /** Whether it is being given a batch, or has one that it is expected to finish in a moment. */
+  get batchState(): "filling" | "nearly done" | undefined {
+    if (this.#batch.length > 0) return "filling";
+    return this.#hasBatchOut && this.#isBatchQuick && this.thread.blockedMs < BUSY_MS / 2 ? "nearly done" : undefined;
+  }
+
+  /** Whether it would begin the job at once, or after a few that are known to be quick or are the same caller's. */
   hasRoomFor({ flow, size }: Job): boolean {
     if (this.#hasBatchOut || this.thread.blockedMs >= BUSY_MS || this.#freeSlots.length === 0) return false;
     if (size <= LARGE_BYTES && this.#heldBytes - this.largeBytes > MAX_HELD_BYTES) return false;
-    return this.#batch.length === 0 || (flow.isQuick && this.#batchMs + flow.averageMs <= BATCH_MS);
+    if (this.#batch.length === 0) return true;
+    // A caller that has had no answer yet has no average to go by.
+    const fits = flow.averageMs > 0 && this.#batchMs + flow.averageMs <= BATCH_MS;
+    return fits && (flow === this.#batchFlow || (flow.isQuick && this.#isBatchQuick));
   }
 
   add(job: Job, failing: Failing | undefined, now: number): void {
@@ -89,7 +101,10 @@ export class Evaluator {
     memory.assign(slot);
     this.#held.set(slot, { job, isTakenBack: false, isAbandoned: false });
     this.#count(job, 1);
-    this.#batchMs += flow.isQuick ? flow.averageMs : Infinity;
+    const isFirst = this.#batch.length === 0;
+    this.#batchMs += flow.averageMs;
+    this.#isBatchQuick = flow.isQuick && (isFirst || this.#isBatchQuick);
+    this.#batchFlow = isFirst || flow === this.#batchFlow ? flow : undefined;
 
     let body: Assignment[2] = size;
     if (this.#batchBytes + size <= memory.inbox.length) {

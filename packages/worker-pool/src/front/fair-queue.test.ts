@@ -55,6 +55,7 @@ test.each([
   ["heavy callers count as one", heavy, [free, busyWith(otherHeavy)], -1],
   ["a spare lets the caller go on", fresh, [busyWith(fresh, { isStuck: true }), free, { ...free }], 1],
   ["a caller known to be quick may take the last", quick, [busyWith(quick), free], 1],
+  ["unless the first is nearly done", quick, [busyWith(quick, { batchState: "nearly done" }), free], -1],
   ["but not soon after it was heavy", relapsed, [busyWith(relapsed), free], -1],
 ])("%s", (_, flow, evaluators, index) => {
   expect(evaluators.indexOf(place({ flow, size: 100 }, evaluators, 2))).toBe(index);

@@ -2,7 +2,7 @@ import type { Evaluator } from "./evaluator.js";
 import type { Flow } from "./fair-queue.js";
 import { type Job, LARGE_BYTES } from "./job.js";
 
-type Candidate = Pick<Evaluator, "flows" | "isStuck" | "largeBytes" | "hasRoomFor">;
+type Candidate = Pick<Evaluator, "flows" | "isStuck" | "largeBytes" | "hasRoomFor" | "batchState">;
 
 /** What one flow may have waiting inside the evaluators, so that a policy which hangs leaves room for the others. */
 const MAX_ASSIGNED = 256;
@@ -11,6 +11,10 @@ const MAX_ASSIGNED_BYTES = 2 * 2 ** 20;
 const MAX_LARGE_BYTES = 600_000;
 const MAX_SECOND_LARGE_BYTES = 2 ** 20;
 
+/** Less work than this waits a moment for the usual evaluator, and goes in its next batch. */
+const WORTH_WAKING_MS = 0.25;
+
+const isFilling = ({ batchState }: Candidate): boolean => batchState === "filling";
 const NONE: readonly Candidate[] = [];
 
 /** The evaluator that is to begin the job now, if any may. `workers` is how many the pool is meant to have. */
@@ -23,6 +27,9 @@ export function place<E extends Candidate>(job: Job, evaluators: readonly E[], w
 
   // The first is the usual choice, which keeps it warm. Heavy callers start from the other end.
   const isHeavy = flow.isHeavy || job.size > LARGE_BYTES;
+  const isLittle = flow.isQuick && flow.waiting.length * flow.averageMs < WORTH_WAKING_MS;
+  if (isLittle && evaluators[0]?.batchState === "nearly done" && !evaluators.some(isFilling)) return undefined;
+
   let shared: E | undefined;
   for (const evaluator of isHeavy ? evaluators.toReversed() : evaluators) {
     if (!evaluator.hasRoomFor(job) || (isSecond && evaluator.largeBytes > 0)) continue;
