@@ -5,7 +5,6 @@ import { type AdmissionRequest, type Admitter, isPromise, type Phase } from "@pr
 import { Body } from "./body.js";
 import { type ByteBudget, ORDINARY_BYTES } from "./byte-budget.js";
 import { HttpCall } from "./call.js";
-import { type BodyReader, DirectRequest } from "./direct-request.js";
 import type { Evaluators, PendingReview } from "./evaluators.js";
 import { overloaded, Refusal, type RefusalReason } from "./refusal.js";
 import type { Queued, ReviewQueue } from "./review-queue.js";
@@ -29,7 +28,7 @@ export interface Shared {
 const ADMITTER_MARGIN_MS = 100;
 
 /** One call, from its first byte to its one answer. */
-export class Exchange implements BodyReader, Watched, Queued, PendingReview {
+export class Exchange implements Watched, Queued, PendingReview {
   readonly startedAt = performance.now();
   readonly deadline: number;
   isEnded = false;
@@ -85,8 +84,7 @@ export class Exchange implements BodyReader, Watched, Queued, PendingReview {
     }
     this.shared.watchdog.watch(this);
     this.incoming.on("error", () => this.#abandon());
-    if (this.incoming instanceof DirectRequest) this.incoming.divertTo(this);
-    else this.incoming.on("data", (chunk: Buffer) => this.receive(chunk)).on("end", () => this.complete());
+    this.incoming.on("data", (chunk: Buffer) => this.#receive(chunk)).on("end", () => this.#complete());
   }
 
   /** The backstop: the body never came whole, its turn never came, or the admitter never settled. */
@@ -106,7 +104,7 @@ export class Exchange implements BodyReader, Watched, Queued, PendingReview {
     }
   }
 
-  receive(chunk: Buffer): void {
+  #receive(chunk: Buffer): void {
     if (this.isEnded) return;
     try {
       this.#body.add(chunk);
@@ -117,7 +115,7 @@ export class Exchange implements BodyReader, Watched, Queued, PendingReview {
     }
   }
 
-  complete(): void {
+  #complete(): void {
     const { admitter, queues, watchdog } = this.shared;
     if (this.isEnded) {
       watchdog.forget(this);

@@ -7,7 +7,6 @@ import { Registry } from "prom-client";
 import { Connections } from "./connections.js";
 import { type AdmissionHandlerOptions, createAdmissionHandler } from "./handler.js";
 import { answerClientErrors, TIMEOUTS } from "./slow-clients.js";
-import { DirectRequest } from "./direct-request.js";
 import { listen } from "./listen.js";
 import { sendText } from "./send.js";
 
@@ -57,7 +56,6 @@ export async function startWebhookServer(options: WebhookServerOptions): Promise
   const server = createServer({
     ...contextOf(keyPair),
     ...TIMEOUTS,
-    IncomingMessage: DirectRequest,
     requestCert: demandsCertificate,
     rejectUnauthorized: false,
   });
