@@ -1,3 +1,4 @@
+import { setInterval, setTimeout } from "node:timers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { threadId } from "node:worker_threads";
 import { runPolicyThread } from "@pratique/worker-pool/thread";

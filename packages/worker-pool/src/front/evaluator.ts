@@ -158,7 +158,9 @@ export class Evaluator {
     job?.flow.distrust();
     const ownMs = blockedMs - this.#blocker.fromMs;
     if (!thread.plugins) return;
-    const isOverdue = job ? ownMs >= BLOCKING_SHARE * (ownMs + job.review.dueAt - now) : blockedMs >= MAX_BLOCKED_MS;
+    // With no policy to leave out, a second run would do no better, so it may use all its time.
+    const share = thread.blocker === 0 ? 1 : BLOCKING_SHARE;
+    const isOverdue = job ? ownMs >= share * (ownMs + job.review.dueAt - now) : blockedMs >= MAX_BLOCKED_MS;
     if (isOverdue && blockedMs >= MIN_BLOCKED_MS) thread.endBlocked();
   }
 

@@ -147,10 +147,13 @@ export class PolicyThread {
     this.#blockers.clear();
   }
 
-  /** Ends it in the name of the policy that has blocked it longest, which need not be the one that runs last. */
+  /** The number of the policy that has blocked it longest, which need not be the one that runs last. 0 for our own code. */
+  get blocker(): number {
+    return [...this.#blockers].reduce((most, one) => (one[1] >= most[1] ? one : most), [0, 0])[0];
+  }
+
   endBlocked(): void {
-    const [blocker] = [...this.#blockers].reduce((most, one) => (one[1] >= most[1] ? one : most), [0, 0]);
-    this.end("blocked", `held its thread for ${Math.round(this.blockedMs)} ms, and was ended`, blocker);
+    this.end("blocked", `held its thread for ${Math.round(this.blockedMs)} ms, and was ended`, this.blocker);
   }
 
   /** Ends it at once, as a loss. */

@@ -8,6 +8,7 @@ export function resourceLimitsFor(containerBytes: number | undefined): ResourceL
   const isLimited = containerBytes !== undefined && containerBytes > 0 && containerBytes < totalmem();
   return {
     maxOldGenerationSizeMb: isLimited ? Math.floor(containerBytes / 2 / 2 ** 20) : DEFAULT_HEAP_MB,
-    maxYoungGenerationSizeMb: 12,
+    // Half of what Node would give. Less slows a dense body by a third, and more shows in resident memory.
+    maxYoungGenerationSizeMb: 24,
   };
 }

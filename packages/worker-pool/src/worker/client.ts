@@ -1,6 +1,7 @@
 import {
   type KubeClient,
   type KubeObject,
+  type ObjectList,
   type ObjectPage,
   onAbort,
   type RequestOptions,
@@ -46,7 +47,7 @@ export function threadClient(channel: ChannelToFront): KubeClient {
   const client: KubeClient = {
     get: (address, options) => request("get", [address], options),
     // Page by page, so that the front is never busy for long.
-    async list<T = KubeObject>(...args: Parameters<KubeClient["list"]>) {
+    async list<T = KubeObject>(...args: Parameters<KubeClient["list"]>): Promise<ObjectList<T>> {
       const list = { items: [] as T[], resourceVersion: "" };
       for await (const { items, resourceVersion } of client.pages<T>(...args)) {
         for (const item of items) list.items.push(item);
@@ -54,7 +55,7 @@ export function threadClient(channel: ChannelToFront): KubeClient {
       }
       return list;
     },
-    async *pages<T = KubeObject>(...[kind, options]: Parameters<KubeClient["pages"]>) {
+    async *pages<T = KubeObject>(...[kind, options]: Parameters<KubeClient["pages"]>): AsyncGenerator<ObjectPage<T>> {
       yield* await open<ObjectPage<T>>("pages", [kind], options);
     },
     watch: (kind, options) => open<WatchEvent>("watch", [kind], options),
