@@ -187,18 +187,12 @@ importers:
 
   apps/server:
     dependencies:
-      '@pratique/cel-policy':
-        specifier: workspace:^
-        version: link:../../packages/cel-policy
       '@pratique/core':
         specifier: workspace:^
         version: link:../../packages/core
       '@pratique/engine':
         specifier: workspace:^
         version: link:../../packages/engine
-      '@pratique/exceptions':
-        specifier: workspace:^
-        version: link:../../packages/exceptions
       '@pratique/kube':
         specifier: workspace:^
         version: link:../../packages/kube
@@ -214,12 +208,6 @@ importers:
       '@pratique/registration':
         specifier: workspace:^
         version: link:../../packages/registration
-      '@pratique/schema':
-        specifier: workspace:^
-        version: link:../../packages/schema
-      '@pratique/tenant-rules':
-        specifier: workspace:^
-        version: link:../../packages/tenant-rules
       '@pratique/tls':
         specifier: workspace:^
         version: link:../../packages/tls
@@ -241,15 +229,16 @@ importers:
       '@pratique/core':
         specifier: workspace:^
         version: link:../core
-      '@pratique/matcher':
-        specifier: workspace:^
-        version: link:../matcher
       '@pratique/pod-security':
         specifier: workspace:^
         version: link:../pod-security
       '@pratique/schema':
         specifier: workspace:^
         version: link:../schema
+    devDependencies:
+      '@pratique/engine':
+        specifier: workspace:^
+        version: link:../engine
 
   packages/capability:
     dependencies:
@@ -262,6 +251,10 @@ importers:
       '@pratique/watch-queue':
         specifier: workspace:^
         version: link:../watch-queue
+    devDependencies:
+      '@pratique/engine':
+        specifier: workspace:^
+        version: link:../engine
 
   packages/cel:
     dependencies:
@@ -290,6 +283,10 @@ importers:
       '@pratique/schema':
         specifier: workspace:^
         version: link:../schema
+    devDependencies:
+      '@pratique/engine':
+        specifier: workspace:^
+        version: link:../engine
 
   packages/core: {}
 
@@ -319,6 +316,10 @@ importers:
       '@pratique/matcher':
         specifier: workspace:^
         version: link:../matcher
+    devDependencies:
+      '@pratique/engine':
+        specifier: workspace:^
+        version: link:../engine
 
   packages/kube:
     dependencies:
@@ -352,6 +353,10 @@ importers:
       js-yaml:
         specifier: ^5.6.1
         version: 5.6.1
+    devDependencies:
+      '@pratique/capability':
+        specifier: workspace:^
+        version: link:../capability
 
   packages/matcher:
     dependencies:
@@ -391,9 +396,6 @@ importers:
       '@pratique/loader':
         specifier: workspace:^
         version: link:../loader
-      '@pratique/pod-security':
-        specifier: workspace:^
-        version: link:../pod-security
       '@pratique/policy-reports':
         specifier: workspace:^
         version: link:../policy-reports
@@ -409,6 +411,13 @@ importers:
       '@pratique/watch-queue':
         specifier: workspace:^
         version: link:../watch-queue
+    devDependencies:
+      '@pratique/capability':
+        specifier: workspace:^
+        version: link:../capability
+      '@pratique/pepr':
+        specifier: workspace:^
+        version: link:../pepr
 
   packages/pepr:
     dependencies:
@@ -431,6 +440,12 @@ importers:
         specifier: ^0.32.0
         version: 0.32.0
     devDependencies:
+      '@pratique/engine':
+        specifier: workspace:^
+        version: link:../engine
+      '@pratique/registration':
+        specifier: workspace:^
+        version: link:../registration
       js-yaml:
         specifier: ^5.6.1
         version: 5.6.1
@@ -461,6 +476,10 @@ importers:
       '@pratique/watch-queue':
         specifier: workspace:^
         version: link:../watch-queue
+    devDependencies:
+      '@pratique/tenant-rules':
+        specifier: workspace:^
+        version: link:../tenant-rules
 
   packages/presets:
     dependencies:
@@ -473,6 +492,10 @@ importers:
       '@pratique/pod-security':
         specifier: workspace:^
         version: link:../pod-security
+    devDependencies:
+      '@pratique/validate':
+        specifier: workspace:^
+        version: link:../validate
 
   packages/registration:
     dependencies:
@@ -512,6 +535,10 @@ importers:
       picocolors:
         specifier: ^1.1.1
         version: 1.1.1
+    devDependencies:
+      '@pratique/loader':
+        specifier: workspace:^
+        version: link:../loader
 
   packages/schema:
     dependencies:
@@ -521,6 +548,10 @@ importers:
       '@pratique/core':
         specifier: workspace:^
         version: link:../core
+    devDependencies:
+      '@pratique/engine':
+        specifier: workspace:^
+        version: link:../engine
 
   packages/tenant-rules:
     dependencies:
@@ -536,6 +567,10 @@ importers:
       re2js:
         specifier: 2.10.0
         version: 2.10.0
+    devDependencies:
+      '@pratique/engine':
+        specifier: workspace:^
+        version: link:../engine
 
   packages/testing:
     dependencies:
@@ -599,6 +634,10 @@ importers:
       prom-client:
         specifier: ^15.1.3
         version: 15.1.3
+    devDependencies:
+      '@pratique/tls':
+        specifier: workspace:^
+        version: link:../tls
 
   packages/worker-pool:
     dependencies:

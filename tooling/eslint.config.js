@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
@@ -28,9 +29,8 @@ const mayImport = {
     "engine",
     "exceptions",
     "loader",
-    "pod-security",
-    "policy-reports",
     "presets",
+    "policy-reports",
     "schema",
     "tenant-rules",
     "watch-queue",
@@ -41,7 +41,7 @@ const mayImport = {
   exceptions: ["cel-policy", "core", "matcher"],
   "policy-reports": ["core", "engine", "matcher", "reports", "watch-queue"],
   "worker-pool": ["core", "engine", "watch-queue", "webhook"],
-  "built-in": ["core", "cel", "matcher", "pod-security", "schema"],
+  "built-in": ["cel", "core", "pod-security", "schema"],
   "pod-security": ["core"],
   presets: ["core", "matcher", "pod-security"],
 };
@@ -57,6 +57,15 @@ function boundary(files, allowed) {
     { regex: "^(\\.\\./)+[\\w-]+/(src|dist)/", message: "Import another package by its name." },
   ];
   return { files, ignores: tests, rules: { "no-restricted-imports": ["error", { patterns }] } };
+}
+
+/** Turbo tests a package again only when it, or a package that it declares, has changed. */
+function declaredOnly(name) {
+  const manifest = JSON.parse(readFileSync(new URL(`../packages/${name}/package.json`, import.meta.url), "utf8"));
+  const declared = Object.keys({ ...manifest.dependencies, ...manifest.devDependencies }).concat(manifest.name);
+  const patterns = [{ regex: `^(?!(${declared.join("|")})($|/))@pratique/`, message: "Add it to devDependencies." }];
+  const files = tests.map((pattern) => `packages/${name}/${pattern}`);
+  return { files, rules: { "no-restricted-imports": ["error", { patterns }] } };
 }
 
 export default defineConfig(
@@ -94,4 +103,5 @@ export default defineConfig(
   },
   boundary(["packages/**/*.ts"], []),
   Object.entries(mayImport).map(([name, allowed]) => boundary([`packages/${name}/**/*.ts`], allowed)),
+  Object.keys(mayImport).map(declaredOnly),
 );

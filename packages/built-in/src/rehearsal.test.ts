@@ -1,8 +1,8 @@
 import { MemoryCluster } from "@pratique/core";
+import { Engine, Rehearsal } from "@pratique/engine";
 import { applyDefaults } from "@pratique/schema";
 import { expect, test } from "vitest";
 import { createRequest, pod } from "../../core/src/requests.fixture.js";
-import { Engine, Rehearsal } from "./index.js";
 
 const rules = { applyDefaults, findProblems: () => [] };
 
