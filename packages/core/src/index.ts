@@ -115,6 +115,7 @@ export { isDnsLabel, isDnsSubdomain, labelKeyProblem, labelValueProblem } from "
 export { ObjectStore } from "./object-store.js";
 export {
   apiVersionOf,
+  type GroupKind,
   type GroupVersionKind,
   type GroupVersionResource,
   kindKey,

@@ -47,6 +47,8 @@ export interface GroupVersionResource {
   resource: string;
 }
 
+export type GroupKind = Omit<GroupVersionKind, "version">;
+
 export function toGroupVersionKind(apiVersion: string, kind: string): GroupVersionKind {
   const slash = apiVersion.indexOf("/");
   return { group: apiVersion.slice(0, Math.max(slash, 0)), version: apiVersion.slice(slash + 1), kind };
