@@ -3,10 +3,13 @@ import { renderDiff } from "./object-diff.js";
 import type { Redaction } from "./redaction.js";
 import { type Colors, hanging } from "./terminal.js";
 
-/** For each policy: why it did not run, or what it changed and noted. */
+/** For each policy: why it did not run, or what it changed and noted. Policies that share a name go by their ids. */
 export function renderSteps(outcome: Outcome, colors: Colors, redaction: Redaction): string[] {
-  return (outcome.steps ?? []).flatMap((step) => {
-    const title = `  ${step.phase.padEnd(8)} ${hanging(step.policy, 11)}: `;
+  const { steps = [] } = outcome;
+  const lastIds = new Map(steps.map((step) => [nameOf(step), step.id]));
+  const sharedNames = new Set(steps.filter((step) => lastIds.get(nameOf(step)) !== step.id).map(nameOf));
+  return steps.flatMap((step) => {
+    const title = `  ${step.phase.padEnd(8)} ${hanging(sharedNames.has(nameOf(step)) ? step.id : step.policy, 11)}: `;
     if (!step.matched) return [colors.dim(`${title}skipped, as ${hanging(redaction.text(step.reason ?? ""), 11)}`)];
     const diff = step.change ? renderDiff(step.change.before, step.change.after, colors, redaction) : [];
     return [
@@ -16,6 +19,8 @@ export function renderSteps(outcome: Outcome, colors: Colors, redaction: Redacti
     ];
   });
 }
+
+const nameOf = ({ phase, policy }: Step): string => `${phase} ${policy}`;
 
 function conclusionOf({ id, phase, change }: Step, { findings }: Outcome): string {
   const actions = new Set(findings.filter((finding) => finding.id === id).map(({ action }) => action));
