@@ -6,7 +6,7 @@ import type { Logger } from "./logger.js";
 import type { Match } from "./match.js";
 import type { MaybePromise } from "./maybe-promise.js";
 import type { Mode } from "./mode.js";
-import type { GroupVersionKind, KubeObject } from "./objects.js";
+import type { GroupKind, GroupVersionKind, KubeObject } from "./objects.js";
 
 /** The one extension point. Capabilities, CEL policies, CRDs and Tenants all become plugins. */
 export interface Plugin {
@@ -15,6 +15,8 @@ export interface Plugin {
   validators?: readonly Validator[];
   /** Judge stored objects in a background scan, in place of `validators`. */
   backgroundValidators?: readonly Validator[];
+  /** For policies that match more than they judge: a background scan reads only these kinds for them. `*` is any. */
+  backgroundKinds?: readonly GroupKind[];
   /** They apply to the policies of every plugin in the set. */
   exceptions?: ExceptionSource;
   /** Its controllers run, and its writes are real, in the modes `warn` and `audit` too. For one that keeps reports. */
@@ -31,6 +33,11 @@ export interface Plugin {
   needs?: readonly ClusterNeed[];
   /** Run on the leader alone. */
   controllers?: readonly Controller[];
+  /**
+   * Called on every replica in the modes `warn` and `audit`, in place of the controllers, with a client that really
+   * writes. Until `host.signal` aborts, it must keep the finalizers that they added from holding up a deletion.
+   */
+  releaseFinalizers?(host: Host): void;
   /** Once started, it keeps what its controllers need to take over. So their thread runs on every replica. */
   standsBy?: boolean;
   /** Called for every admission call, whatever it matches. They change nothing, but one that throws denies. */

@@ -6,6 +6,7 @@ import {
   type KubeClient,
   messageOf,
   type Plugin,
+  type Policy,
   type WorkloadMode,
   WORKLOADS,
 } from "@pratique/core";
@@ -23,13 +24,18 @@ export async function resourcesToScan(
   cluster: ClusterView,
   plugins: readonly Plugin[],
   workloads?: WorkloadMode,
+  isReadFor: (plugin: Plugin, resource: ApiResource) => boolean = () => true,
 ): Promise<ResourcesToScan> {
   const podOwners = workloads !== "off" && podMatchesOf(plugins).length > 0 ? WORKLOADS.map(kindKey) : [];
+  const policiesFor = (resource: ApiResource): Policy[] =>
+    plugins
+      .filter((plugin) => isReadFor(plugin, resource))
+      .flatMap(({ mutators = [], validators = [] }) => [...mutators, ...validators]);
   const found: ResourcesToScan = { resources: [], unreadGroups: new Map() };
   const seen = new Set<string>();
   for (const group of await client.groups()) {
     try {
-      for (const resource of chooseVersions(await client.resourcesIn(group), cluster, plugins, podOwners)) {
+      for (const resource of chooseVersions(await client.resourcesIn(group), cluster, policiesFor, podOwners)) {
         // Events are served by two groups.
         const names = [resource, ...cluster.equivalentsOf(resource)].map((one) => `${one.group}/${one.resource}`);
         if (names.some((name) => seen.has(name))) continue;
@@ -48,14 +54,13 @@ export async function resourcesToScan(
 function chooseVersions(
   resources: ApiResource[],
   cluster: ClusterView,
-  plugins: readonly Plugin[],
+  policiesFor: (resource: ApiResource) => Policy[],
   podOwners: string[],
 ): ApiResource[] {
-  const policies = plugins.flatMap(({ mutators = [], validators = [] }) => [...mutators, ...validators]);
   const stored = resources.filter(({ verbs = [] }) => verbs.includes("create") && verbs.includes("list"));
   const concerned = (equivalents: (resource: ApiResource) => readonly ApiResource[]): ApiResource[] =>
     stored.filter((resource) =>
-      policies.some(({ match }) => concernsResource(match, "CREATE", resource, equivalents(resource))),
+      policiesFor(resource).some(({ match }) => concernsResource(match, "CREATE", resource, equivalents(resource))),
     );
   return [
     ...concerned(() => []),

@@ -1,5 +1,6 @@
 import {
   type ClusterNeed,
+  type GroupKind,
   type GroupVersionResource,
   type Match,
   type Plugin,
@@ -21,21 +22,31 @@ export function getsReports({ group, resource }: Omit<GroupVersionResource, "ver
 /** The two kinds of report, and the right to read whatever the policies judge when it is created. */
 export function needsFor(plugins: readonly Plugin[], mode?: WorkloadMode): ClusterNeed[] {
   const verbs = [...READ, "create", "update", "delete"];
-  const policies = plugins.flatMap(({ mutators = [], validators = [] }) => [...mutators, ...validators]);
+  const reads = plugins.flatMap(
+    ({ mutators = [], validators = [], backgroundKinds }) =>
+      backgroundKinds?.flatMap(({ group, kind }) => read(group, kind === "*" ? "*" : undefined, kind)) ??
+      [...mutators, ...validators].flatMap(({ match }) => readsOf(match)),
+  );
   const workloads = mode !== "off" && podMatchesOf(plugins).length > 0 ? WORKLOADS : [];
   return [
     { kind: REPORT_KIND, definition: definitionOf(REPORT_KIND), verbs, viewable: true },
     { kind: CLUSTER_REPORT_KIND, definition: definitionOf(CLUSTER_REPORT_KIND), verbs },
-    ...policies.flatMap(({ match }) => readsOf(match)),
+    ...reads,
     ...workloads.map((kind) => ({ kind, resource: kind.resource, verbs: READ })),
   ];
 }
 
+/** Whether the kind may be read for this plugin. Its policies' matches decide the rest. */
+export function readsKind({ backgroundKinds }: Plugin, { group, kind }: GroupKind): boolean {
+  return backgroundKinds?.some((one) => [group, "*"].includes(one.group) && [kind, "*"].includes(one.kind)) ?? true;
+}
+
+function read(group: string, resource: string | undefined, kind = "*"): ClusterNeed[] {
+  if (!getsReports({ group, resource: resource ?? "" })) return [];
+  return [{ kind: { group, version: "*", kind }, resource, verbs: READ }];
+}
+
 function readsOf({ kindRule, resourceRules }: Match): ClusterNeed[] {
-  const read = (group: string, resource: string | undefined, kind = "*"): ClusterNeed[] =>
-    getsReports({ group, resource: resource ?? "" })
-      ? [{ kind: { group, version: "*", kind }, resource, verbs: READ }]
-      : [];
   if (kindRule) {
     const { group = "*", kind, resource, operations, subresources = [""] } = kindRule;
     const isConcerned = operations.includes("CREATE") && subresources.some((one) => one === "" || one === "*");

@@ -200,3 +200,15 @@ test("it needs to read only what policies judge when it is created", () => {
   const { needs } = policyReports(rules(denying("", "", { match: { resourceRules } })));
   expect(needs.slice(2).map(({ resource }) => resource)).toEqual(["widgets", "gizmos"]);
 });
+
+test("for a plugin that names the kinds that it judges, no other is read or needed", async () => {
+  const cluster = clusterWith("a");
+  const backgroundKinds = [{ group: "", kind: "ConfigMap" }];
+  const plugins = [{ name: "any", validators: [denying("", "no", { match: {} })], backgroundKinds }];
+  await lead(cluster, plugins);
+  await pass(1000);
+  expect(said(cluster.reportOn("a"))).toEqual(["fail no"]);
+  expect(cluster.lists).not.toContain("Secret");
+  const { needs } = policyReports(plugins, { workloads: "off" });
+  expect(needs.slice(2).map(({ kind }) => kind.kind)).toEqual(["ConfigMap"]);
+});

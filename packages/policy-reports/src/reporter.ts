@@ -17,7 +17,7 @@ import {
 } from "@pratique/core";
 import { resourcesToScan, type ResourcesToScan } from "@pratique/engine";
 import { needsOf } from "@pratique/watch-queue";
-import { getsReports } from "./needs.js";
+import { getsReports, readsKind } from "./needs.js";
 import { type PolicyReport, reportAddressOf, reportOf, type Scope, scopeOf } from "./report.js";
 import type { ReportResult } from "./results.js";
 import { createScanner, scannedPolicies, type Scanner, type ScannerOptions } from "./scanner.js";
@@ -90,7 +90,7 @@ export class Reporter {
 
   async #discover(policies: readonly Plugin[]): Promise<ResourcesToScan> {
     this.#discoveredAt = this.host.clock.now();
-    const found = await resourcesToScan(this.#client, this.host.cluster, policies, this.options.workloads);
+    const found = await resourcesToScan(this.#client, this.host.cluster, policies, this.options.workloads, readsKind);
     return { ...found, resources: found.resources.filter(getsReports) };
   }
 

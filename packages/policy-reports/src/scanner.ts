@@ -11,10 +11,11 @@ export type Scanner = (object: KubeObject, resource: ApiResource) => Promise<Rep
 
 /** The policies that judge stored objects, as they are now. The server's engine has started them, and stops them. */
 export function scannedPolicies(plugins: readonly Plugin[]): Plugin[] {
-  return plugins.map(({ name, mutators, validators, backgroundValidators, exceptions }) => ({
+  return plugins.map(({ name, mutators, validators, backgroundValidators, backgroundKinds, exceptions }) => ({
     name,
     mutators,
     validators: backgroundValidators ?? validators,
+    backgroundKinds,
     exceptions,
   }));
 }

@@ -112,6 +112,10 @@ export class TenantConnection {
     await Promise.all(this.#caches.values());
   }
 
+  get storedTenants(): readonly KubeObject[] {
+    return this.#informerOf(TENANT_KIND).list();
+  }
+
   /** Also where Tenants are not served. Not where they, or Namespaces, cannot be read. */
   async seesNoTenant(): Promise<boolean> {
     try {

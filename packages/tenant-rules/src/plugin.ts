@@ -19,7 +19,9 @@ import { objectValidators } from "./admission/object-validators.js";
 import { RulesCache } from "./admission/request-rules.js";
 import { tenantNamespaceOf } from "./admission/tenant-namespace.js";
 import { validateTenant } from "./admission/tenants.js";
+import { kindsJudgedBy } from "./background-kinds.js";
 import { TenantConnection } from "./connection.js";
+import { finalizeTenants } from "./controllers/finalizer.js";
 import { runControllers } from "./controllers/run.js";
 import { Directory } from "./directory.js";
 import { IdleMode } from "./idle-mode.js";
@@ -103,12 +105,17 @@ export function tenantRules(options: TenantOptions = {}): Plugin {
       const forNamespaces = namespaceValidators(!idleMode.isOn, membershipOf);
       return [...(idleMode.skipsObjects ? [] : forObjects.validators), ...forNamespaces, tenantValidator];
     },
+    get backgroundKinds() {
+      const stored = (live?.storedTenants ?? []).filter(({ metadata }) => !directory.given.get(metadata?.name ?? ""));
+      return kindsJudgedBy([...directory.given.list(), ...stored].map((tenant) => directory.versionOf(tenant).spec));
+    },
     hooks: {
       after(phase, request, verdict) {
         rules.clear();
         if (phase === "validate" && verdict.findings.length > 0) live?.recordAudits(request, verdict);
       },
     },
+    releaseFinalizers: (host) => finalizeTenants(host, directory),
     controllers: [
       {
         name: "tenants",

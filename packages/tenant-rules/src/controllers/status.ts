@@ -1,9 +1,10 @@
-import { addressOf, formatAmounts, isKubeError, jsonEqual, type KubeObject, NAMESPACE_KIND } from "@pratique/core";
-import { addFinalizer, finalize, type Outcome, WorkQueue } from "@pratique/watch-queue";
+import { addressOf, formatAmounts, isKubeError, jsonEqual, type KubeObject } from "@pratique/core";
+import { addFinalizer, type Outcome, WorkQueue } from "@pratique/watch-queue";
 import { quotaLedgerName } from "../ledger/quota-ledger.js";
-import { TENANT_FINALIZER, TENANT_LABEL } from "../names.js";
+import { TENANT_FINALIZER } from "../names.js";
 import type { Tenant, TenantStatus } from "../schema/tenant.js";
 import type { TenantVersion } from "../tenant-version.js";
+import { finalizeTenant } from "./finalizer.js";
 import { requeueAfter } from "./requeue.js";
 import { type ControllerContext, specOf } from "./controller-context.js";
 import { EVERY_TENANT } from "./reconcile-errors.js";
@@ -34,14 +35,12 @@ export class StatusController {
   }
 
   async #reconcile(name: string, signal: AbortSignal): Promise<Outcome> {
-    const { client, tenants, host } = this.context;
+    const { client, tenants, host, settings } = this.context;
     const stored: Tenant | undefined = tenants.get(name);
     const tenant = this.context.tenant(name);
     if (!stored || !tenant) return void this.#writtenAt.delete(name);
     await addFinalizer(client, stored, TENANT_FINALIZER, { signal });
-    if (this.context.namespacesOf(name).length === 0) {
-      await finalize(client, stored, TENANT_FINALIZER, () => this.#hasNoNamespace(name, signal), { signal });
-    }
+    if (this.context.namespacesOf(name).length === 0) await finalizeTenant(client, stored, settings.directory, signal);
 
     const status = this.#statusOf(tenant, stored);
     if (jsonEqual(status, stored.status)) return undefined;
@@ -54,15 +53,6 @@ export class StatusController {
         if (!isKubeError(error, "NotFound")) throw error;
       });
     return undefined;
-  }
-
-  /** By a live read, since the cache may lack one that was made a moment ago. */
-  async #hasNoNamespace(tenant: string, signal: AbortSignal): Promise<boolean> {
-    const { client, settings } = this.context;
-    // A name that is too long for a label's value is in no label.
-    if (tenant.length > 63) return true;
-    const { items } = await client.list(NAMESPACE_KIND, { labelSelector: `${TENANT_LABEL}=${tenant}`, signal });
-    return !items.some(({ metadata }) => settings.live.mayActIn(metadata?.name ?? ""));
   }
 
   #statusOf(tenant: TenantVersion, stored: Tenant): TenantStatus {

@@ -1,4 +1,4 @@
-import { type GroupVersionKind, isRecord, type KubeObject } from "@pratique/core";
+import { type GroupKind, type GroupVersionKind, isRecord, type KubeObject } from "@pratique/core";
 import type { Report } from "../report.js";
 import type { IngressType } from "../schema/network.js";
 import type { Enforce } from "../schema/tenant.js";
@@ -23,6 +23,10 @@ const GROUPS = new Map<string, readonly string[]>([
 
 export function ingressTypeOf({ group, kind }: GroupVersionKind): IngressType | undefined {
   return GROUPS.get(kind)?.includes(group) ? (kind as IngressType) : undefined;
+}
+
+export function hostnameKindsOf(type: IngressType): GroupKind[] {
+  return (GROUPS.get(type) ?? []).map((group) => ({ group, kind: type }));
 }
 
 export function compileHostnames(
