@@ -98,6 +98,8 @@ export interface Call {
   beforeReserve?(isIdempotent: boolean): void;
   /** The caller judges a workload's Pods itself, and wants only the workload's own findings. */
   readonly withoutPods?: boolean;
+  /** The caller has put into the object the changes that the mode `warn` or `audit` withheld. */
+  readonly hasWithheldChanges?: boolean;
 }
 
 /** Whatever answers admission calls: what a webhook serves. */

@@ -32,8 +32,8 @@ export interface RunnerOptions {
 /** What is particular to calling a mutator, a validator or a reservation, whose answer is an `A`. */
 export interface Invocation<P, A> {
   readonly phase: PolicyResult["phase"];
-  /** Hears, before all else, whether an exception or the mode sets the policy's denials and changes aside. */
-  begin?(isAdvisory: boolean): void;
+  /** Hears, before all else, whether the policy's denials and changes are set aside, and whether by an exception. */
+  begin?(isAdvisory: boolean, isExcepted: boolean): void;
   invoke(policy: P, request: AdmissionRequest, context: Context): MaybePromise<A>;
   /** Takes an answer that came in time, and gives its findings. To throw is to fail the policy. */
   accept(policy: P, answer: A, result: PolicyResult | undefined): readonly Finding[];
@@ -169,7 +169,7 @@ export class PolicyRunner {
   ): Run<P, A> {
     const { cluster, log } = this.options;
     const isAdvisory = (exceptions?.overall ?? this.#downgradesTo) !== undefined && !runnable.policy.builtIn;
-    invocation.begin?.(isAdvisory);
+    invocation.begin?.(isAdvisory, exceptions?.overall !== undefined);
     const began = this.#ended ?? this.#readClocks();
     this.#ended = undefined;
     const leftMs = (this.deadline.at - began) * (invocation.timeShare?.(runnable.policy) ?? 1);

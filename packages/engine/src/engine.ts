@@ -20,7 +20,8 @@ import { namespaceOf } from "@pratique/matcher";
 import { dryRunClient } from "./dry-run-client.js";
 import { Leadership } from "./leadership.js";
 import { identifyPolicies } from "./policy-ids.js";
-import { compileSet } from "./policy-set.js";
+import { compileQuietMutators, compileSet } from "./policy-set.js";
+import { WithheldChanges } from "./withheld-changes.js";
 import { PodSteps } from "./workloads/pod-steps.js";
 import { WorkloadAdmitter, type WorkloadOptions } from "./workloads/workload-admitter.js";
 
@@ -149,7 +150,7 @@ export class Engine implements Admitter {
       // A replica that is not ready has no better set to serve meanwhile.
       const waits = this.#isReady || preparing.length === 0;
       if (waits) await Promise.all(preparing);
-      this.#set = new WorkloadAdmitter(set, plugins, this, { ...this.#host, ...this.#workloadOptions });
+      this.#set = this.#admitterOf(set, plugins);
       this.#plugins = plugins;
       const ready = Promise.all(preparing).then(
         () => this.#becomeReady(plugins),
@@ -162,6 +163,12 @@ export class Engine implements Admitter {
     } finally {
       await this.#stopAllBut(this.#plugins);
     }
+  }
+
+  #admitterOf(set: Admitter, plugins: readonly Plugin[]): Admitter {
+    const admitter = new WorkloadAdmitter(set, plugins, this, { ...this.#host, ...this.#workloadOptions });
+    const mutate = !isEnforcing(this.#host) && compileQuietMutators(plugins, this.#host);
+    return mutate ? new WithheldChanges(admitter, mutate, () => this.podSteps(), this.#host.clock) : admitter;
   }
 
   async #becomeReady(plugins: readonly Plugin[]): Promise<void> {
@@ -193,6 +200,7 @@ export class Engine implements Admitter {
     this.#running.set(plugin, { life });
     try {
       await named(plugin.name, () => plugin.start?.(this.#hostFor(plugin, life.signal)))();
+      if (!isEnforcing(this.#host)) plugin.releaseFinalizers?.({ ...this.#host, signal: life.signal });
     } catch (cause) {
       throw new Error(`the plugin ${plugin.name} did not start: ${messageOf(cause)}`, { cause });
     }

@@ -1,6 +1,7 @@
-import { expect, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
+import { MemoryCluster } from "@pratique/core";
 import { call, createRequest, pod } from "../../core/src/requests.fixture.js";
-import { Engine } from "./index.js";
+import { Engine, Rehearsal } from "./index.js";
 
 test.each(["warn", "audit"])("in the mode %s, nothing is reserved and no fault of Pratique's denies", async (mode) => {
   const engine = new Engine({ mode });
@@ -58,4 +59,54 @@ test("a result has its policy's metadata, and is `skip` if the policy says that 
   await engine.load([{ name: "p", validators: [{ name: "v", match: {}, severity: "high", category: "C", validate }] }]);
   await engine.validate(createRequest(pod()), { ...call, results });
   expect(results).toMatchObject([{ result: "skip", reason: "not for this one", severity: "high", category: "C" }]);
+});
+
+describe("in the mode audit, policies see the changes that enforce would make", () => {
+  const kindRule = (group, kind) => ({ group, kind, operations: ["CREATE"] });
+  const pods = { kindRule: kindRule("", "Pod") };
+  const label = (name, match, key) => ({
+    name,
+    match,
+    mutate: ({ object }) => void (((object.spec.template ?? object).metadata.labels ??= {})[key] = "yes"),
+  });
+  const requires = (key) => ({
+    name: `needs-${key}`,
+    match: pods,
+    validate: ({ object }) => (object.metadata.labels?.[key] ? [] : [{ action: "deny", message: "no" }]),
+  });
+  const mutators = [
+    label("first", pods, "a"),
+    label("second", { ...pods, objectSelector: { matchLabels: { a: "yes" } } }, "b"),
+    label("excepted", pods, "c"),
+    label("template", { kindRule: kindRule("apps", "Deployment") }, "d"),
+  ];
+  const list = [{ name: "trial", action: "Audit", reason: "new" }];
+  const exceptions = { list: () => list, lookupFor: () => (policy) => (policy.name === "excepted" ? list : []) };
+  const namesIn = ({ findings }) => findings.map(({ policy }) => policy);
+  async function serving() {
+    const cluster = new MemoryCluster();
+    const engine = new Engine({ mode: "audit", cluster });
+    await engine.load([{ name: "rules", mutators, validators: ["a", "b", "c", "d"].map(requires), exceptions }]);
+    return { engine, rehearsal: new Rehearsal({ engine, cluster }) };
+  }
+
+  test("in a Pod, though the two calls share nothing", async () => {
+    const { engine, rehearsal } = await serving();
+    const mutation = await engine.mutate(createRequest(pod()), call);
+    expect([namesIn(mutation), mutation.patch]).toEqual([["first", "second", "excepted"], undefined]);
+    expect(namesIn(await engine.validate(createRequest(pod()), call))).toEqual(["needs-c", "needs-d"]);
+
+    const outcome = await rehearsal.review(createRequest(pod()));
+    expect(namesIn(outcome)).toEqual(["first", "second", "excepted", "needs-c", "needs-d"]);
+    expect([outcome.patch, outcome.object]).toEqual([[], pod()]);
+  });
+
+  test("in a workload's template", async () => {
+    const { engine, rehearsal } = await serving();
+    const spec = { template: { metadata: {}, spec: pod().spec } };
+    const request = () => createRequest({ ...pod(), apiVersion: "apps/v1", kind: "Deployment", spec });
+    const expected = ["first", "second", "excepted", "needs-c"];
+    expect(namesIn(await engine.validate(request(), call))).toEqual(expected);
+    expect(namesIn((await rehearsal.review(request())).pods)).toEqual(expected);
+  });
 });

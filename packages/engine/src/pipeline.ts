@@ -6,17 +6,16 @@ import {
   isAllowed,
   type KubeObject,
   type MaybePromise,
-  parseJson,
   type PatchOperation,
   type PolicyFinding,
   type PolicyResult,
-  stringifyJson,
   type Verdict,
   type WorkloadMode,
 } from "@pratique/core";
 import type { Mutation } from "@pratique/mutate";
 import type { Engine } from "./engine.js";
 import { explainPhase, type Step } from "./explanation.js";
+import { asSent } from "./withheld-changes.js";
 import { judgePods } from "./workloads/judge-pods.js";
 import { keepsTemplate, workloadIn } from "./workloads/pod-request.js";
 
@@ -93,7 +92,8 @@ export async function admit(
 ): Promise<Outcome> {
   const { engine, cluster, timeoutMs = 9000, withResults, explain } = options;
   const results = explain || withResults ? ([] as PolicyResult[]) : undefined;
-  const outcome = await runPhases(given, options, server, { timeoutMs, results, explain, withoutPods: true });
+  const call = { timeoutMs, results, explain, withoutPods: true, hasWithheldChanges: true };
+  const outcome = await runPhases(given, options, server, call);
   if (results) outcome.results = results;
   if (!results || !explain) return outcome;
 
@@ -125,8 +125,7 @@ async function runPhases(
 
   const mutation: Mutation = await engine.mutate(request, call);
   outcome.patch = mutation.patch ?? [];
-  // Through text, as over the wire: a draft can hold `undefined`, a Date, or a constant that its policy goes on using.
-  if (mutation.object) outcome.object = parseJson(stringifyJson(mutation.object), Infinity) as KubeObject;
+  if (mutation.object) outcome.object = asSent(mutation.object);
   if (!passes(mutation)) return outcome;
 
   if (steps && outcome.object) {
@@ -135,9 +134,13 @@ async function runPhases(
     if (!passes({ findings })) return outcome;
   }
 
-  const toValidate = about(outcome.validated ?? outcome.object, request);
+  const toStore = about(outcome.validated ?? outcome.object, request);
+  // Validators see what `enforce` would show them.
+  const withheld = mutation.withheld && asSent(mutation.withheld);
+  const asEnforced = withheld && steps ? (await steps.afterMutation(request, withheld)).validated : withheld;
+  const toValidate = asEnforced ? about(asEnforced, request) : toStore;
   if (passes(await engine.validate(toValidate, call)) && steps)
-    passes({ findings: await steps.afterValidation(toValidate) });
+    passes({ findings: await steps.afterValidation(toStore) });
 
   if (workloads === "off" || !workloadIn(toValidate)) return outcome;
   if (await hasPlainPods?.(toValidate)) {

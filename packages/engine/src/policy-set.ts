@@ -1,5 +1,5 @@
-import { type Admitter, checkPlugin, InputError, type Plugin } from "@pratique/core";
-import { createMutate, type MutateOptions } from "@pratique/mutate";
+import { type Admitter, checkPlugin, InputError, noMetrics, type Plugin, silentLogger } from "@pratique/core";
+import { createMutate, type Mutate, type MutateOptions } from "@pratique/mutate";
 import { createValidate } from "@pratique/validate";
 import { hooked } from "./hooks.js";
 import { identifyPolicies } from "./policy-ids.js";
@@ -17,4 +17,12 @@ export function compileSet(plugins: readonly Plugin[], options: MutateOptions): 
   const mutate = createMutate(mutators, { ...options, exceptions, ids: ids.mutate });
   const validate = createValidate(validators, { ...options, exceptions, ids: ids.validate });
   return hooked({ mutate, validate }, plugins, options.mode);
+}
+
+/** The mutators alone, with no log, metrics or hooks. Undefined if there is none. */
+export function compileQuietMutators(plugins: readonly Plugin[], options: MutateOptions): Mutate | undefined {
+  const { mutators, ids } = identifyPolicies(plugins);
+  if (mutators.length === 0) return undefined;
+  const exceptions = plugins.flatMap((plugin) => plugin.exceptions ?? []);
+  return createMutate(mutators, { ...options, exceptions, ids: ids.mutate, log: silentLogger, metrics: noMetrics });
 }

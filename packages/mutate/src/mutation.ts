@@ -38,6 +38,8 @@ const isSurvivable = ({ onError }: Mutator): boolean => onError === "audit" || o
 export interface Mutation extends Verdict {
   /** The object with the patch applied. Absent when there is no patch. It can share parts with the request's. */
   object?: KubeObject;
+  /** In the modes `warn` and `audit`: the object as `enforce` would have left it. Absent if no change was withheld. */
+  withheld?: KubeObject;
 }
 
 /** The mutation of one request: the object as each mutator leaves it, and at last the patch. */
@@ -50,12 +52,16 @@ export class MutationRun implements Invocation<Mutator, unknown> {
   readonly #annotates: boolean;
   readonly #protected: ProtectedFields | undefined;
   readonly #owner: PodOwner | undefined;
-  /** The mutators that changed a label which the owner gave the Pod. One whose change was not made has its draft. */
+  /** The mutators that changed a label which the owner gave the Pod. One that is excepted has its draft. */
   #relabelers?: { policy: Runnable<Mutator>; withheld?: KubeObject }[];
   #running: Selected<Runnable<Mutator>> | undefined;
   /** Whether the running mutator's changes are reported and not made. */
   #withholds = false;
-  /** The object with the edits that have been accepted. */
+  /** Whether they would not be made under `enforce` either, so that the later mutators must not see them. */
+  #isExcepted = false;
+  /** The object before the first change that the mode withheld. */
+  #beforeWithheld: KubeObject | undefined;
+  /** The object with the edits that have been accepted, also those that the mode withholds. */
   #accepted: WorkingCopy;
   /** What the running mutator edits, which may be `#accepted` itself. */
   #draft: WorkingCopy;
@@ -91,7 +97,8 @@ export class MutationRun implements Invocation<Mutator, unknown> {
     return this.#denied || !this.#owner || !this.#relabelers ? result() : this.#checkSelector(this.#owner).then(result);
   }
 
-  begin(isAdvisory: boolean): void {
+  begin(isAdvisory: boolean, isExcepted: boolean): void {
+    this.#isExcepted = isExcepted;
     this.#withholds = isAdvisory;
   }
 
@@ -131,7 +138,12 @@ export class MutationRun implements Invocation<Mutator, unknown> {
     if (this.#owner) this.#noteRelabeling(this.#owner, edited.partial);
     if (this.#withholds) {
       const change = this.#patchable && describeChange(before, edited.partial);
-      return change ? [...findings, change] : findings;
+      if (!change) return findings;
+      if (!this.#isExcepted) {
+        this.#beforeWithheld ??= before;
+        this.#accepted = edited;
+      }
+      return [...findings, change];
     }
     this.#setStatus(edited.partial, mutator, "succeeded");
     this.#accepted = edited;
@@ -170,7 +182,7 @@ export class MutationRun implements Invocation<Mutator, unknown> {
     if (!this.#running || changed.length === 0) return;
     const { policy } = this.#running;
     const relabelers = (this.#relabelers ??= []);
-    if (!this.#withholds) {
+    if (!this.#isExcepted) {
       if (relabelers.every(({ withheld }) => withheld)) relabelers.push({ policy });
     } else if (changed.some((key) => !earlier.includes(key))) {
       relabelers.push({ policy, withheld: pod });
@@ -214,8 +226,10 @@ export class MutationRun implements Invocation<Mutator, unknown> {
     const findings = this.#findings;
     if (this.#denied || !this.#patchable) return { findings };
     try {
-      const patch = diff(this.#original, this.#object);
-      return patch.length === 0 ? { findings } : { findings, patch, object: this.#object };
+      const object = this.#beforeWithheld ?? this.#object;
+      const patch = diff(this.#original, object);
+      const mutation = patch.length === 0 ? { findings } : { findings, patch, object };
+      return this.#beforeWithheld ? { ...mutation, withheld: this.#object } : mutation;
     } catch (error) {
       const message = `the mutated object is not JSON: ${messageOf(error)}`;
       return { findings: [...findings, { policy: "mutation", action: "deny", message }] };
