@@ -20,7 +20,7 @@ const PING_MS = 40;
 /** Reviews that wait for something stay parsed in the heap. */
 const MAX_HELD_BYTES = 4 * 2 ** 20;
 /** Waking a thread costs as much as a quick review does, so those go in batches of about this much work. */
-const BATCH_MS = 0.5;
+const BATCH_MS = { least: 0.5, most: 5 };
 
 interface Held {
   job: Job;
@@ -90,7 +90,10 @@ export class Evaluator {
     if (size <= LARGE_BYTES && this.#heldBytes - this.largeBytes > MAX_HELD_BYTES) return false;
     if (this.#batch.length === 0) return true;
     // A caller that has had no answer yet has no average to go by.
-    const fits = flow.averageMs > 0 && this.#batchMs + flow.averageMs <= BATCH_MS;
+    if (flow.averageMs === 0) return false;
+    // One that may use another evaluator too leaves half of its work for that.
+    const shareMs = flow.isQuick ? (this.#batchMs + flow.waiting.length * flow.averageMs) / 2 : Infinity;
+    const fits = this.#batchMs + flow.averageMs <= Math.min(Math.max(shareMs, BATCH_MS.least), BATCH_MS.most);
     return fits && (flow === this.#batchFlow || (flow.isQuick && this.#isBatchQuick));
   }
 
