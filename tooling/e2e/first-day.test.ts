@@ -44,7 +44,7 @@ test.skipIf(!hasPrograms())("the README leads from an empty folder to a guarded 
     KUBECONFIG: plane.kubeconfig,
     PRATIQUE_PORT: port,
   };
-  const script = blocksOf("README.md", "sh")[1].replace("8443", port).replace("pratique serve", "exec $&");
+  const script = blocksOf("README.md", "sh")[2].replace("8443", port).replace("pratique serve", "exec $&");
   const shell = tether(spawn("sh", ["-ec", script], { cwd: empty.path, env }));
   onTestFinished(() => terminate(shell));
   let printed = "";

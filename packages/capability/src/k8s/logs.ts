@@ -1,8 +1,6 @@
-import { isRecord, type KubeObject, type LabelSelector, type Labels } from "@pratique/core";
+import { isRecord, type KubeObject, type LabelSelector, type Labels, POD_KIND } from "@pratique/core";
 import { compileSelector } from "@pratique/matcher";
 import type { ApiClient } from "./api-client.js";
-
-const POD = { group: "", version: "v1", kind: "Pod" };
 
 /** The log lines of a Pod, or of the Pods that a workload or a Service selects. */
 export async function readLogs(api: ApiClient, object: KubeObject): Promise<string[]> {
@@ -26,6 +24,6 @@ async function podsOf(api: ApiClient, object: KubeObject): Promise<KubeObject[]>
   const isPlain = object.kind === "Service" || object.kind === "ReplicationController";
   const selector: LabelSelector = isPlain ? { matchLabels: given as Labels } : given;
   const selects = compileSelector(selector);
-  const { items } = await api.select(POD, { namespace: object.metadata?.namespace, labels: selector.matchLabels });
+  const { items } = await api.select(POD_KIND, { namespace: object.metadata?.namespace, labels: selector.matchLabels });
   return items.filter(({ metadata }) => selects(metadata?.labels));
 }
