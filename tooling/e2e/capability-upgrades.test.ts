@@ -92,6 +92,25 @@ describe.skipIf(!hasPrograms())("what capabilities do to a real cluster, as they
     await poll(async () => (await get(bindings)).items).toEqual([]);
   });
 
+  test("back in audit mode, a deletion does not wait for a Finalize that no longer runs", async () => {
+    const { start, maps } = await install(
+      "shadow",
+      `export const shadow = new Capability({ name: "shadow" });
+      shadow.When(a.ConfigMap).IsCreated().InNamespace("shadow").Watch(() => {}).Finalize(() => Log.info({ heard: "finalize" }));`,
+    );
+    // What `enforce` leaves behind.
+    const scopes = [{ kind: { group: "", version: "v1", kind: "ConfigMap" }, namespace: "shadow" }];
+    await plane.request("POST", "/apis/coordination.k8s.io/v1/namespaces/shadow/leases", {
+      metadata: { name: "shadow-finalizers", annotations: { "pratique.dev/finalized": JSON.stringify(scopes) } },
+    });
+    const finalizers = ["shadow.pratique.dev/finalizer"];
+    for (const name of ["going", "staying"]) await plane.request("POST", maps, { metadata: { name, finalizers } });
+    await plane.request("DELETE", `${maps}/going`);
+    const replica = await start({ args: ["--mode", "audit", "--namespace", "shadow", "--workers", "0"] });
+    await poll(() => exists(`${maps}/going`)).toBe(false);
+    expect([(await get(`${maps}/staying`)).metadata.finalizers, heardBy(replica)]).toEqual([finalizers, []]);
+  });
+
   /** Each capability applies what the ConfigMap `wanted` has under its name to the ConfigMap `target`. */
   const applying = (namespace, names) =>
     names

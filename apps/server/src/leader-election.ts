@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
-import { type Host, isEnforcing, sleep } from "@pratique/core";
+import { type Host, isEnforcing, type Plugin, sleep } from "@pratique/core";
 import {
   ensureNamespace,
   hasFinalizerRecord,
@@ -35,7 +35,7 @@ export class LeaderElection {
     const stand = (): void => void (this.#standing ??= this.#stand());
     if (this.policies.plugins.some(({ controllers, everyMode }) => controllers?.length && (enforces || everyMode)))
       stand();
-    else if (connection && enforces && !this.#standing)
+    else if (connection && !this.#standing)
       void hasFinalizerRecord({ ...this.host, signal: this.signal }, connection).then((has) => has && stand());
   }
 
@@ -55,8 +55,9 @@ export class LeaderElection {
     await retryUntilDone(`create the namespace ${namespace}`, () => ensureNamespace(client, namespace, host), host);
     const election = { ...host, client, name: `${id}-leader`, identity: `${hostname()}_${randomUUID()}`, leaseSeconds };
     await leadWhenElected(election, async (term) => {
-      const releasing =
-        isEnforcing(host) && releaseAbandonedFinalizers({ ...host, signal: term }, connection, () => policies.plugins);
+      // A Finalize that the mode keeps from running must not hold up a deletion.
+      const running = (): Plugin[] => policies.plugins.filter(({ everyMode }) => isEnforcing(host) || everyMode);
+      const releasing = releaseAbandonedFinalizers({ ...host, signal: term }, connection, running);
       await Promise.all([policies.lead(term), releasing]);
     });
   }
