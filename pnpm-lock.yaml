@@ -350,6 +350,9 @@ importers:
       exsolve:
         specifier: ^1.3.1
         version: 1.3.1
+      fast-json-patch:
+        specifier: ^3.1.2
+        version: 3.1.2
       js-yaml:
         specifier: ^5.6.1
         version: 5.6.1
