@@ -19,6 +19,8 @@ import { asSent } from "./withheld-changes.js";
 import { judgePods } from "./workloads/judge-pods.js";
 import { keepsTemplate, workloadIn } from "./workloads/pod-request.js";
 
+export const PHASE_TIMEOUT_MS = 9000;
+
 /** What admission made of one request. */
 export interface Outcome {
   /** As mutation got it. */
@@ -36,6 +38,8 @@ export interface Outcome {
   exceptions?: ExceptionUse[];
   /** For a workload: what would become of the Pod that its controller creates. It has no `object` if nothing concerns it. */
   pods?: Outcome;
+  /** In a scan that asks for it: what would become of an update that leaves the stored object as it is. */
+  update?: Outcome;
   /** Of each policy that was selected, if they were asked for. */
   results?: PolicyResult[];
   /** What each policy did, if an explanation was asked for. */
@@ -90,7 +94,7 @@ export async function admit(
   options: PipelineOptions,
   server: ApiServerPart = {},
 ): Promise<Outcome> {
-  const { engine, cluster, timeoutMs = 9000, withResults, explain } = options;
+  const { engine, cluster, timeoutMs = PHASE_TIMEOUT_MS, withResults, explain } = options;
   const results = explain || withResults ? ([] as PolicyResult[]) : undefined;
   const call = { timeoutMs, results, explain, withoutPods: true, hasWithheldChanges: true };
   const outcome = await runPhases(given, options, server, call);

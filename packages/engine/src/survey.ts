@@ -70,12 +70,12 @@ async function scanResource(resource: ApiResource, options: ScanOptions, totals:
 
 /** False if the object is in an ignored namespace. */
 async function judgeAndReport(stored: KubeObject, resource: ApiResource, options: ScanOptions): Promise<boolean> {
-  const { view, user } = options;
+  const { view, user, withUpdate } = options;
   options.onObject?.(stored);
 
   async function judge(engine: Engine): Promise<Evaluation | undefined> {
     options.onTurn?.(engine);
-    const outcome = await scanObject(stored, resource, { engine, view, user });
+    const outcome = await scanObject(stored, resource, { engine, view, user, withUpdate });
     if (!outcome) return undefined;
     const changes = outcome.patch.length > 0 ? (outcome.results ?? []).filter(({ change }) => change) : [];
     return { outcome, changedBy: [...new Set(changes.map(({ policy }) => policy))] };

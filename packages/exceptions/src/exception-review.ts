@@ -40,8 +40,8 @@ export class ExceptionReview {
   }
 
   /** Takes the outcome of each object, before the next is judged. */
-  observe({ results = [], pods }: ScannedOutcome): void {
-    for (const result of [...results, ...(pods?.results ?? [])]) {
+  observe({ results = [], pods, update }: ScannedOutcome): void {
+    for (const result of [...results, ...(pods?.results ?? []), ...(update?.results ?? [])]) {
       if (result.exception === undefined && !denies(result)) continue;
       for (const exception of this.#matched.get(result.id) ?? []) this.#needed.add(exception);
     }

@@ -18,6 +18,8 @@ interface Entry {
   family: Family;
   namespace: string | undefined;
   ids: Set<string>;
+  /** The objects' replacements will pass, so it only lets those that exist be updated. */
+  isForUpdates: boolean;
   /** Those by which the workload finds the objects, which therefore always have them. */
   labels?: Labels;
 }
@@ -37,7 +39,7 @@ export class ExceptionWriter {
 
   /** Covers the denials of one object, and of its Pods. */
   add(outcome: ScannedOutcome, workload?: KubeObject): void {
-    const { request, results = [], pods } = outcome;
+    const { request, results = [], pods, update } = outcome;
     const { object, kind } = request;
     const namespace = isNamespaceKind(kind) ? undefined : request.namespace;
     const made = workloadOf(kind) && madeBy(kind.kind, object?.metadata?.name ?? "");
@@ -47,10 +49,16 @@ export class ExceptionWriter {
         this.beyondReach.add(name);
         continue;
       }
-      if (this.#cover(familyOf(request), namespace, id, workload) && phase === "mutate") this.#hasUnheard = true;
+      if (this.#cover(familyOf(request), namespace, id, { workload }) && phase === "mutate") this.#hasUnheard = true;
       // The next rollout or run makes one, though none may exist now.
       const resource = made && { ...made.resource, namespaced: true, subresources: [] };
       if (made && resource && concernsResource(policy.match, "CREATE", resource, [])) this.#cover(made, namespace, id);
+    }
+    const denied = new Set(results.filter(denies).map(({ id }) => id));
+    for (const { id } of update?.results?.filter(denies) ?? []) {
+      const policy = this.policies.get(id);
+      if (denied.has(id) || !policy || !allowsExceptions(policy)) continue;
+      this.#cover(familyOf(request), namespace, id, { isForUpdates: true });
     }
     if (pods) this.add(pods, object ?? undefined);
   }
@@ -74,10 +82,16 @@ export class ExceptionWriter {
   }
 
   /** False if it was covered already. */
-  #cover(family: Family, namespace: string | undefined, id: string, workload?: KubeObject): boolean {
+  #cover(
+    family: Family,
+    namespace: string | undefined,
+    id: string,
+    { workload, isForUpdates = false }: { workload?: KubeObject; isForUpdates?: boolean } = {},
+  ): boolean {
     const { owner, resource, name, condition } = family;
-    const key = JSON.stringify([namespace ?? "", owner.name, resource.group, resource.resource, name ?? condition]);
-    const entry = this.#entries.get(key) ?? { family, namespace, ids: new Set<string>() };
+    const parts = [namespace ?? "", owner.name, resource.group, resource.resource, name ?? condition];
+    const key = JSON.stringify(isForUpdates ? [...parts, "UPDATE"] : parts);
+    const entry = this.#entries.get(key) ?? { family, namespace, ids: new Set<string>(), isForUpdates };
     this.#entries.set(key, entry);
     entry.labels ??= selectedLabels(workload);
     return entry.ids.size < entry.ids.add(id).size;
@@ -95,14 +109,14 @@ export class ExceptionWriter {
     }
   }
 
-  #specOf({ family, namespace, ids, labels }: Entry): object {
+  #specOf({ family, namespace, ids, labels, isForUpdates }: Entry): object {
     const { owner, resource, name, condition, requires } = family;
     const judgesStatus = [...ids].some((id) => coversStatus(this.policies.get(id)?.match ?? {}));
     const rule = {
       apiGroups: [resource.group],
       apiVersions: ["*"],
       resources: [resource.resource, ...(judgesStatus ? [`${resource.resource}/status`] : [])],
-      operations: ["CREATE", "UPDATE"],
+      operations: isForUpdates ? ["UPDATE"] : ["CREATE", "UPDATE"],
       ...(name !== undefined && { resourceNames: [name] }),
     };
     const objectSelector = { ...(labels && { matchLabels: labels }), ...(requires && { matchExpressions: requires }) };
@@ -115,6 +129,7 @@ export class ExceptionWriter {
         ...(Object.keys(objectSelector).length > 0 && { objectSelector }),
       },
       ...(condition !== undefined && { matchConditions: [{ name: "generated-name", expression: condition }] }),
+      ...(isForUpdates && { existingViolations: true }),
       reason: `A scan found the violation in the ${condition === undefined ? "" : `${resource.kind}s of the `}${title}`,
     };
   }

@@ -6,6 +6,8 @@ export interface ScannedOutcome {
   results?: readonly PolicyResult[];
   /** For a workload: the same, of the Pod that it would make. */
   pods?: ScannedOutcome;
+  /** Where mutators would repair a new object: the same, of an update that leaves the stored one as it is. */
+  update?: ScannedOutcome;
 }
 
 /** The policies of a set, by id. */

@@ -131,8 +131,9 @@ export class MutationRun implements Invocation<Mutator, unknown> {
       const { object, field, message, reason } = restored;
       edited = this.#copy(object);
       findings = [{ action: "warn", message, field }, ...findings];
-      // The author reads the log: nobody sees the warnings that a controller gets.
-      options.log.warn({ uid: request.uid, policy: mutator.name, field, reason }, "undid part of a mutation");
+      // The author reads the log: nobody sees the warnings that a controller gets. A scan has the result.
+      const fields = { uid: request.uid, policy: mutator.name, field, reason };
+      if (!result) options.log.warn(fields, "undid part of a mutation");
     }
 
     if (this.#owner) this.#noteRelabeling(this.#owner, edited.partial);

@@ -30,9 +30,10 @@ export async function lintExceptions(
   const view = new SurveyView(cluster);
   const engine = new Engine({ cluster: view, readOnly: true });
   await engine.load(review.plugins);
+  const scan = { engine, view, withUpdate: true };
   for (const { object } of stored) {
     const resource = cluster.resourceOf(kindOf(object));
-    const outcome = resource && (await scanObject(placeIn("default", object, resource), resource, { engine, view }));
+    const outcome = resource && (await scanObject(placeIn("default", object, resource), resource, scan));
     if (outcome) review.observe(outcome);
   }
   const problems = review.problems(engine.policies(), { now: Date.now(), sawEverything: stored.length > 0 });

@@ -28,6 +28,7 @@ export async function surveyWithExceptions(
 
   const totals = await survey({
     ...options,
+    withUpdate: true,
     onResult(scanned) {
       review.observe(scanned.evaluation.outcome);
       writer?.add(scanned.evaluation.outcome);
@@ -58,6 +59,7 @@ async function scanAgain(
   await options.engine.load([...plugins, ...compiled.map((plugin) => ({ ...plugin, name: "pratique/written" }))]);
   await survey({
     ...options,
+    withUpdate: true,
     baseline: undefined,
     report: () => undefined,
     onResult: ({ evaluation }) => writer.add(evaluation.outcome),
