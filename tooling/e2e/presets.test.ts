@@ -150,6 +150,19 @@ describe.skipIf(!hasPrograms())("in a cluster", () => {
     expect(results.map(({ resource }) => `${resource.kind} ${resource.name}`)).toEqual(["Pod legacy"]);
   });
 
+  test("scan judges a workload's Pods, and tells what a preset adds to another", async () => {
+    const template = { metadata: { labels: { app: "old" } }, spec: bare("old").spec };
+    const spec = { selector: { matchLabels: { app: "old" } }, template };
+    const metadata = { name: "old", namespace: "logging" };
+    expect(await create({ apiVersion: "apps/v1", kind: "StatefulSet", metadata, spec })).toMatchObject({ status: 0 });
+    const sets = [...presets("pod-security-restricted"), "--baseline-preset", "pod-security-baseline"];
+    const { status, results } = await pratiqueJson(["scan", "--kubeconfig", plane.kubeconfig, ...sets]);
+    expect(status).toBe(1);
+    expect(results.filter(({ resource }) => resource.name === "old")).toMatchObject([
+      { allowed: true, pods: { allowed: false }, baseline: { allowed: true } },
+    ]);
+  });
+
   test("a Pod that names its user is admitted, and the API server accepts its defaults as restricted", async () => {
     await plane.kubectl(["create", "namespace", "strict"]);
     await plane.kubectl(["label", "namespace", "strict", "pod-security.kubernetes.io/enforce=restricted"]);
@@ -172,6 +185,17 @@ describe.skipIf(!hasPrograms())("in a cluster", () => {
       status: 0,
       stderr: expect.stringContaining("needs 1 of 1 replicas"),
     });
+  });
+
+  test("Pratique's own role can be widened, but only by someone who could delete its webhooks", async () => {
+    const widen = ["create", "clusterrole", "pratique", "--verb=list", "--resource=*.apps", "--dry-run=server"];
+    expect(await plane.kubectl(widen)).toMatchObject({ status: 0 });
+    await plane.kubectl(["create", "clusterrole", "roles", "--verb=create", "--resource=clusterroles"]);
+    await plane.kubectl(["create", "clusterrolebinding", "roles", "--clusterrole=roles", "--user=ann"]);
+    // That role may list everything, so its holder may grant that.
+    const reader = ["--clusterrole=system:controller:resourcequota-controller", "--user=ann"];
+    await plane.kubectl(["create", "clusterrolebinding", "reader", ...reader]);
+    expect((await plane.kubectl([...widen, "--as=ann"])).stderr).toContain("recommended/no-wildcard-rbac");
   });
 
   test("a restarted API server puts its default roles back", async () => {

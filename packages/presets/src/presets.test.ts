@@ -37,6 +37,12 @@ test("a running Pod that breaks Pod Security can be labelled and debugged, but g
   expect(await update(agent({ image: "other:1" }))).toEqual(["pod-security-baseline/host-path-volumes"]);
 });
 
+test("the Pod that empties a recycled volume passes, and no other controller's does", async () => {
+  const by = (name) => createRequest(agent(), { userInfo: { username: `system:serviceaccount:kube-system:${name}` } });
+  expect(await ids("pod-security-restricted", by("persistent-volume-binder"))).toEqual([]);
+  expect(await ids("pod-security-restricted", by("job-controller"))).toHaveLength(2);
+});
+
 test("the manual lists every policy, with its mode, severity and reason", () => {
   const policies = presetPlugins(PRESET_NAMES).flatMap(({ validators = [], mutators = [] }) => [
     ...validators,

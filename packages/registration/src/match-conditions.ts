@@ -66,7 +66,7 @@ export function matchConditionsOf(
     "not-the-api-servers-address": takesAddresses(scope) && IS_API_SERVERS_ADDRESS,
     "not-our-start-up": definitions.length > 0 && reaches([DEFINITION_KIND.group]) && isOurDefinition.join(" && "),
     "not-our-report": definitions.includes(`reports.${REPORTS_GROUP}`) && reaches([REPORTS_GROUP]) && isOurReport,
-    "not-our-removal": reaches([CLUSTER_ROLE_KIND.group]) && takesDeletions(scope) && isOurRemoval(id),
+    "not-our-role": reaches([CLUSTER_ROLE_KIND.group]) && isOurRole(id),
     "not-in-this-version": (scope.versions ?? AS_SENT) !== AS_SENT && needsNoConversion(scope),
     "not-left-out": scope.excludeResourceRules.map(coverageOf).join(" || "),
   };
@@ -84,18 +84,14 @@ function takesAddresses({ resourceRules }: WebhookScope): boolean {
   );
 }
 
-function takesDeletions({ resourceRules }: WebhookScope): boolean {
-  return resourceRules.some(({ operations }) => operations.includes("DELETE"));
-}
-
 /**
- * `helm uninstall` must get through while the server is down. The webhooks go with our ClusterRole, so this is only for
- * those who may delete the webhooks anyway. That test comes last, so that no other request pays for it.
+ * An upgrade, a rollback and `helm uninstall` must get through while the server is down, and whatever its policies say of
+ * the new rights. This is only for those who may delete the webhooks anyway. That test comes last, so that no other
+ * request pays for it.
  */
-function isOurRemoval(id: string): string {
+function isOurRole(id: string): string {
   const webhooks = `authorizer.group("${CONFIGURATION_KINDS.validate.group}").resource("validatingwebhookconfigurations")`;
   return [
-    'request.operation == "DELETE"',
     isIn(GROUP, [CLUSTER_ROLE_KIND.group]),
     "has(request.name)",
     `(request.name == ${JSON.stringify(id)} || request.name.startsWith(${JSON.stringify(`${id}.`)}))`,
