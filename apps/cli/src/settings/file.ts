@@ -1,7 +1,9 @@
 import { statSync } from "node:fs";
+import { homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import { didYouMean, FieldError, InputError, isRecord, messageOf, within } from "@pratique/core";
 import { readRecords } from "@pratique/loader";
+import { printNotice } from "@pratique/reports";
 import type { Command, Option } from "commander";
 import { ListOption } from "../policy-flags.js";
 import { parseValues, sections, settingsOf, sharedSettings, sharedSettingsOf, takesValue } from "./options.js";
@@ -9,8 +11,13 @@ import { parseValues, sections, settingsOf, sharedSettings, sharedSettingsOf, ta
 type Settings = Record<string, unknown>;
 
 /** Sets each option that no flag or variable has set. The whole file is checked, whichever command runs. */
-export async function readOptionsFromFile(file: string, command: Command, program: Command): Promise<void> {
-  const settings = await readSettings(file);
+export async function readOptionsFromFile(
+  file: string,
+  isNamed: boolean,
+  command: Command,
+  program: Command,
+): Promise<void> {
+  const settings = await readSettings(file, isNamed);
   const folder = dirname(file);
   within(file, () => {
     checkSettings(settings, program);
@@ -26,15 +33,24 @@ export async function readOptionsFromFile(file: string, command: Command, progra
   });
 }
 
-async function readSettings(file: string): Promise<Settings> {
+async function readSettings(file: string, isNamed: boolean): Promise<Settings> {
   if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) {
     throw new InputError(`${file} is a folder; --config takes a file`);
   }
   const [first, second] = await readRecords([file], { wanted: () => true, listField: "policies" });
+  // Pratique's own rendered chart, or a policy, may well have this name.
+  if (!isNamed && isManifest(first?.value)) {
+    printNotice(`${file} holds Kubernetes objects, so no settings are read from it`);
+    return {};
+  }
   if (second) throw new InputError(`${second.source}: the settings must be one YAML document`);
   if (!first) return {};
   if (isRecord(first.value)) return first.value;
   throw new InputError(`${first.source}: the settings must be a map, such as "presets: [recommended]"`);
+}
+
+function isManifest(value: unknown): boolean {
+  return isRecord(value) && "apiVersion" in value && "kind" in value && ("metadata" in value || "items" in value);
 }
 
 /** A shared `output: sarif` is for the commands that have that format. */
@@ -96,7 +112,8 @@ function parse(option: Option, value: unknown, field: string, folder = "."): unk
       throw new FieldError(field, isList ? "must be a list of texts" : "must be one text or number");
     }
     const text = String(item);
-    return isPath && text !== "-" && !isAbsolute(text) ? join(folder, text) : text;
+    if (!isPath || text === "-" || isAbsolute(text)) return text;
+    return text.startsWith("~/") ? join(homedir(), text.slice(2)) : join(folder, text);
   });
   try {
     return parseValues(option, texts);

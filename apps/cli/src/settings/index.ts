@@ -19,8 +19,9 @@ export function addSettings(program: Command): void {
       .hook("preAction", async () => {
         // `serve` has read its variables by now, Pepr's among them.
         if (command.name() !== "serve") readOptionsFromEnvironment(command, process.env);
-        const file = chooseFile(command.getOptionValue("config") as string | false | undefined);
-        if (file !== undefined) await (await import("./file.js")).readOptionsFromFile(file, command, program);
+        const named = namedFile(command);
+        const file = named ?? findFile();
+        if (file) await (await import("./file.js")).readOptionsFromFile(file, file === named, command, program);
         dropUnusedCluster(command);
 
         const missing = mandatory.find((option) => command.getOptionValue(option.attributeName()) === undefined);
@@ -29,9 +30,14 @@ export function addSettings(program: Command): void {
   }
 }
 
-function chooseFile(flag: string | false | undefined): string | undefined {
-  if (flag !== undefined) return flag === false ? undefined : flag;
-  if (process.env.PRATIQUE_CONFIG) return process.env.PRATIQUE_CONFIG;
+/** False under `--no-config`. */
+function namedFile(command: Command): string | false | undefined {
+  const flag = command.getOptionValue("config") as string | false | undefined;
+  if (flag === "") throw new InputError("--config is empty; name a file, or give --no-config");
+  return flag ?? (process.env.PRATIQUE_CONFIG === "" ? undefined : process.env.PRATIQUE_CONFIG);
+}
+
+function findFile(): string | undefined {
   const found = FILE_NAMES.filter((name) => existsSync(name));
   if (found.length > 1) throw new InputError(`there are two settings files, ${found.join(" and ")}; remove one`);
   return found[0];

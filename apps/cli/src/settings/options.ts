@@ -21,6 +21,8 @@ export function settingsOf(command: Command): Map<string, Option> {
 export function sharedSettingsOf(command: Command): Map<string, Option> {
   const settings = settingsOf(command);
   if (INSTALLING.includes(command.name())) settings.delete("namespace");
+  // One that is there for `scan` must not make a trial of `serve` run its controllers in that cluster.
+  if (command.name() === "serve") settings.delete("kubeconfig");
   return settings;
 }
 

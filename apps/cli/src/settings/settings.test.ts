@@ -1,5 +1,5 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { createProgram } from "../program.js";
@@ -76,6 +76,23 @@ test("one file suits every command", async () => {
   expect(await optionsOf("serve --in-cluster")).toMatchObject(installed);
   expect(await optionsOf("build")).toMatchObject({ ...installed, image: "pratique:1", port: 8443 });
   await expect(optionsOf("build --no-config")).rejects.toThrow("required option '--image <name>' not specified");
+});
+
+test("a kubeconfig at the top is for reading, and connects no server", async () => {
+  write("kubeconfig: ~/.kube/config");
+  expect((await optionsOf("scan")).kubeconfig).toBe(join(homedir(), ".kube/config"));
+  expect((await optionsOf("serve")).kubeconfig).toBeUndefined();
+  write("serve: { kubeconfig: trial }");
+  expect((await optionsOf("serve")).kubeconfig).toBe("trial");
+});
+
+test("manifests that have the file's name are no settings, and settings with a header are not passed over", async () => {
+  const manifest = "{ apiVersion: v1, kind: Namespace, metadata: { name: a } }";
+  write(`${manifest}\n---\n${manifest}`);
+  expect(await optionsOf("check pratique.yaml")).toMatchObject({ namespace: "default" });
+  await expect(optionsOf("check . --config pratique.yaml")).rejects.toThrow("one YAML document");
+  write("apiVersion: pratique.dev/v1\nkind: Settings\npresets: [recommended]");
+  await expect(optionsOf("check .")).rejects.toThrow("apiVersion: unknown key");
 });
 
 test.each([
