@@ -1,4 +1,4 @@
-import { type AnyNode, type Expression, parse, type Pattern, type VariableDeclarator } from "acorn";
+import { type AnyNode, type Expression, parse, type VariableDeclarator } from "acorn";
 
 /**
  * When a module's own variables can come to differ from those of a fresh load, from the least to the most often. Whatever
@@ -45,7 +45,13 @@ export function stateOf({ body, imports, exports }: Code): ModuleState {
 
   function declare({ id, init }: VariableDeclarator): ModuleState {
     for (const [node] of walk([id])) if (node.type === "Identifier") names.add(node.name);
-    if (!init || id.type !== "Identifier" || !isTable(init)) return valueState(init);
+    if (id.type !== "Identifier") {
+      const defaults = [...walk([id])].flatMap(([node]) => (node.type === "AssignmentPattern" ? node.right : []));
+      // A rest element makes a list or an object of its own.
+      const hasRest = [...walk([id])].some(([node]) => node.type === "RestElement");
+      return mostOf([...[init, ...defaults].map(valueState), hasRest ? "when-run" : "never"]);
+    }
+    if (!init || !isTable(init)) return valueState(init);
     tables.add(id.name);
     return exports.some(([, expression]) => expression === id.name) ? "when-run" : "never";
   }
@@ -81,6 +87,10 @@ function valueState(node: AnyNode | null | undefined): ModuleState {
     case "BinaryExpression":
     case "LogicalExpression":
       return of(node.left, node.right);
+    case "ConditionalExpression":
+      return of(node.test, node.consequent, node.alternate);
+    case "TemplateLiteral":
+      return of(...node.expressions);
     case "UnaryExpression":
     case "SpreadElement":
       return of(node.argument);
@@ -145,14 +155,28 @@ function onlyReads(use: AnyNode, parent?: AnyNode, grandparent?: AnyNode): boole
 
 /** The variables that a node assigns to, or whose fields it does. A local one may have a top-level one's name. */
 function namesWrittenBy(node: AnyNode): string[] {
-  const isWrite = node.type === "UpdateExpression" || (node.type === "UnaryExpression" && node.operator === "delete");
-  const isAssignment =
-    node.type === "AssignmentExpression" || node.type === "ForOfStatement" || node.type === "ForInStatement";
-  const target: AnyNode | Pattern | undefined = isWrite ? node.argument : isAssignment ? node.left : undefined;
+  const target = targetOf(node);
   if (!target || target.type === "VariableDeclaration") return [];
   let root: AnyNode = target;
   while (root.type === "MemberExpression") root = root.object;
   return [...walk([root])].flatMap(([part]) => (part.type === "Identifier" ? part.name : []));
+}
+
+function targetOf(node: AnyNode): AnyNode | undefined {
+  switch (node.type) {
+    case "UpdateExpression":
+      return node.argument;
+    case "UnaryExpression":
+      return node.operator === "delete" ? node.argument : undefined;
+    case "AssignmentExpression":
+    case "ForOfStatement":
+    case "ForInStatement":
+      return node.left;
+    case "CallExpression":
+      return ["assign", "defineProperty"].includes(nameOf(node.callee) ?? "") ? node.arguments[0] : undefined;
+    default:
+      return undefined;
+  }
 }
 
 function nameOf(node: AnyNode): string | undefined {
