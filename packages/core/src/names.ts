@@ -1,4 +1,5 @@
 const DNS_LABEL = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/;
+const DNS_SUBDOMAIN = /^[a-z0-9]+(?:(?:-+|\.)[a-z0-9]+)*$/;
 const LABEL_NAME = /^[A-Za-z0-9]([-\w.]*[A-Za-z0-9])?$/;
 const LABEL_NAME_RULE = 'at most 63 letters, digits, "-", "_" or ".", starting and ending with a letter or digit';
 
@@ -9,7 +10,7 @@ export function isDnsLabel(text: string): boolean {
 
 /** RFC 1123: what most objects' names must be. */
 export function isDnsSubdomain(text: string): boolean {
-  return text.length <= 253 && text.split(".").every((label) => DNS_LABEL.test(label));
+  return text.length <= 253 && DNS_SUBDOMAIN.test(text);
 }
 
 const isLabelName = (text: string): boolean => text.length <= 63 && LABEL_NAME.test(text);

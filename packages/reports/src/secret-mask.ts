@@ -50,6 +50,7 @@ export function foreignFinderOf(objects: KubeObject[]): Finder | undefined {
 }
 
 function finderOf(objects: (KubeObject | null | undefined)[], minLength: number): Finder | undefined {
+  if (!objects.some((object) => object && isSecret(object))) return undefined;
   const values = new SecretValues(minLength);
   for (const object of objects) if (object) values.add(object);
   return values.isEmpty ? undefined : values.find;

@@ -28,6 +28,9 @@ interface CheckFlags extends PolicyFlags, ApplierFlags, LogFlags, OutputFlags<"y
   showSecrets?: boolean;
 }
 
+/** From here on V8 optimizes the whole pipeline. In a run of seconds, its inlining costs more CPU than it saves. */
+const MANY_DOCUMENTS = 1000;
+
 export function addCheckCommand(program: Command): void {
   const command = program
     .command("check")
@@ -53,6 +56,7 @@ async function check(paths: string[], flags: CheckFlags): Promise<void> {
   const policyOptions = policyOptionsOf({ ...flags, policies: flags.policies ?? [] }, printNotice);
   const options = { ...policyOptions, namespace, builtIn, explain, user: userOf(flags), log };
   const documents = await readInputs(paths, [...options.policies, ...(options.cluster ?? [])]);
+  if (documents.length >= MANY_DOCUMENTS) (await import("node:v8")).setFlagsFromString("--no-turbo-inlining");
   const hasPolicies = options.policies.length > 0 || Boolean(options.presets?.length);
   if (!hasPolicies && documents.every(({ object }) => object.kind === "AdmissionReview")) {
     throw new InputError(

@@ -21,9 +21,9 @@ const STANDARD_FINALIZERS = ["kubernetes", "orphan", "foregroundDeletion"];
 const LONGEST_PREFIX = 58;
 
 export const labels: Rule<Labels> = (map, at) => {
-  for (const [key, value] of Object.entries(map)) {
+  for (const key of Object.keys(map)) {
     qualifiedName(key, at);
-    labelValue(value, at);
+    labelValue(map[key] ?? "", at);
   }
 };
 

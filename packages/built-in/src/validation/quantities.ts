@@ -58,6 +58,7 @@ const computeResourceName = resourceNames(
 );
 
 export const containerResourceName: Rule<string> = (name, at) => {
+  if (name === "cpu" || name === "memory") return;
   computeResourceName(name, at);
   if (!isNative(name) && isQualifiedName(name) && !isExtended(name))
     at.error(`${quote(name)} must be a device's resource, such as "example.com/gpu"`);

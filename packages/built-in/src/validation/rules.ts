@@ -89,7 +89,7 @@ export function ratcheting<T>(rule: Rule<T>): Rule<T> {
     const { errors, ratcheting } = at.validation;
     const before = errors.length;
     rule(value, at);
-    for (const error of errors.slice(before)) ratcheting.add(error);
+    if (errors.length > before) for (const error of errors.slice(before)) ratcheting.add(error);
   };
 }
 

@@ -30,13 +30,14 @@ export type PodSpec = Sparse<k8s.PodSpec>;
 export type ContainerRule = (container: Container, at: FieldPath, spec: PodSpec) => void;
 
 export function eachContainer(...rules: ContainerRule[]): Rule<PodSpec> {
+  const visit = (containers: Container[], at: FieldPath, spec: PodSpec): void =>
+    containers.forEach((container, i) => {
+      const place = at.item(i);
+      for (const rule of rules) rule(container, place, spec);
+    });
   return (spec, at) => {
-    for (const list of ["containers", "initContainers"] as const) {
-      spec[list]?.forEach((container, i) => {
-        const place = at.child(list).item(i);
-        for (const rule of rules) rule(container, place, spec);
-      });
-    }
+    if (spec.containers) visit(spec.containers, at.child("containers"), spec);
+    if (spec.initContainers) visit(spec.initContainers, at.child("initContainers"), spec);
   };
 }
 
@@ -128,6 +129,7 @@ export const initContainer = all(
 );
 
 export const uniqueContainerNames: Rule<PodSpec> = (spec, at) => {
+  if (spec.containers?.length === 1 && !spec.initContainers) return;
   const seen = new Set<string>();
   eachContainer(({ name }, place) => {
     if (name && seen.has(name)) place.child("name").error(`${quote(name)} is the name of another container too`);

@@ -43,8 +43,22 @@ function warnOfRepeats(ports: [Port, FieldPath][]): void {
   }
 }
 
+/** Most Pods use no host port, and repeat no number or name. Finding that out takes no paths. */
+function arePlain(containers: Container[]): boolean {
+  const seen = new Set<unknown>();
+  for (const { ports } of containers) {
+    for (const { containerPort, name, hostIP, hostPort } of ports ?? []) {
+      if (hostIP || hostPort || seen.has(containerPort) || seen.has(name)) return false;
+      seen.add(containerPort);
+      if (name) seen.add(name);
+    }
+  }
+  return true;
+}
+
 /** The rules that compare the ports of a Pod's containers. */
 export const podPorts: Rule<PodSpec> = ({ containers, initContainers, hostNetwork }, at) => {
+  if (arePlain(initContainers ? [...initContainers, ...(containers ?? [])] : (containers ?? []))) return;
   const ports = portsOf(containers, at.child("containers")).flat();
   const initPorts = portsOf(initContainers, at.child("initContainers"));
   checkHostPorts(ports);

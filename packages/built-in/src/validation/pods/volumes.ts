@@ -153,11 +153,12 @@ export const volumes = all(
 );
 
 export const mountedVolumesExist: Rule<PodSpec> = (spec, at) => {
-  const byName = new Map(spec.volumes?.map((one) => [one.name, one]));
+  let byName: Map<string | undefined, Sparse<k8s.Volume>> | undefined;
   eachContainer((container, place) => {
+    if (!container.volumeMounts && !container.volumeDevices) return;
     for (const list of ["volumeMounts", "volumeDevices"] as const) {
       container[list]?.forEach(({ name }, i) => {
-        const found = byName.get(name);
+        const found = (byName ??= new Map(spec.volumes?.map((one) => [one.name, one]))).get(name);
         const here = place.child(list).item(i).child("name");
         if (name && !found) here.error(`there is no volume named ${quote(name)}: add it to volumes`);
         else if (found && list === "volumeDevices" && !found.persistentVolumeClaim && !found.ephemeral)
