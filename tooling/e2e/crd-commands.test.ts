@@ -26,11 +26,12 @@ test("a CRD among the policies judges its resources, each after the one before",
   const input = folder.write("disks.json", {
     apiVersion: "v1",
     kind: "List",
-    items: [disk({ sise: 2 }), disk({ size: 0 })],
+    items: [disk({ sise: 2 }), disk({}), disk({ size: 0 })],
   });
   const { results } = await pratiqueJson(["check", input, "--policies", join(folder.path, "crd.json")]);
   expect(results).toMatchObject([
-    { allowed: true, object: { spec: { size: 1 } }, warnings: [{ message: 'unknown field "spec.sise"' }] },
+    { allowed: false, denials: [{ field: "spec.sise", message: 'unknown field "spec.sise"' }] },
+    { allowed: true, object: { spec: { size: 1 } } },
     {
       allowed: false,
       denials: [{ field: "spec.size", message: 'spec.size: Invalid value: "integer": may not shrink' }],

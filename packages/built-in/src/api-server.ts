@@ -7,6 +7,7 @@ import {
   type k8s,
   type KubeObject,
   type MaybePromise,
+  type Plugin,
   type PolicyFinding,
   type Problem,
   qualifiedResource,
@@ -21,6 +22,7 @@ import { QuotaAdmission } from "./admission/resource-quota.js";
 import { CustomResources } from "./custom-resources.js";
 import { Findings } from "./findings.js";
 import { CREATED, ServerFields } from "./server-fields/fill.js";
+import { withAppArmorFields } from "./server-fields/pod.js";
 import { ServiceRanges } from "./server-fields/service-ranges.js";
 import { validateDecoded } from "./validation/index.js";
 
@@ -35,6 +37,8 @@ export interface ApiServerOptions {
   validation?: boolean;
   /** More validation of a built-in kind, such as of an admission policy's CEL. */
   lint?: (object: KubeObject) => MaybePromise<Problem[]>;
+  /** The policies. One that was made from a CRD tells which fields of its resources are unknown. */
+  policies?: readonly Plugin[];
   /** The API server whose CEL a CRD gets. By default 1.34. */
   kubernetesVersion?: string;
   /** Told, once each, of what had to be assumed. */
@@ -124,6 +128,8 @@ export class ApiServer {
         !isReinvocation && options.validation !== false,
         findings,
       );
+    } else if (!isReinvocation && options.validation !== false && !builtInShape(request.kind)) {
+      await customResources.denyUnknownFields(options.policies ?? [], request, findings);
     }
     if (options.plugins !== false && !findings.isDenied) {
       object = await runMutatingPlugins(definition ? { ...request, object } : request, this.#cluster, findings);
@@ -141,6 +147,9 @@ export class ApiServer {
 
     if (definition) await customResources.validate(definition, request, findings);
     else if (options.validation !== false) await this.#validateKind(request, findings);
+    // After validation, which warns of an annotation that has no field beside it.
+    if (!given.oldObject && qualifiedResource(given.resource) === "pods")
+      request.object = withAppArmorFields(request.object);
     if (options.plugins !== false && !findings.isDenied) await runValidatingPlugins(request, this.#cluster, findings);
     return { object: request.object, findings: findings.all };
   }

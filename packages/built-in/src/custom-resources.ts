@@ -26,6 +26,10 @@ const DEFINITIONS_BY_KIND: ClusterIndex = {
   keys: (crd) => resourcesDefinedBy(crd).map(({ group, kind }) => `${group}/${kind}`),
 };
 
+const isUnknownField = ({ action, field }: Finding): boolean => action === "warn" && field !== undefined;
+
+const asDenial = (finding: Finding): Finding => ({ ...finding, action: "deny", code: 400 });
+
 /** Prunes, defaults and validates custom resources by the CRDs that a cluster holds. */
 export class CustomResources {
   /** Null for a CRD that cannot judge anything. */
@@ -60,12 +64,19 @@ export class CustomResources {
     findings: Findings,
   ): Promise<KubeObject> {
     const [object, found] = await this.#run(definition, request, ({ first }) => first);
-    const isUnknownField = ({ action, field }: Finding): boolean => action === "warn" && field !== undefined;
     findings.add(
       STEP,
-      found.map((one) => (isStrict && isUnknownField(one) ? { ...one, action: "deny", code: 400 } : one)),
+      found.map((one) => (isStrict && isUnknownField(one) ? asDenial(one) : one)),
     );
     return object;
+  }
+
+  /** For a CRD among the policies. It does the rest in its own turn, but as a webhook would, where such a field only warns. */
+  async denyUnknownFields(policies: readonly Plugin[], request: AdmissionRequest, findings: Findings): Promise<void> {
+    const definition = policies.find(({ name }) => name === `${STEP}/${qualifiedResource(request.resource)}`);
+    if (!definition) return;
+    const [, found] = await this.#run(definition, request, ({ first }) => first);
+    findings.add(STEP, found.filter(isUnknownField).map(asDenial));
   }
 
   /** A copy without what this write may not change. */

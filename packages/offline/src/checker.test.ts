@@ -1,4 +1,5 @@
 import { builtInKinds, MemoryCluster, ResourceCatalog } from "@pratique/core";
+import { customResourcePlugin } from "@pratique/schema";
 import { describe, expect, test } from "vitest";
 import {
   claim,
@@ -213,6 +214,49 @@ test("an object read from a server with no last manifest keeps all that the mani
   expect([await replicasAfter({ resourceVersion: "7" }), await replicasAfter({})]).toEqual([5, 1]);
 });
 
+describe("what the server derives for a new Pod", () => {
+  const spread = (labelSelector) => ({
+    topologySpreadConstraints: [
+      { maxSkew: 1, topologyKey: "zone", whenUnsatisfiable: "DoNotSchedule", matchLabelKeys: ["app"], labelSelector },
+    ],
+  });
+
+  test("a key in both matchLabelKeys and the selector passes in a Deployment, and stops its Pods", async () => {
+    const inputs = [spread({ matchLabels: { app: "a" } }), spread({})].map((spec, i) =>
+      workload("Deployment", `shop/d${i}`, {}, spec),
+    );
+    const { verdicts, outcomes } = await check(inputs);
+    expect([verdicts, outcomes.map(({ pods }) => pods.allowed)]).toEqual([
+      [true, true],
+      [false, true],
+    ]);
+  });
+
+  test("an AppArmor annotation may differ from the Pod's profile, but not from a template's", async () => {
+    const metadata = {
+      labels: { app: "a" },
+      annotations: { "container.apparmor.security.beta.kubernetes.io/app": "unconfined" },
+    };
+    const given = { ...template({ securityContext: { appArmorProfile: { type: "RuntimeDefault" } } }), metadata };
+    const inputs = [manifest("Pod", "shop/a", given), workload("Deployment", "shop/a", { template: given })];
+    expect((await check(inputs)).verdicts).toEqual([true, false]);
+  });
+
+  test("validators see the selector's new expression, and the AppArmor annotation as a field", async () => {
+    const annotations = { "container.apparmor.security.beta.kubernetes.io/app": "localhost/web" };
+    const given = manifest("Pod", "shop/a", {
+      metadata: { labels: { app: "a" }, annotations },
+      spec: template(spread({})).spec,
+    });
+    const [{ validated, findings }] = (await check([given])).outcomes;
+    expect(findings).toMatchObject([{ action: "warn", message: expect.stringContaining("deprecated") }]);
+    expect(validated.spec).toMatchObject({
+      containers: [{ securityContext: { appArmorProfile: { type: "Localhost", localhostProfile: "web" } } }],
+      ...spread({ matchExpressions: [{ key: "app", operator: "In", values: ["a"] }] }),
+    });
+  });
+});
+
 describe("a CRD among the inputs", () => {
   const crd = (size) => ({
     apiVersion: "apiextensions.k8s.io/v1",
@@ -245,6 +289,16 @@ describe("a CRD among the inputs", () => {
     ];
     const { verdicts, outcomes } = await check(inputs);
     expect([verdicts, outcomes[3].object]).toEqual([[false, true, false, true, false], mouse("plain", { size: 1 })]);
+  });
+
+  test("denies an unknown field from among the policies too, unless the built-in checks are off", async () => {
+    const verdicts = async (builtIn) =>
+      (await check([mouse("odd", { siz: 1 }), mouse("plain")], { plugins: [customResourcePlugin(good)], builtIn }))
+        .verdicts;
+    expect([await verdicts(true), await verdicts(false)]).toEqual([
+      [false, true],
+      [true, true],
+    ]);
   });
 
   test("is linted", async () => {

@@ -4,6 +4,7 @@ import {
   InputError,
   type KubeObject,
   type Logger,
+  type Plugin,
   type Problem,
   readAdmissionReview,
   type SourceDocument,
@@ -94,7 +95,7 @@ export async function checkerOf(
   });
 
   let loading: Promise<BuiltInRules> | undefined;
-  const rules = (): Promise<BuiltInRules> => (loading ??= loadBuiltInRules(cluster, options));
+  const rules = (): Promise<BuiltInRules> => (loading ??= loadBuiltInRules(cluster, plugins, options));
 
   async function check(document: SourceDocument): Promise<Outcome> {
     const { source, object, duplicateFields } = document;
@@ -130,6 +131,7 @@ export async function checkerOf(
 /** On demand, since most reviews need none of it. */
 async function loadBuiltInRules(
   cluster: RehearsalView,
+  policies: readonly Plugin[],
   options: Omit<CheckerOptions, "policies">,
 ): Promise<BuiltInRules> {
   const { builtIn = true, kubernetesVersion, notice } = options;
@@ -142,6 +144,7 @@ async function loadBuiltInRules(
   return (await import("@pratique/built-in")).builtInRules({
     ...(typeof builtIn === "object" ? builtIn : { plugins: builtIn, validation: builtIn }),
     cluster,
+    policies,
     isComplete: cluster.live !== undefined,
     kubernetesVersion,
     notice,

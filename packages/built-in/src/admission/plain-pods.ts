@@ -1,4 +1,5 @@
 import { type AdmissionRequest, type k8s, podTemplateOf } from "@pratique/core";
+import { selectingTermsOf } from "../server-fields/pod.js";
 import type { ClusterReader } from "./cluster-reader.js";
 import { asksForPodSecurity } from "./plugins.js";
 import { restrictsSecrets } from "./service-account.js";
@@ -38,6 +39,7 @@ export async function mayObjectToPods(request: AdmissionRequest, cluster: Cluste
   if (!spec || !PLAIN_KINDS.has(kind.kind) || metadata?.finalizers) return true;
   for (const field in spec) if (!PLAIN_FIELDS.has(field)) return true;
   for (const key in metadata?.annotations) if (key.includes("kubernetes.io/")) return true;
+  if (selectingTermsOf(spec).some(({ matchLabelKeys }) => matchLabelKeys)) return true;
   const hasOddImage = ({ image = "" }: k8s.Container): boolean => image !== image.trim();
   if (spec.containers.some(hasOddImage) || spec.initContainers?.some(hasOddImage)) return true;
 

@@ -12,6 +12,7 @@ import {
 } from "@pratique/core";
 import { applyDefaults, builtInShape } from "@pratique/schema";
 import { withGeneratedSelector } from "./job.js";
+import { withLabelKeysSelected } from "./pod.js";
 import type { ServiceRanges } from "./service-ranges.js";
 import { withAllocations } from "./service.js";
 
@@ -49,7 +50,9 @@ export class ServerFields {
 
     switch (qualifiedResource(request.resource)) {
       case "pods":
-        if (!old) object.status = { phase: "Pending", qosClass: qosClassOf(object) };
+        if (old) break;
+        object = withLabelKeysSelected(object);
+        object.status = { phase: "Pending", qosClass: qosClassOf(object) };
         break;
       case "namespaces":
         object.spec = old?.spec ?? withOwnFinalizer(object);

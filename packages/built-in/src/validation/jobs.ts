@@ -138,6 +138,8 @@ const indexLimits: Rule<JobSpec> = ({ completions, parallelism = 1, maxFailedInd
   }
   const isHuge = completions > MOST_INDEXES && backoffLimitPerIndex !== undefined;
   between(0, isHuge ? MOST_FAILED_INDEXES : MOST_INDEXES)(parallelism, at.child("parallelism"));
+  if (completions > MOST_INDEXES && parallelism > MOST_FAILED_INDEXES)
+    at.warn("has so many completions and parallel Pods that the completed indexes may not fit in its status");
   const place = at.child("maxFailedIndexes");
   if (maxFailedIndexes !== undefined)
     between(0, Math.min(completions, isHuge ? MOST_FAILED_INDEXES : MOST_INDEXES))(maxFailedIndexes, place);

@@ -62,8 +62,12 @@ export function checkPodAnnotations(
       if (!owner) place.error("names no container of this Pod");
       if (value) profileName(value, place);
       const own = owner?.container.securityContext?.appArmorProfile;
-      if (owner) agrees(value, own, owner.at.child("securityContext.appArmorProfile"));
-      if (!own) place.warn("is deprecated: use securityContext.appArmorProfile");
+      const inherited = spec.securityContext?.appArmorProfile;
+      // In a Pod, but not in a template, the annotation becomes the container's own profile.
+      const effective = own ?? (at.validation.object.kind === "Pod" ? undefined : inherited);
+      if (owner) agrees(value, effective, owner.at.child("securityContext.appArmorProfile"));
+      if (!own && (!inherited || annotationFor(inherited) !== value))
+        place.warn("is deprecated: use securityContext.appArmorProfile");
     } else if (key === POD_SECCOMP || key.startsWith(SECCOMP)) {
       const name = value === "docker/default" ? "runtime/default" : value;
       profileName(name, at.child(key));

@@ -1,6 +1,6 @@
 import type { k8s } from "@pratique/core";
 import { all, fields, forbidden, renamed, requiredOneOf, type Rule, when, without } from "../rules.js";
-import { eachContainer, type PodSpec } from "./containers.js";
+import { type Container, eachContainer, type PodSpec } from "./containers.js";
 
 const NOT_ON_WINDOWS = "cannot be set when os.name is windows";
 const LINUX_ONLY = ["appArmorProfile", "seLinuxOptions", "seccompProfile", "runAsUser", "runAsGroup"] as const;
@@ -80,7 +80,8 @@ const sharedNamespaces: Rule<PodSpec> = (
   { hostPID, hostIPC, hostNetwork, shareProcessNamespace, securityContext },
   at,
 ) => {
-  if (hostPID && shareProcessNamespace) at.child("shareProcessNamespace").error("cannot be true beside hostPID");
+  if (hostPID && shareProcessNamespace)
+    at.child("securityContext.shareProcessNamespace").error("cannot be true beside hostPID");
   securityContext?.sysctls?.forEach(({ name = "" }, i) => {
     const shared =
       (hostNetwork && /^net[./]/.test(name) && "hostNetwork") || (hostIPC && IPC_SYSCTL.test(name) && "hostIPC");
@@ -91,6 +92,8 @@ const sharedNamespaces: Rule<PodSpec> = (
 
 const hostProcesses: Rule<PodSpec> = (spec, at) => {
   const ofPod = spec.securityContext?.windowsOptions?.hostProcess;
+  const isForWindows = ({ securityContext }: Container): unknown => securityContext?.windowsOptions;
+  if (!ofPod && !spec.containers?.some(isForWindows) && !spec.initContainers?.some(isForWindows)) return;
   const settings = new Set<boolean>();
   eachContainer(({ securityContext }, place) => {
     const own = securityContext?.windowsOptions?.hostProcess;

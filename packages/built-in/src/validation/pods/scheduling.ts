@@ -9,6 +9,7 @@ import {
   must,
   oneOf,
   quote,
+  ratcheting,
   renamed,
   required,
   requiredOneOf,
@@ -47,6 +48,19 @@ function labelKeys(field: "matchLabelKeys" | "mismatchLabelKeys"): Rule<Sparse<k
   };
 }
 
+/** A Pod's selector has by now gained an expression for each of its matchLabelKeys, which must be the key's first use. */
+const keysNotInSelector: Rule<Sparse<k8s.PodAffinityTerm>> = ({ matchLabelKeys, labelSelector }, at) => {
+  if (!matchLabelKeys || !labelSelector) return;
+  const places = new Map(matchLabelKeys.map((key, i) => [key, i]));
+  const used = new Set(Object.keys(labelSelector.matchLabels ?? {}));
+  for (const { key = "" } of labelSelector.matchExpressions ?? []) {
+    const place = places.get(key);
+    if (place !== undefined && used.has(key))
+      at.item(place).error(`${quote(key)} is in both matchLabelKeys and labelSelector: remove one`);
+    used.add(key);
+  }
+};
+
 const podAffinityTerm = fields<k8s.PodAffinityTerm>(
   {
     labelSelector,
@@ -56,6 +70,7 @@ const podAffinityTerm = fields<k8s.PodAffinityTerm>(
   },
   labelKeys("matchLabelKeys"),
   labelKeys("mismatchLabelKeys"),
+  keysNotInSelector,
   ({ matchLabelKeys, mismatchLabelKeys }, at) => {
     const mismatched = new Set(mismatchLabelKeys);
     matchLabelKeys?.forEach((key, i) => {
@@ -122,6 +137,7 @@ export const topologySpreadConstraints = all(
         "minDomains",
       ),
       labelKeys("matchLabelKeys"),
+      ratcheting(keysNotInSelector),
       selectsSomePods,
     ),
   ),
