@@ -27,6 +27,7 @@ const DEEDS = {
 
 runPolicyThread((host, { data = {}, snapshot }) => {
   if (data.isBroken) throw new Error("it does not load");
+  if (data.starts && Atomics.add(data.starts, 0, 1) >= data.startsOnly) throw new Error("it loads no more");
   if (!snapshot.has("first")) snapshot.set("first", threadId);
   const { log, metrics } = host;
   const match = { kindRule: { kind: "ConfigMap", operations: ["CREATE"] } };

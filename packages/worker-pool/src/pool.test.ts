@@ -58,16 +58,27 @@ test("under onError: ignore the request passes, and a replacement has the first 
   expect(await ask("block", "eve", 5000)).toEqual({ uid: "1", allowed: true, warnings });
 });
 
-test("one caller never holds every evaluator", async (context) => {
+test("one caller never holds every evaluator, however quick it has been", async (context) => {
   const { ask, logged } = await start(context);
+  for (let i = 0; i < 60; i++) await ask("quick", "eve");
   const flood = Array.from({ length: 6 }, () => ask("block-briefly", "eve"));
-  await soon(() => expect(logged("judging")).not.toEqual([]));
+  await soon(() => expect(logged("judging").length).toBeGreaterThan(60));
   expect(await Promise.race([flood.at(-1).then(() => "the flood"), ask("ordinary")])).toMatchObject({ allowed: true });
   expect(await Promise.all(flood)).toMatchObject(flood.map(() => ({ allowed: true })));
   const [first, other] = ["block-briefly", "ordinary"].map((name) =>
     logged("judging").find((one) => one.name === name),
   );
   expect(other.threadId).not.toBe(first.threadId);
+});
+
+test("a caller whose request waits in a blocked evaluator uses the other, and needs no spare", async (context) => {
+  const { ask, logged } = await start(context, { startsOnly: 2, starts: new Int32Array(new SharedArrayBuffer(4)) });
+  const waiting = [ask("wait", "ada"), ask("wait", "bob")];
+  await soon(() => expect(logged("judging")).toHaveLength(2));
+  const stuck = ask("block", "eve", 3000);
+  const answers = Promise.all(waiting).then((all) => all.map(({ allowed }) => allowed));
+  expect(await Promise.race([stuck, answers])).toEqual([true, true]);
+  await stuck;
 });
 
 test.concurrent("when every evaluator and spare is blocked, the first is ended early for others", async (context) => {

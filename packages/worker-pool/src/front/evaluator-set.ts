@@ -14,6 +14,8 @@ export interface SetListener extends EvaluatorListener {
 /** How many more than `workers` there may be while some are stuck. */
 const SPARES = 2;
 const SPARE_KEPT_MS = 30_000;
+/** One that is blocked for so long gets a spare though nobody waits, since the last free one may be blocked next. */
+const SPARE_AHEAD_MS = 1000;
 const EVICTABLE_MS = 1000;
 const HEALTHY_MS = 120_000;
 const RESTART = { firstMs: 500, maxMs: 30_000 };
@@ -76,7 +78,9 @@ export class EvaluatorSet {
     const stuck = serving.filter(({ isStuck }) => isStuck);
     const working = total - stuck.length;
     if (stuck.length > 0) this.#lastStuckAt = now;
-    const wantsSpare = working < (demand === "none" ? 1 : workers) && total < workers + SPARES;
+    const isNeeded = demand !== "none" || stuck.some(({ thread }) => thread.blockedMs >= SPARE_AHEAD_MS);
+    // One at a time, or each would start more slowly, on the CPU that those which are stuck leave over.
+    const wantsSpare = working < (isNeeded ? workers : 1) && total < workers + SPARES && this.#starting === 0;
     if (total < workers || wantsSpare) {
       if (now >= this.#nextStartAt) this.#replenish(now);
     } else if (working === 0 && demand === "light") {

@@ -37,7 +37,7 @@ export interface EvaluatorListener {
 
 /** The reviews that one thread has, and what becomes of them if it blocks or dies. */
 export class Evaluator {
-  /** How many reviews of each flow it has. */
+  /** How many reviews of each flow it has, without those that were taken back. */
   readonly flows = new Map<Flow<Job>, number>();
   /** Of the large bodies among them. */
   largeBytes = 0;
@@ -84,15 +84,24 @@ export class Evaluator {
     return this.#hasBatchOut && this.#isBatchQuick && this.thread.blockedMs < BUSY_MS / 2 ? "nearly done" : undefined;
   }
 
+  /** Whether it is at work for such a flow. While it is blocked, those that merely wait in it do not count. */
+  isHeldBy(isMeant: (flow: Flow<Job>) => boolean): boolean {
+    const blocker = this.thread.blockedMs >= BUSY_MS ? this.#held.get(this.#blocker.slot) : undefined;
+    if (blocker) return isMeant(blocker.job.flow);
+    for (const flow of this.flows.keys()) if (isMeant(flow)) return true;
+    return false;
+  }
+
   /** Whether it would begin the job at once, or after a few that are known to be quick or are the same caller's. */
-  hasRoomFor({ flow, size }: Job): boolean {
+  hasRoomFor({ flow, size }: Job, workers: number): boolean {
     if (this.#hasBatchOut || this.thread.blockedMs >= BUSY_MS || this.#freeSlots.length === 0) return false;
     if (size <= LARGE_BYTES && this.#heldBytes - this.largeBytes > MAX_HELD_BYTES) return false;
     if (this.#batch.length === 0) return true;
     // A caller that has had no answer yet has no average to go by.
     if (flow.averageMs === 0) return false;
     // One that may use another evaluator too leaves half of its work for that.
-    const shareMs = flow.isQuick ? (this.#batchMs + flow.waiting.length * flow.averageMs) / 2 : Infinity;
+    const mayGoElsewhere = flow.isQuick && (workers > 2 || !this.flows.has(flow));
+    const shareMs = mayGoElsewhere ? (this.#batchMs + flow.waiting.length * flow.averageMs) / 2 : Infinity;
     const fits = this.#batchMs + flow.averageMs <= Math.min(Math.max(shareMs, BATCH_MS.least), BATCH_MS.most);
     return fits && (flow === this.#batchFlow || (flow.isQuick && this.#isBatchQuick));
   }
@@ -104,6 +113,7 @@ export class Evaluator {
     memory.assign(slot);
     this.#held.set(slot, { job, isTakenBack: false, isAbandoned: false });
     this.#count(job, 1);
+    this.#weigh(job, 1);
     const isFirst = this.#batch.length === 0;
     this.#batchMs += flow.averageMs;
     this.#isBatchQuick = flow.isQuick && (isFirst || this.#isBatchQuick);
@@ -152,9 +162,7 @@ export class Evaluator {
       this.#blocker = { slot: running, fromMs: Math.max(0, blockedMs - elapsedMs) };
     }
     for (const [slot, held] of this.#held) {
-      if (slot === running || held.isTakenBack || !memory.takeBack(slot, blockedMs >= HAND_ON_MS)) continue;
-      held.isTakenBack = true;
-      this.listener.handOn(held.job);
+      if (slot !== running && this.#takeBack(slot, held, blockedMs >= HAND_ON_MS)) this.listener.handOn(held.job);
     }
 
     const job = this.#held.get(running)?.job;
@@ -172,8 +180,9 @@ export class Evaluator {
     const culprit = this.#held.get(running)?.job;
     culprit?.flow.charge(Math.max(this.thread.blockedMs, STUCK_MS));
     for (const [slot, { job, isTakenBack }] of this.#held) {
-      this.#count(job, -1);
+      this.#weigh(job, -1);
       if (isTakenBack) continue;
+      this.#count(job, -1);
       const { review } = job;
       const mayRunAgain = !this.thread.memory.isPinned(slot);
       if (slot !== running) {
@@ -208,8 +217,15 @@ export class Evaluator {
     const { review } = held.job;
     if (held.isAbandoned || held.isTakenBack || !(review.isEnded || review.isAbandoned)) return;
     held.isAbandoned = true;
-    if (review.isEnded) held.isTakenBack = this.thread.memory.takeBack(slot, true);
+    if (review.isEnded) this.#takeBack(slot, held, true);
     this.thread.channel.post("abandon", slot);
+  }
+
+  #takeBack(slot: number, held: Held, evenIfBegun: boolean): boolean {
+    if (held.isTakenBack || !this.thread.memory.takeBack(slot, evenIfBegun)) return false;
+    held.isTakenBack = true;
+    this.#count(held.job, -1);
+    return true;
   }
 
   #finish([slot, busyMs, reply]: Outcome): void {
@@ -218,7 +234,8 @@ export class Evaluator {
     const { job, isTakenBack } = held;
     this.#held.delete(slot);
     this.#freeSlots.push(slot);
-    this.#count(job, -1);
+    this.#weigh(job, -1);
+    if (!isTakenBack) this.#count(job, -1);
     if (reply === undefined) return;
     job.flow.charge(busyMs);
     if (!isTakenBack) job.review.reply(reply);
@@ -230,6 +247,10 @@ export class Evaluator {
     else this.flows.delete(flow);
     flow.assigned += sign;
     flow.assignedBytes += sign * size;
+  }
+
+  /** One that was taken back is in the thread's heap until the thread lets go of it. */
+  #weigh({ size }: Job, sign: 1 | -1): void {
     this.#heldBytes += sign * size;
     if (size > LARGE_BYTES) this.largeBytes += sign * size;
   }

@@ -35,12 +35,19 @@ test.each([
   expect(new Set(shed.map(({ flow }) => flow.caller))).toEqual(new Set(["eve"]));
 });
 
-const flowOf = (...costs) => costs.reduce((flow, ms) => (flow.charge(ms), flow), new Flow("caller"));
+let callers = 0;
+const flowOf = (...costs) => costs.reduce((flow, ms) => (flow.charge(ms), flow), new Flow(`caller ${++callers}`));
 const [fresh, heavy, otherHeavy] = [flowOf(), flowOf(1000), flowOf(1000)];
 const quick = flowOf(...Array(50).fill(0.1));
-const relapsed = flowOf(1000, ...Array(200).fill(0.1));
-const free = { flows: new Map(), largeBytes: 0, hasRoomFor: () => true };
-const busyWith = (flow, more) => ({ ...free, flows: new Map([[flow, 1]]), hasRoomFor: () => false, ...more });
+const otherQuick = flowOf(...Array(50).fill(0.1));
+const free = { flows: new Map(), largeBytes: 0, hasRoomFor: () => true, isHeldBy: () => false };
+const busyWith = (flow, more) => ({
+  ...free,
+  flows: new Map([[flow, 1]]),
+  hasRoomFor: () => false,
+  isHeldBy: (isMeant) => isMeant(flow),
+  ...more,
+});
 
 test.each([
   ["a new caller takes the first", fresh, [free, { ...free }], 0],
@@ -54,9 +61,10 @@ test.each([
   ["a caller leaves the last to others", fresh, [busyWith(fresh), free], -1],
   ["heavy callers count as one", heavy, [free, busyWith(otherHeavy)], -1],
   ["a spare lets the caller go on", fresh, [busyWith(fresh, { isStuck: true }), free, { ...free }], 1],
-  ["a caller known to be quick may take the last", quick, [busyWith(quick), free], 1],
-  ["unless the first is nearly done", quick, [busyWith(quick, { batchState: "nearly done" }), free], -1],
-  ["but not soon after it was heavy", relapsed, [busyWith(relapsed), free], -1],
+  ["so does one that has been quick", quick, [busyWith(quick), free], -1],
+  ["and one whose large body has the other", fresh, [free, busyWith(new Flow(fresh.caller))], -1],
+  ["another quick caller takes the second", quick, [busyWith(otherQuick), free], 1],
+  ["unless the first is nearly done", quick, [busyWith(otherQuick, { batchState: "nearly done" }), free], -1],
 ])("%s", (_, flow, evaluators, index) => {
   expect(evaluators.indexOf(place({ flow, size: 100 }, evaluators, 2))).toBe(index);
 });

@@ -14,7 +14,7 @@ const MAX_IDLE_FLOWS = 4096;
 const HEAVY_MS = 50;
 const QUICK_MS = 20;
 const QUICK_STREAK = 50;
-/** So that a caller cannot earn its way to every evaluator again with a few cheap requests. */
+/** So that a caller cannot earn its way into others' batches again with a few cheap requests. */
 const STREAK_AFTER_HEAVY = -2000;
 
 /** The requests of one caller, and what they have cost. */

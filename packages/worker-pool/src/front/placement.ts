@@ -2,7 +2,7 @@ import type { Evaluator } from "./evaluator.js";
 import type { Flow } from "./fair-queue.js";
 import { type Job, LARGE_BYTES } from "./job.js";
 
-type Candidate = Pick<Evaluator, "flows" | "isStuck" | "largeBytes" | "hasRoomFor" | "batchState">;
+type Candidate = Pick<Evaluator, "flows" | "isHeldBy" | "isStuck" | "largeBytes" | "hasRoomFor" | "batchState">;
 
 /** What one flow may have waiting inside the evaluators, so that a policy which hangs leaves room for the others. */
 const MAX_ASSIGNED = 256;
@@ -32,19 +32,22 @@ export function place<E extends Candidate>(job: Job, evaluators: readonly E[], w
 
   let shared: E | undefined;
   for (const evaluator of isHeavy ? evaluators.toReversed() : evaluators) {
-    if (!evaluator.hasRoomFor(job) || (isSecond && evaluator.largeBytes > 0)) continue;
-    if (!flow.isQuick && !job.culprit && !leavesOneToOthers(flow, evaluator, evaluators, workers)) continue;
+    if (!evaluator.hasRoomFor(job, workers) || (isSecond && evaluator.largeBytes > 0)) continue;
+    if (!job.culprit && !leavesOneToOthers(flow, evaluator, evaluators, workers)) continue;
     if (flow.isQuick || evaluator.flows.size === Number(evaluator.flows.has(flow))) return evaluator;
     shared ??= evaluator;
   }
   return shared;
 }
 
-/** Heavy flows count as one, or two of them could take turns to hold everyone else up. */
+/**
+ * However quick a caller has been, its next request may never return. Heavy flows count as one, or two of them could take
+ * turns to hold everyone else up.
+ */
 function leavesOneToOthers(flow: Flow<Job>, wanted: Candidate, all: readonly Candidate[], workers: number): boolean {
-  const isTaken = ({ flows }: Candidate): boolean =>
-    flows.has(flow) || (flow.isHeavy && [...flows.keys()].some(({ isHeavy }) => isHeavy));
-  if (isTaken(wanted)) return true;
+  const isAlike = ({ caller, isHeavy }: Flow<Job>): boolean => caller === flow.caller || (flow.isHeavy && isHeavy);
+  const isTaken = (evaluator: Candidate): boolean => evaluator.isHeldBy(isAlike);
+  if (wanted.flows.has(flow) || isTaken(wanted)) return true;
   const taken = all.filter(isTaken).length;
   return taken === 0 || (taken < workers && all.some((one) => one !== wanted && !one.isStuck && !isTaken(one)));
 }
