@@ -1,4 +1,4 @@
-import { CONTAINER_LISTS, type k8s } from "@pratique/core";
+import type { CONTAINER_LISTS, k8s } from "@pratique/core";
 
 /** A container of any sort, with its place in the Pod. */
 export interface PodContainer {
@@ -8,11 +8,19 @@ export interface PodContainer {
   list: (typeof CONTAINER_LISTS)[number];
 }
 
-/** A Pod's regular, init and ephemeral containers. */
+/** A Pod's regular, init and ephemeral containers. Nearly every control calls it, so it names each list directly. */
 export function containersOf({ spec }: k8s.PodTemplateSpec): PodContainer[] {
-  const found: PodContainer[] = [];
-  for (const list of CONTAINER_LISTS) {
-    spec?.[list]?.forEach((container, index) => found.push({ container, field: `spec.${list}[${index}]`, list }));
-  }
+  const found =
+    spec?.containers?.map((container, i): PodContainer => ({
+      container,
+      field: `spec.containers[${i}]`,
+      list: "containers",
+    })) ?? [];
+  spec?.initContainers?.forEach((container, i) =>
+    found.push({ container, field: `spec.initContainers[${i}]`, list: "initContainers" }),
+  );
+  spec?.ephemeralContainers?.forEach((container, i) =>
+    found.push({ container, field: `spec.ephemeralContainers[${i}]`, list: "ephemeralContainers" }),
+  );
   return found;
 }
