@@ -1,5 +1,6 @@
 import { type Gauge as PlainGauge, InputError, type Labels, type MetricDefinition, type Metrics } from "@pratique/core";
-import { Counter, Gauge, Histogram, Registry, Summary } from "prom-client";
+import { Counter, Gauge, Registry, Summary } from "prom-client";
+import { countingHistogram } from "./histogram.js";
 
 interface Settings {
   name: string;
@@ -43,17 +44,7 @@ export function prometheusMetrics(registry = new Registry()): Metrics & { regist
         return { observe: (value, labels = {}) => summary.observe(labels, value) };
       }),
     histogram: ({ buckets, ...definition }) =>
-      once("histogram", definition, (settings) => {
-        const histogram = new Histogram({ ...settings, buckets: [...buckets] });
-        const started = new Set<string>();
-        const series = (labels: Labels): Histogram.Internal<string> => {
-          const key = JSON.stringify(settings.labelNames.map((name) => labels[name]));
-          // Zeroing a series that has counts would lose them.
-          if (started.size < started.add(key).size) histogram.zero(labels);
-          return histogram.labels(labels);
-        };
-        return { observe: (value, labels = {}) => series(labels).observe(value), series };
-      }),
+      once("histogram", definition, (settings) => countingHistogram(settings, buckets)),
   };
 }
 
