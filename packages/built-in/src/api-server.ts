@@ -71,7 +71,7 @@ export function createState(options: ApiServerOptions): ServerState {
   };
   const reading = { named: cluster, knowsAll: completenessOf(admitted, options), notice };
   const manifests = new ClusterReader({ ...reading, listed: admitted });
-  const services = new ServiceRanges(admitted);
+  const services = new ServiceRanges(admitted, notice);
   return {
     options,
     readers: { manifests, pods: new ClusterReader({ ...reading, listed: cluster }) },

@@ -214,6 +214,14 @@ test("an object read from a server with no last manifest keeps all that the mani
   expect([await replicasAfter({ resourceVersion: "7" }), await replicasAfter({})]).toEqual([5, 1]);
 });
 
+test("a node port outside the default range draws a notice", async () => {
+  const inputs = [8080, 32767].map((nodePort) =>
+    service(`shop/s${nodePort}`, { type: "NodePort", ports: [{ port: 80, nodePort }] }),
+  );
+  const { verdicts, notices } = await check(inputs);
+  expect([verdicts, notices]).toEqual([[true, true], [expect.stringContaining("shop/s8080 asks for node port 8080")]]);
+});
+
 describe("what the server derives for a new Pod", () => {
   const spread = (labelSelector) => ({
     topologySpreadConstraints: [

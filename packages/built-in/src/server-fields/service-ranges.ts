@@ -31,7 +31,10 @@ export class ServiceRanges {
   #addresses = 0;
   #ports = 0;
 
-  constructor(private readonly cluster: ClusterView) {}
+  constructor(
+    private readonly cluster: ClusterView,
+    private readonly notice: (message: string) => void,
+  ) {}
 
   allocatorFor(service: k8s.Service): Allocator {
     const own = new Set(claimsOf(service).map(({ value }) => value));
@@ -59,6 +62,11 @@ export class ServiceRanges {
     const isChosen = (holder: k8s.Service, value: string): boolean => !this.#madeUp.has(`${nameOf(holder)} ${value}`);
     for (const { value, field } of claimsOf(service)) {
       if (held.has(value) || !isChosen(service, value)) continue;
+      // A cluster can widen the range, and not even a dry run tells.
+      if (Number(value) < FIRST_NODE_PORT || Number(value) >= FIRST_NODE_PORT + NODE_PORTS)
+        this.notice(
+          `the Service ${nameOf(service)} asks for node port ${value}; by default a cluster allows only 30000-32767`,
+        );
       const holder = (await this.cluster.lookup(SERVICES_BY_CLAIM, value)).find((one) => isChosen(one, value));
       if (holder) deny(`${value} is already allocated, to the Service ${nameOf(holder)}`, field);
     }
