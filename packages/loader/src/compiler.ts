@@ -13,7 +13,8 @@ export interface CompiledModule extends ModuleParts {
 const ONE_LINE: Esbuild.TransformOptions = {
   minifyWhitespace: true,
   legalComments: "none",
-  supported: { "template-literal": false },
+  // A file's extension says whether it is JSON, so `with` and `assert` are dropped.
+  supported: { "template-literal": false, "import-assertions": false, "import-attributes": false },
   target: `node${process.versions.node}`,
   charset: "utf8",
   sourcemap: "external",
@@ -25,7 +26,7 @@ type Transform = [code: string, options: Esbuild.TransformOptions];
 
 /** Yields what it wants of esbuild, so that one function serves `import`, which can wait, and `require`, which cannot. */
 function* compiling(file: string, source: string): Generator<Transform, CompiledModule, Esbuild.TransformResult> {
-  const isTypeScript = /\.[cm]?ts$/.test(file);
+  const isTypeScript = /\.[cm]?tsx?$/.test(file);
   const text = source.replace(/^#!/, "//");
   const isStrict = isTypeScript || file.endsWith(".mjs") || hasModuleSyntax(text);
   const isCommonJs = !isStrict || (isTypeScript && /^export\s*=/m.test(text));

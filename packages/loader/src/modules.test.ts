@@ -93,6 +93,16 @@ test.each([
     want: [1, 2, 3],
   },
   {
+    name: "imports JSON with attributes or assertions, and a .tsx file",
+    files: {
+      "a.ts": `import b from "./b.json" assert { type: "json" }; import c from "./b.json" with { type: "json" };
+        import { d } from "./d"; ${exporting('[b, c, (await import("./b.json", { with: { type: "json" } })).default, d]')}`,
+      "b.json": "[1]",
+      "d.tsx": "export const d: number = 2;",
+    },
+    want: [[1], [1], [1], 2],
+  },
+  {
     name: "keeps text that looks like code",
     files: { "a.ts": exporting('[`import("x")\n\texport {}`, String.raw`\\n\n`, /import.meta/.source]') },
     want: ['import("x")\n\texport {}', "\\n\n", "import.meta"],

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { resolveModulePath } from "exsolve";
 
-const EXTENSIONS = [".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".json"];
+const EXTENSIONS = [".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".tsx", ".json"];
 
 export const isOwn = (file: string): boolean => !/[\\/]node_modules[\\/]/.test(file);
 
