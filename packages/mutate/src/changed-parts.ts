@@ -2,6 +2,9 @@ import { getOwn, setOwn } from "@pratique/core";
 
 type Members = Record<string, unknown>;
 
+/** A list with more changed items is replaced whole, which is far less to write, send and apply. */
+const MAX_CHANGED_ITEMS = 10_000;
+
 /** Two values with only what differs between them. A list becomes an object of its changed indexes. */
 interface Change<T = unknown> {
   before: T;
@@ -24,10 +27,12 @@ export function changedParts(before: unknown, after: unknown): Change | undefine
 
 function changedItems(before: unknown[], after: unknown[]): Change | undefined {
   let change: Change<Record<number, unknown>> | undefined;
+  let count = 0;
   for (let i = 0; i < before.length || i < after.length; i++) {
     // JSON has no holes: it writes null.
     const item = changedParts(before[i], i < after.length ? (after[i] ?? null) : undefined);
     if (!item) continue;
+    if (++count > MAX_CHANGED_ITEMS) return { before: null, after };
     change ??= { before: {}, after: {} };
     if (i < before.length) change.before[i] = item.before;
     if (i < after.length) change.after[i] = item.after;

@@ -29,3 +29,8 @@ test.each([
   const patch = diff({ value: before }, { value: after });
   expect(jsonPatch.applyPatch({ value: before }, patch, true, false).newDocument).toEqual({ value: want });
 });
+
+test("a list in which very many items have changed is replaced whole", () => {
+  const [before, after] = [{}, { size: 1 }].map((item) => Array(10_001).fill(item));
+  expect(diff({ lists: [before] }, { lists: [after] })).toEqual([{ op: "replace", path: "/lists/0", value: after }]);
+});

@@ -93,7 +93,9 @@ class ValueChecker {
     const value = given instanceof Optional ? (given.value ?? null) : given;
     const parts = partsOf(value);
     if (!parts) {
-      if (!this.leafTypes.includes(typeOf(value).name)) yield unusable(value, path);
+      if (!this.#isLeaf(value)) yield unusable(value, path);
+    } else if (isField && Object.values(parts).every((part) => !partsOf(part) && this.#isLeaf(part))) {
+      // It passes wherever it came from, and to find that out takes a walk through the whole object.
     } else if (isInitializer(value) || (isField && !this.#wasRead(value))) {
       for (const [key, part] of Object.entries(parts)) {
         yield* this.inInitializer(part, below(path, value, key), isInitializer(value));
@@ -101,6 +103,10 @@ class ValueChecker {
     } else if (!this.#wasRead(value)) {
       yield `${path}: the API server cannot take a ${typeOf(value).name} that is written inside a list or a map; use an initializer, such as Object.spec{…}, for each level of fields`;
     }
+  }
+
+  #isLeaf(value: Value): boolean {
+    return this.leafTypes.includes(typeOf(value).name);
   }
 
   #wasRead(value: Value): boolean {
