@@ -2,6 +2,7 @@ import { basename, dirname, relative, resolve } from "node:path";
 import { InputError, isRecord, type JsonObject, listOf, recordOf, type SourceDocument } from "@pratique/core";
 import { type FoundFile, KUSTOMIZATION_FILE, readText } from "./files.js";
 import { APPLIED_FIELDS, withCommonFields } from "./kustomize-fields.js";
+import { type Patch, withPatch } from "./kustomize-patches.js";
 import { located } from "./parsed-value.js";
 import { renderAdvice } from "./render-advice.js";
 import { parseYamlStream } from "./yaml-stream.js";
@@ -12,6 +13,8 @@ interface Kustomization {
   spec: JsonObject;
   /** Absolute paths, of files and of folders. */
   resources: string[];
+  components: string[];
+  patches: Patch[];
   /** Those of what is no object of its own: patches, generators' data and settings. */
   inputs: Set<string>;
   skipped: string[];
@@ -19,7 +22,7 @@ interface Kustomization {
 
 export interface Kustomized {
   files: FoundFile[];
-  /** A file's documents, with what its kustomization sets on all its resources. */
+  /** A file's documents, with the patches and common fields of its kustomization, and of the first overlay on that. */
   finish(file: FoundFile, documents: SourceDocument[]): SourceDocument[];
 }
 
@@ -59,7 +62,7 @@ export async function readKustomizations(
     if (isPlain && skipped.length === 0 && resources.every((path) => read.has(path))) continue;
     const what =
       skipped.length > 0
-        ? `skipped ${skipped.join(", ")}, which only Kustomize can apply`
+        ? `skipped ${skipped.join(", ")}, which Kustomize only uses to build other objects`
         : "this kustomization is not rendered";
     const advice =
       spec.kind === "Component"
@@ -67,18 +70,36 @@ export async function readKustomizations(
         : renderAdvice("kubectl kustomize", folder);
     notice?.(`${folder}: ${what}; ${advice}`);
   }
+
+  /** From the kustomization that lists a path, out to the one that nothing builds on. */
+  function layersOver(path: string): Set<Kustomization> {
+    const layers = new Set<Kustomization>();
+    for (
+      let [one] = byResource.get(path) ?? [];
+      one && !layers.has(one);
+      [one] = byResource.get(resolve(one.folder)) ?? []
+    ) {
+      for (const component of one.components.flatMap((folder) => byFolder.get(folder) ?? [])) layers.add(component);
+      layers.add(one);
+    }
+    return layers;
+  }
   return {
     files: kept,
     finish({ path, inFolder }, documents) {
-      const [owner] = (inFolder && byResource.get(resolve(path))) || [];
-      if (!owner) return documents;
+      const layers = inFolder ? [...layersOver(resolve(path))] : [];
+      if (layers.length === 0) return documents;
       return documents
         .filter(
           ({ object }) => (object.metadata?.annotations?.["config.kubernetes.io/local-config"] ?? "false") === "false",
         )
-        .map((document) => ({ ...document, object: withCommonFields(document.object, owner.spec) }));
+        .map((document) => ({ ...document, object: layers.reduce(withLayer, document.object) }));
     },
   };
+}
+
+function withLayer(object: SourceDocument["object"], { patches, spec }: Kustomization): SourceDocument["object"] {
+  return withCommonFields(patches.reduce(withPatch, object), spec);
 }
 
 /** Undefined for anything else of that name, such as Flux's Kustomization. The reader of documents reports a broken one. */
@@ -92,12 +113,40 @@ async function readKustomization(path: string): Promise<Kustomization | undefine
     const folder = dirname(path);
     const absolute = (names: unknown[]): string[] =>
       names.flatMap((name) => (typeof name === "string" ? resolve(folder, name) : []));
-    const resources = absolute(listOf(spec.resources));
-    return { folder, text, spec, resources, inputs: new Set(absolute(inputsOf(spec))), skipped: [] };
+    const resources = absolute([...listOf(spec.resources), ...listOf(spec.bases)]);
+    const components = absolute([...listOf(spec.components)]);
+    const patches = await readPatches(spec, folder);
+    return {
+      folder,
+      text,
+      spec,
+      resources,
+      components,
+      patches,
+      inputs: new Set(absolute(inputsOf(spec))),
+      skipped: [],
+    };
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;
   }
+}
+
+async function readPatches(spec: JsonObject, folder: string): Promise<Patch[]> {
+  const patches: Patch[] = [];
+  for (const entry of ["patchesStrategicMerge", "patches", "patchesJson6902"].flatMap((field) => listOf(spec[field]))) {
+    const given = typeof entry === "string" ? { [entry.includes("\n") ? "patch" : "path"]: entry } : recordOf(entry);
+    const { path, patch, target } = given;
+    try {
+      const text = typeof path === "string" ? await readText(resolve(folder, path)) : patch;
+      const values = typeof text === "string" ? await located(text, folder, () => parseYamlStream(text)) : [];
+      for (const { value } of values) patches.push({ body: value, ...(isRecord(target) && { target }) });
+    } catch (error) {
+      // The notice names it as skipped, and Kustomize will tell what is wrong with it.
+      if (!(error instanceof InputError)) throw error;
+    }
+  }
+  return patches;
 }
 
 function inputsOf(spec: JsonObject): unknown[] {

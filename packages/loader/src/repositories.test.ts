@@ -74,7 +74,41 @@ describe("a kustomization", () => {
     });
     expect(names).toEqual(["a", "own", "stray"]);
     expect(notices).toEqual([
-      "./prod: skipped data.yaml, off.yaml, old.yaml, prefix.yaml, ../shared/p.yaml, which only Kustomize can apply; to check what it renders, run: kubectl kustomize ./prod | pratique check -",
+      "./prod: skipped data.yaml, off.yaml, old.yaml, prefix.yaml, ../shared/p.yaml, which Kustomize only uses to build other objects; to check what it renders, run: kubectl kustomize ./prod | pratique check -",
+    ]);
+  });
+
+  test("has an incomplete base completed by its first overlay", async () => {
+    const folder = folderWith({
+      "base/kustomization.yaml": "resources: [all.yaml]",
+      "base/all.yaml": `${map("other")}---
+apiVersion: apps/v1
+kind: Deployment
+metadata: { name: web }
+spec: { template: { spec: { hostPID: true, containers: [{ name: debug }, { name: web, image: web, tty: true }] } } }`,
+      "dev/kustomization.yaml": `
+resources: [../base]
+namespace: dev
+images: [{ name: web, newTag: "2" }]
+patches:
+  - path: web.yaml
+  - { target: { kind: Deployment, name: "w.*" }, patch: "[{ op: add, path: /spec/replicas, value: 3 }]" }
+  - { target: { labelSelector: tier=db }, patch: "[{ op: add, path: /spec/paused, value: true }]" }
+  - { target: { kind: ConfigMap }, patch: "[{ op: add, path: /no/such/parent, value: 1 }]" }`,
+      "dev/web.yaml": `
+apiVersion: apps/v1
+kind: Deployment
+metadata: { name: web }
+spec: { template: { spec: { hostPID: null, containers: [{ name: web, stdin: true }, { name: debug, $patch: delete }] } } }`,
+      "prod/kustomization.yaml": "resources: [../base]\nnamespace: prod",
+    });
+    const containers = [{ name: "web", image: "web:2", tty: true, stdin: true }];
+    expect((await readDocuments([folder])).map(({ object: { metadata, spec } }) => [metadata, spec])).toEqual([
+      [{ name: "other", namespace: "dev" }, undefined],
+      [
+        { name: "web", namespace: "dev" },
+        { replicas: 3, template: { spec: { containers } } },
+      ],
     ]);
   });
 
