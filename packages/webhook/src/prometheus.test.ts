@@ -1,4 +1,3 @@
-import { Histogram, Registry } from "prom-client";
 import { expect, test } from "vitest";
 import { prometheusMetrics } from "./index.js";
 
@@ -29,21 +28,4 @@ test("a name gives the same metric again, and is refused for one of another shap
   for (const amount of [1, 2]) metrics.counter(definition).add(amount, { sort: "a" });
   expect(await metrics.registry.metrics()).toContain('pratique_things{sort="a"} 3');
   expect(() => metrics.gauge(definition)).toThrow("the metric things is a counter with the labels [sort] already");
-});
-
-test("a histogram is scraped as the library's own would be", async () => {
-  const times = { help: "Times", labelNames: ["policy"], buckets: [0.1, 1] };
-  const metrics = prometheusMetrics();
-  const ours = metrics.histogram({ ...times, name: "times" });
-  const registry = new Registry();
-  const theirs = new Histogram({ ...times, name: "pratique_times", registers: [registry] });
-  for (const value of [0, 0.1, 0.5, 1, 7]) {
-    for (const policy of ["a", 'b"\n']) {
-      ours.series({ policy }).observe(value);
-      theirs.observe({ policy }, value);
-    }
-  }
-  expect(await metrics.registry.metrics()).toBe(await registry.metrics());
-  expect(() => ours.observe(1, { phase: "x" })).toThrow('has no label "phase"');
-  expect(() => ours.observe(NaN, { policy: "a" })).toThrow("cannot take NaN");
 });

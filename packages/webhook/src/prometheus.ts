@@ -1,6 +1,5 @@
 import { type Gauge as PlainGauge, InputError, type Labels, type MetricDefinition, type Metrics } from "@pratique/core";
-import { Counter, Gauge, Registry, Summary } from "prom-client";
-import { countingHistogram } from "./histogram.js";
+import { Counter, Gauge, Histogram, Registry, Summary } from "prom-client";
 
 interface Settings {
   name: string;
@@ -44,7 +43,17 @@ export function prometheusMetrics(registry = new Registry()): Metrics & { regist
         return { observe: (value, labels = {}) => summary.observe(labels, value) };
       }),
     histogram: ({ buckets, ...definition }) =>
-      once("histogram", definition, (settings) => countingHistogram(settings, buckets)),
+      once("histogram", definition, (settings) => {
+        const histogram = new Histogram({ ...settings, buckets: [...buckets] });
+        const started = new Set<string>();
+        const series = (labels: Labels): Histogram.Internal<string> => {
+          const key = JSON.stringify(settings.labelNames.map((name) => labels[name]));
+          // Zeroing a series that has counts would lose them.
+          if (started.size < started.add(key).size) histogram.zero(labels);
+          return histogram.labels(labels);
+        };
+        return { observe: (value, labels = {}) => series(labels).observe(value), series };
+      }),
   };
 }
 
