@@ -44,6 +44,8 @@ export interface Host {
   mode?: Mode;
   /** No controller will ever run here, so a plugin need keep nothing for one. */
   neverLeads?: boolean;
+  /** Other threads have started these same plugins before, so what they write as they start has been written. */
+  isLateThread?: boolean;
   /** Names this installation and the objects that it keeps. All its replicas have the same. */
   id: string;
   /** Where it keeps its own objects. */
@@ -70,6 +72,7 @@ export function createHost(given: Partial<Host> = {}): Host {
     readOnly: given.readOnly,
     mode: given.mode,
     neverLeads: given.neverLeads,
+    isLateThread: given.isLateThread,
     id: given.id ?? "pratique",
     namespace: given.namespace ?? DEFAULT_NAMESPACE,
     ignoredNamespaces: given.ignoredNamespaces ?? [],

@@ -30,6 +30,7 @@ runPolicyThread((host, { data = {}, snapshot }) => {
   if (data.starts && Atomics.add(data.starts, 0, 1) >= data.startsOnly) throw new Error("it loads no more");
   if (!snapshot.has("first")) snapshot.set("first", threadId);
   const { log, metrics } = host;
+  log.debug({ isLate: host.isLateThread === true }, "loading");
   const match = { kindRule: { kind: "ConfigMap", operations: ["CREATE"] } };
   const warn = (message) => [{ action: "warn", message }];
   const reserving = (name, reservesIdempotently) => ({

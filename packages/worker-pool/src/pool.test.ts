@@ -53,9 +53,10 @@ test.concurrent.for(["loop", "backtrack", "endless-awaits", "block-after-await",
 );
 
 test("under onError: ignore the request passes, and a replacement has the first thread's snapshot", async (context) => {
-  const { ask } = await start(context, { onError: "ignore" }, { workers: 1 });
+  const { ask, logged } = await start(context, { onError: "ignore" }, { workers: 1 });
   const { warnings } = await ask("ordinary");
   expect(await ask("block", "eve", 5000)).toEqual({ uid: "1", allowed: true, warnings });
+  expect(logged("loading").slice(0, 2)).toMatchObject([{ isLate: false }, { isLate: true }]);
 });
 
 test("one caller never holds every evaluator, however quick it has been", async (context) => {

@@ -29,6 +29,8 @@ export interface Source {
   data: unknown;
   /** Absent for the first thread, which makes it. */
   snapshot?: Map<string, unknown>;
+  /** For one that starts after the set has, as a replacement does. */
+  isLateThread?: boolean;
 }
 
 /** The policies that fail without being called, by id, each with the reason. */

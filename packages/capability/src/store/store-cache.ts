@@ -62,6 +62,13 @@ export class StoreCache {
     return write;
   }
 
+  /** Only before the first load, when nobody can be waiting for one. */
+  dropWrites(): void {
+    this.#writes.clear();
+    this.#replaceable.clear();
+    this.#view = new Contents();
+  }
+
   /** The writes to send next. They stay in the view until they are settled. */
   takeBatch(): Write[] {
     this.#replaceable.clear();

@@ -62,6 +62,8 @@ export class ReplicatedStore {
   /** The last session in a cluster, once it is over. */
   #ended: Session | undefined;
   #isLocalSendDue = false;
+  /** True while a module's `onReady` listener does again what it has done in an earlier thread. */
+  #isRepeating = false;
 
   /** Whose it is, once that has started. */
   capability: CapabilityIdentity | undefined;
@@ -93,9 +95,15 @@ export class ReplicatedStore {
         queueMicrotask(() => this.#tell([own]));
         return;
       }
+      const isModules = !this.#session;
       const unsubscribe = this.api.subscribe((data) => {
         unsubscribe();
-        return listener(data);
+        this.#isRepeating = isModules && this.#session !== undefined && repeatsStart(this.#session.host);
+        try {
+          return listener(data);
+        } finally {
+          this.#isRepeating = false;
+        }
       });
     },
   };
@@ -106,6 +114,7 @@ export class ReplicatedStore {
     const end = new AbortController();
     const host = { ...given, signal: end.signal };
     const { connection } = host;
+    if (repeatsStart(host) && !this.#ended && !this.#cache.isLoaded) this.#cache.dropWrites();
     return outsideDryRun(async () => {
       const replication = connection && new Replication(this.#cache, place, host, connection);
       this.#session = { host, replication, end, place, predecessors: new Set() };
@@ -187,7 +196,7 @@ export class ReplicatedStore {
 
   #write(edit: Edit): void {
     this.#check(edit);
-    if (this.#isDryRun) return;
+    if (this.#isDryRun || this.#isRepeating) return;
     this.#cache.add(edit);
     this.#send();
   }
@@ -195,6 +204,7 @@ export class ReplicatedStore {
   async #writeAndWait(edit: Exclude<Edit, "clear">): Promise<boolean> {
     this.#check(edit);
     if (this.#isDryRun) return edit.expected === undefined || edit.expected === this.api.getItem(edit.key);
+    if (this.#isRepeating && edit.expected === undefined) return true;
     if (!this.#session && !this.#ended)
       throw new Error("the Store cannot confirm a write before its capability has started; use Store.onReady");
     const { waiters } = this.#cache.add(edit);
@@ -260,6 +270,11 @@ export class ReplicatedStore {
   #report(message: string, error: unknown): void {
     (this.#session?.host.log ?? silentLogger).error({ reason: messageOf(error) }, message);
   }
+}
+
+/** Any user's slow request can start a thread, which must not put a module's first values back over the live ones. */
+function repeatsStart({ isLateThread, connection }: Host): boolean {
+  return isLateThread === true && connection !== undefined;
 }
 
 function because(replication: Replication | undefined): string {

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { lead } from "../cluster.fixture.js";
+import { lead, memoryConnection } from "../cluster.fixture.js";
 import { Capability } from "../index.js";
 
 async function open(storeChannel) {
@@ -24,4 +24,23 @@ test("with no cluster, the threads of one server share a Store, and another serv
   await expect
     .poll(() => [late.getItem("mode"), late.keys(), one.getItem("mode")])
     .toEqual(["strict", ["mode"], "strict"]);
+});
+
+test("a thread that starts late does not repeat the module's first writes, and makes its later ones", async () => {
+  const { connection } = memoryConnection();
+  async function start(isLateThread) {
+    const capability = new Capability({ name: "caps" });
+    const { Store } = capability;
+    Store.setItem("mode", "default");
+    const ready = new Promise((resolve) => Store.onReady(() => resolve(Store.setItemAndWait("count", "0"))));
+    onTestFinished((await lead([capability], { connection, isLateThread })).stop);
+    await ready;
+    return Store;
+  }
+  const first = await start(false);
+  expect([first.getItem("mode"), first.getItem("count")]).toEqual(["default", "0"]);
+  await Promise.all([first.setItemAndWait("mode", "strict"), first.setItemAndWait("count", "7")]);
+
+  await (await start(true)).setItemAndWait("later", "yes");
+  await expect.poll(() => ["mode", "count", "later"].map(first.getItem)).toEqual(["strict", "7", "yes"]);
 });

@@ -60,7 +60,7 @@ export class ControllerThread {
 
   /** Starts the set's thread for `follow`, if it is to run at once. Its controllers do not run yet. */
   async prepare(set: ControllerSet, waitsUntilReady: boolean): Promise<PolicyThread | undefined> {
-    return this.#isWanted(set) ? this.#start(set, waitsUntilReady) : undefined;
+    return this.#isWanted(set) ? this.#start(set.source, waitsUntilReady) : undefined;
   }
 
   /** `started` is a thread of that set whose plugins have started. Resolves once the old set's thread has gone. */
@@ -124,7 +124,8 @@ export class ControllerThread {
       const { clock } = this.settings.host;
       const pauseMs = this.#failures > 1 ? this.#failedAt + backoffDelay(this.#failures, RESTART) - clock.now() : 0;
       if (pauseMs > 0) await sleep(clock, pauseMs, this.#life.signal);
-      this.#adopt({ set, thread: await this.#start(set, false, this.#suspensions.remaining(EVERYONE)) });
+      const source = { ...set.source, isLateThread: true };
+      this.#adopt({ set, thread: await this.#start(source, false, this.#suspensions.remaining(EVERYONE)) });
     }
     const running = this.#running;
     if (!running || running.leading || !this.#term || this.#term.signal.aborted) return;
@@ -136,7 +137,7 @@ export class ControllerThread {
   }
 
   async #start(
-    { source }: ControllerSet,
+    source: Source,
     waitsUntilReady: boolean,
     suspended: Iterable<[id: string, ms: number]> = [],
   ): Promise<PolicyThread> {

@@ -121,7 +121,7 @@ export class EvaluatorSet {
     this.#all.add(evaluator);
     this.#starting++;
     try {
-      if (!loaded) await thread.load(this.source);
+      if (!loaded) await thread.load({ ...this.source, isLateThread: this.#hasBeenReady });
       await thread.channel.call("start", waitsUntilReady);
     } catch (error) {
       await thread.stop();

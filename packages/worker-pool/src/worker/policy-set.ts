@@ -34,7 +34,7 @@ export class ThreadPolicySet {
 
   static async load<Data>(
     load: LoadPlugins<Data>,
-    { data, snapshot }: Required<Source>,
+    { data, snapshot }: Required<Pick<Source, "data" | "snapshot">>,
     host: Host,
     channel: ChannelToFront,
   ): Promise<ThreadPolicySet> {

@@ -44,9 +44,9 @@ export function runPolicyThread<Data = undefined>(load: LoadPlugins<Data>): void
   }
 
   channel.handle({
-    async load({ data, snapshot: given }) {
+    async load({ data, snapshot: given, isLateThread }) {
       const connection = isConnected ? await connect(channel, log, settings.ignoredNamespaces) : undefined;
-      const host = createHost({ ...settings, log, metrics, connection, signal: life.signal });
+      const host = createHost({ ...settings, isLateThread, log, metrics, connection, signal: life.signal });
       const snapshot = given ?? new Map<string, unknown>();
       set = await unlessInVain(ThreadPolicySet.load(load, { data, snapshot }, host, channel));
       reviews = new AssignedReviews(set.engine, new Reviewer(host), memory, tracker, (one) => report([one], false));
