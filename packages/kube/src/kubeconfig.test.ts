@@ -48,9 +48,12 @@ test.each([
   await expect(loadKubeconfig(file)).rejects.toThrow(`${file}: ${fault}`);
 });
 
-test("does not quote a kubeconfig that it cannot parse", async () => {
-  const error = await loadKubeconfig(write("config", "token: hunter2\n  user: [")).catch((thrown) => thrown);
-  expect(error).toMatchObject({ name: "InputError", message: expect.stringContaining("line 1") });
+test.for([
+  ["token: hunter2\n  user: [", "line 2"],
+  ["token: *hunter2", "line 1"],
+])("does not quote a kubeconfig that it cannot parse: %j", async ([text, line]) => {
+  const error = await loadKubeconfig(write("config", text)).catch((thrown) => thrown);
+  expect(error).toMatchObject({ name: "InputError", message: expect.stringContaining(line) });
   expect(error.message).not.toContain("hunter2");
 });
 

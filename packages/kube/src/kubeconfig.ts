@@ -13,8 +13,9 @@ export async function loadKubeconfig(file: string, context?: string): Promise<En
   try {
     return await load(file, context);
   } catch (cause) {
-    // A parser's message goes on to quote the file, which holds secrets.
-    throw new InputError(`${file}: ${messageOf(cause).replace(/:?\n.*/s, "")}`);
+    // The parser's own message quotes the file, which holds secrets.
+    const line = isRecord(cause) && isRecord(cause.mark) ? Number(cause.mark.line) + 1 : undefined;
+    throw new InputError(`${file}: ${line ? `line ${line} is not valid YAML` : messageOf(cause)}`);
   }
 }
 
