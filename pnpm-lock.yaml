@@ -17,9 +17,15 @@ importers:
       '@peculiar/x509':
         specifier: ^3.1.0
         version: 3.1.0(@peculiar/asn1-schema@3.1.1(asn1js@4.1.0))(asn1js@4.1.0)
+      '@types/node':
+        specifier: 20.19.43
+        version: 20.19.43
       '@types/ramda':
         specifier: ^0.31.1
         version: 0.31.1
+      acorn:
+        specifier: ^8.19.2
+        version: 8.19.2
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -41,9 +47,6 @@ importers:
       http-status-codes:
         specifier: ^2.3.0
         version: 2.3.0
-      jiti:
-        specifier: ^2.7.0
-        version: 2.7.0
       js-yaml:
         specifier: ^5.6.1
         version: 5.6.1
@@ -75,15 +78,15 @@ importers:
       '@eslint/js':
         specifier: 10.0.1
         version: 10.0.1(eslint@10.17.0(jiti@2.7.0))
-      '@types/node':
-        specifier: 20.19.43
-        version: 20.19.43
       eslint:
         specifier: 10.17.0
         version: 10.17.0(jiti@2.7.0)
       fast-check:
         specifier: ^4.3.0
         version: 4.11.1
+      jiti:
+        specifier: ^2.7.0
+        version: 2.7.0
       pnpm:
         specifier: 10.34.10
         version: 10.34.10

@@ -12,7 +12,7 @@ interface EntryPoint {
 interface Manifest {
   name: string;
   private?: boolean;
-  exports?: Record<string, { types: string }>;
+  exports?: Record<string, string | { types: string }>;
 }
 
 function entryPoints(root: string): EntryPoint[] {
@@ -21,11 +21,11 @@ function entryPoints(root: string): EntryPoint[] {
   );
   return folders.flatMap((folder) => {
     const manifest = JSON.parse(readFileSync(join(folder, "package.json"), "utf8")) as Manifest;
-    return Object.entries(manifest.private ? {} : (manifest.exports ?? {})).map(([path, { types }]) => ({
-      specifier: manifest.name + path.slice(1),
-      folder,
-      types: join(folder, types),
-    }));
+    return Object.entries(manifest.private ? {} : (manifest.exports ?? {})).flatMap(([path, target]) =>
+      typeof target === "string"
+        ? []
+        : { specifier: manifest.name + path.slice(1), folder, types: join(folder, target.types) },
+    );
   });
 }
 

@@ -42,7 +42,9 @@ describe.skipIf(!hasPrograms())("a real API server calls pratique serve", () => 
   const stored = async (resource) => parseJson((await kubectl("get", resource, "-o", "json")).stdout);
   const offline = async (...inputs) => {
     const input = inputs.map((one) => (typeof one === "string" ? one : stringifyJson(one))).join("\n---\n");
-    return (await pratiqueJson(["check", "-", "--show-secrets", ...policies], { input })).results.at(-1);
+    return (await pratiqueJson(["check", "-", "--show-secrets", "--no-built-in", ...policies], { input })).results.at(
+      -1,
+    );
   };
 
   /** kubectl fails with the policy's name and reason, and `check` gives the same ones. */
@@ -52,7 +54,7 @@ describe.skipIf(!hasPrograms())("a real API server calls pratique serve", () => 
   }
 
   beforeAll(async () => {
-    // `check` does not imitate the built-in admission plugins.
+    // The admission plugins, which have tests of their own, are left out on both sides.
     const flags = ["--disable-admission-plugins=DefaultTolerationSeconds,Priority"];
     [plane, server] = await Promise.all([ControlPlane.start(flags), startServe(policies)]);
     await plane.kubectl(["create", "namespace", "shop"]);

@@ -112,7 +112,13 @@ describe.concurrent("in a new project", () => {
   });
 
   test("--explain gives the values that made an expression fail", async () => {
-    const input = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\nspec: {replicas: 11}";
+    const input = `apiVersion: apps/v1
+kind: Deployment
+metadata: { name: web }
+spec:
+  replicas: 11
+  selector: { matchLabels: { app: web } }
+  template: { metadata: { labels: { app: web } }, spec: { containers: [{ name: web, image: "web:1" }] } }`;
     const { stdout } = await pratique(["check", "-", "--policies", "policies", "--explain"], {
       cwd: await freshProject("explained"),
       input,
@@ -144,8 +150,9 @@ describe.concurrent("in a new project", () => {
       status: 1,
       stdout: "::error title=pods/no-latest::Pod shop/web: pin the image of web to a version\n",
     });
-    expect(
-      (await pratique(["check", "manifests", "--policies", "policies", "--output", "yaml"], { cwd })).stdout,
-    ).toMatch(/kind: Namespace[^]*\n---\n[^]*kind: Pod[^]*runAsNonRoot: true/);
+    const files = ["manifests/namespace.yaml", "manifests/web.yaml"];
+    expect((await pratique(["check", ...files, "--policies", "policies", "--output", "yaml"], { cwd })).stdout).toMatch(
+      /kind: Namespace[^]*\n---\n[^]*kind: Pod[^]*runAsNonRoot: true/,
+    );
   });
 });

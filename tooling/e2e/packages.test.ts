@@ -8,6 +8,7 @@ import { blocksOf, manifestOf, published } from "./markdown.fixture.js";
 
 const scratch = scratchFolder();
 afterAll(scratch.remove);
+const pnpm = join(root, "node_modules/.bin/pnpm");
 const manifests = new Map(published.map(manifestOf).map((manifest) => [manifest.name, manifest]));
 
 async function succeed(program, args, cwd) {
@@ -26,11 +27,8 @@ async function succeed(program, args, cwd) {
   return stdout;
 }
 
-async function installInEmptyFolder(name, specs) {
-  const folder = join(scratch.write(`${name}/package.json`, { type: "module", private: true }), "..");
-  await succeed("npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", ...specs], folder);
-  return folder;
-}
+const emptyProject = (name, more) =>
+  join(scratch.write(`${name}/package.json`, { type: "module", private: true, ...more }), "..");
 
 /** The installed command makes a project, which type-checks, and passes its tests by itself and under node:test. */
 async function expectWorkingCommand(folder) {
@@ -52,20 +50,18 @@ describe("the packed tarballs", () => {
   const tarballs = join(scratch.path, "tarballs");
   let plane;
 
-  /** A package and the siblings that it depends on, so that npm looks up none of their names. */
-  function tarballsOf(names) {
-    const needed = new Set(names);
-    for (const name of needed)
-      for (const dependency in manifests.get(name).dependencies) if (manifests.has(dependency)) needed.add(dependency);
-    return [...needed].map((name) =>
-      join(tarballs, `${name.replace("@", "").replace("/", "-")}-${manifests.get(name).version}.tgz`),
-    );
-  }
+  /** So that no name of ours is looked up in the registry. */
+  const overrides = Object.fromEntries(
+    [...manifests].map(([name, { version }]) => [
+      name,
+      `file:${join(tarballs, `${name.replace("@", "").replace("/", "-")}-${version}.tgz`)}`,
+    ]),
+  );
 
   beforeAll(async () => {
     mkdirSync(tarballs);
     const filters = published.flatMap((folder) => ["--filter", `./${folder}`]);
-    await succeed(join(root, "node_modules/.bin/pnpm"), [...filters, "pack", "--pack-destination", tarballs], root);
+    await succeed(pnpm, [...filters, "pack", "--pack-destination", tarballs], root);
     expect(readdirSync(tarballs)).toHaveLength(published.length);
   });
   afterAll(() => plane?.stop());
@@ -77,10 +73,10 @@ describe("the packed tarballs", () => {
     skip(needsCluster && !hasPrograms());
     const named = /^npm install (?:--global )?(.*)/.exec(blocksOf(page, "sh")[0])[1].split(" ");
     expect(named).toContain(manifestOf(folder).name);
-    const installed = await installInEmptyFolder(folder, [
-      ...tarballsOf(named.filter((name) => manifests.has(name))),
-      ...named.filter((name) => !manifests.has(name)),
-    ]);
+    const dependencies = Object.fromEntries(named.map((name) => [name, overrides[name] ?? "*"]));
+    const installed = emptyProject(folder, { dependencies, pnpm: { overrides } });
+    // Without hoisting, a package finds only what it declares.
+    await succeed(pnpm, ["install", "--prefer-offline", "--no-frozen-lockfile", "--config.hoist=false"], installed);
 
     if (needsCluster) cpSync((plane ??= await ControlPlane.start()).kubeconfig, join(installed, "kubeconfig.yaml"));
     if (folder === "apps/cli") await expectWorkingCommand(installed);
@@ -122,6 +118,12 @@ describe("the repository", () => {
     await succeed("git", ["init", "--quiet", "--bare", repository], scratch.path);
     await git("add", "--all");
     await git("commit", "--quiet", "--no-gpg-sign", "--message", "The working tree");
-    await expectWorkingCommand(await installInEmptyFolder("from-git", [`git+file://${repository}`]));
+    const project = emptyProject("from-git");
+    await succeed(
+      "npm",
+      ["install", "--prefer-offline", "--no-audit", "--no-fund", `git+file://${repository}`],
+      project,
+    );
+    await expectWorkingCommand(project);
   });
 });

@@ -28,13 +28,21 @@ async function loadedBy(name, runWith) {
 const succeeding = (args) => async (options) => expect(await pratique(args, options)).toMatchObject({ status: 0 });
 
 test("a check against a CEL policy loads no compiler, logger, server or client", async () => {
-  const own = ["cel", "cel-policy", "core", "engine", "loader", "matcher", "mutate", "schema", "validate"];
+  const own = "built-in cel cel-policy core engine loader matcher mutate offline presets reports schema validate".split(
+    " ",
+  );
   const libraries = ["commander", "diff", "fast-json-patch", "js-yaml", "picocolors"];
   expect(await loadedBy("cel", succeeding(celCheck))).toEqual([...own, ...libraries].sort());
 });
 
 test("the help loads no policy machinery", async () => {
-  expect(await loadedBy("help", succeeding(["--help"]))).toEqual(["commander", "core", "picocolors"]);
+  expect(await loadedBy("help", succeeding(["--help"]))).toEqual([
+    "commander",
+    "core",
+    "picocolors",
+    "presets",
+    "reports",
+  ]);
 });
 
 test("only a module that imports Pepr loads Ramda", async () => {

@@ -3,7 +3,8 @@ import { appendFile } from "node:fs/promises";
 import { InputError } from "@pratique/core";
 import { readDocuments } from "@pratique/loader";
 import type { ScanWithExceptions } from "@pratique/offline";
-import { countOf, printNotice, toYaml } from "@pratique/reports";
+import { countOf, printNotice } from "@pratique/reports";
+import { toYaml } from "@pratique/reports/manifests";
 import { writeTextFile } from "./write-file.js";
 
 const HEADING = "# Written by pratique scan. Fix each object, then delete its exception.\n";

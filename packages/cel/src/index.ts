@@ -1,25 +1,17 @@
-export { CompileError, type CompileStage, type Issue } from "./compile-error.js";
+export { CompileError } from "./compile-error.js";
 export type { CompileOptions, Environment } from "./environment.js";
-export type { MaxSizeAt } from "./estimate/estimator.js";
-export { MAX_UINT64, Range, type Estimate, type Operand } from "./estimate/range.js";
-export type { Observer, Variables } from "./evaluate/frame.js";
+export { MAX_UINT64, Range } from "./estimate/range.js";
+export type { Variables } from "./evaluate/frame.js";
 export { kubernetesEnvironment, type KubernetesOptions } from "./kubernetes.js";
-export {
-  AUTHORIZER_VARIABLES,
-  authorizerValues,
-  type AuthorizationDecision,
-  type AuthorizationQuery,
-  type Authorize,
-  type ResourceAttributes,
-} from "./libraries/authorizer.js";
+export { AUTHORIZER_VARIABLES, authorizerValues, type AuthorizationQuery } from "./libraries/authorizer.js";
 export { JSON_PATCH, misnamedInitializers, mutationLibrary, OBJECT } from "./libraries/mutation.js";
 export { formatFaults, type FormatName } from "./libraries/named-formats.js";
 export { compileRegex } from "./libraries/regex-compiler.js";
 export { testRegex } from "./libraries/regex-search.js";
-export { func, method, type Costs, type Library, type Overload } from "./library.js";
+export { func, method, type Library } from "./library.js";
 export { WorkMeter } from "./meter.js";
 export { COST_LIMIT, type EvaluateOptions, type Evaluation, type Program } from "./program.js";
-export { dottedName, RESERVED_WORDS, walk, type Expr, type Span } from "./syntax/ast.js";
+export { dottedName, RESERVED_WORDS, walk } from "./syntax/ast.js";
 export { escapeProperty, unescapeProperty } from "./values/escaping.js";
 export { describe, typeOf } from "./values/inspect.js";
 export { LazyObject } from "./values/lazy-object.js";

@@ -12,13 +12,7 @@ export {
   type UserInfo,
   type Verdict,
 } from "./admission.js";
-export {
-  type AccessAttributes,
-  type AccessDecision,
-  type NonResourceAttributes,
-  type ResourceAttributes,
-  SUBJECT_ACCESS_REVIEW_KIND,
-} from "./authorization.js";
+export { type AccessAttributes, type AccessDecision, SUBJECT_ACCESS_REVIEW_KIND } from "./authorization.js";
 export { BigIntegerMask } from "./big-integers.js";
 export { builtInKinds, type BuiltInKinds, type k8s } from "./built-in-kinds.generated.js";
 export { builtInResources } from "./built-in-resources.generated.js";
@@ -32,13 +26,7 @@ export {
   NAMESPACE_KIND,
   NAMESPACE_NAME_LABEL,
 } from "./cluster-view.js";
-export {
-  announceAction,
-  announceCapability,
-  collectDeclared,
-  type DeclarationListeners,
-  declarePlugins,
-} from "./declarations.js";
+export { announceAction, announceCapability, collectDeclared, declarePlugins } from "./declarations.js";
 export type { CompileContext, DocumentFormat, Problem, SourceDocument } from "./documents.js";
 export { FieldError, framesOf, InputError, messageOf, within } from "./errors.js";
 export {
@@ -50,7 +38,6 @@ export {
 } from "./exceptions.js";
 export { checkFindings, failureMessage } from "./findings.js";
 export { type ApiCall, type Connection, createHost, DEFAULT_NAMESPACE, type Host } from "./host.js";
-export { type Cleanup, cleanupOf, isExempt } from "./housekeeping.js";
 export { impersonated } from "./impersonation.js";
 export type { Change, Informer, Informers } from "./informers.js";
 export { Cidr, IpAddress } from "./ip.js";
@@ -100,17 +87,9 @@ export type {
 } from "./match.js";
 export { andThen, isPromise, type MaybePromise } from "./maybe-promise.js";
 export { MemoryCluster } from "./memory-cluster.js";
-export {
-  type Counter,
-  type Distribution,
-  type Gauge,
-  type Histogram,
-  type MetricDefinition,
-  type Metrics,
-  noMetrics,
-} from "./metrics.js";
+export { type Counter, type Gauge, type Histogram, type MetricDefinition, type Metrics, noMetrics } from "./metrics.js";
 export { isEnforcing, type Mode, MODES, verdictInMode } from "./mode.js";
-export { type CallSupervisor, named, nameOfFrame, superviseCalls } from "./named-calls.js";
+export { named, nameOfFrame, superviseCalls } from "./named-calls.js";
 export { isDnsLabel, isDnsSubdomain, labelKeyProblem, labelValueProblem } from "./names.js";
 export { ObjectStore } from "./object-store.js";
 export {
@@ -151,7 +130,7 @@ export { checkPlugin } from "./plugin-check.js";
 export { allContainersOf, CONTAINER_LISTS, isPodLevelResource, POD_KIND } from "./pods.js";
 export { amountOf, peakAmountOf, qosClassOf, type Side, SIDES } from "./pod-resources.js";
 export type { PolicyResult } from "./policy-result.js";
-export { Quantity, type QuantityNotation } from "./quantity.js";
+export { Quantity } from "./quantity.js";
 export {
   addTo,
   amountIn,
@@ -167,7 +146,7 @@ export { graceEndOf, meterFor, qualifiedResource } from "./quota/usage.js";
 export { placeIn, requestFor } from "./request.js";
 export { guessPlural, isCustomResourceDefinition, ResourceCatalog, resourcesDefinedBy } from "./resource-catalog.js";
 export { checkObject, readAdmissionReview } from "./review.js";
-export { idOf, Runnable, toRunnables } from "./runnable.js";
+export { Runnable, toRunnables } from "./runnable.js";
 export { type Invocation, PolicyRunner, type RunnerOptions } from "./runner.js";
 export { isForSecret, secretText, withDecodedData } from "./secret-data.js";
 export { didYouMean } from "./spelling.js";

@@ -2,8 +2,8 @@ export { parseDocuments, readDocuments, type ReadOptions } from "./documents.js"
 export { type LoadedPolicies, type LoadOptions, loadPolicies } from "./policies.js";
 export { type Bundle, type Link, loadBundle, packBundle, readBundle } from "./bundle.js";
 export { link } from "./linking.js";
-export { type FollowOptions, PolicyWatch } from "./reloading.js";
-export { readRecords, type RecordOptions, type SourceRecord } from "./records.js";
+export { PolicyWatch } from "./reloading.js";
+export { readRecords } from "./records.js";
 export { fingerprintOf } from "./file-versions.js";
 export { useVariables, type Variables } from "./environment.js";
 export { compiledModuleIn, type Snapshot } from "./snapshot.js";

@@ -1,4 +1,3 @@
-export type { Mismatch } from "./conditions.js";
 export { convertAutoscaler } from "./conversion/autoscalers.js";
 export { convertEvent } from "./conversion/events.js";
 export { convertingMutator, convertingValidator } from "./conversion/policies.js";
@@ -17,7 +16,7 @@ export { RELABELING_GROUPS } from "./relabeling.js";
 export { namespaceOf } from "./route.js";
 export { matchedResource } from "./rules.js";
 export { compileSelector, type SelectorTest } from "./selector.js";
-export { type Reach, refuseUnreachablePolicies } from "./unreachable-policies.js";
+export { refuseUnreachablePolicies } from "./unreachable-policies.js";
 export { AS_SENT } from "./versions.js";
 export {
   deriveVersionedScopes,

@@ -1,17 +1,10 @@
-import {
-  type Checked,
-  describeFinding,
-  describeSkip,
-  type Findings,
-  skipsOf,
-  type Summary,
-  summaryOf,
-} from "./check-result.js";
+import { type Checked, type Summary, summaryOf } from "./check-result.js";
 import { totalsOf } from "./check-totals.js";
 import { renderSteps } from "./explanation.js";
+import { NO_PODS, ownLines, podLines } from "./finding-lines.js";
 import { renderDiff } from "./object-diff.js";
 import { heading } from "./resource.js";
-import { type Colors, hanging } from "./terminal.js";
+import { type Colors } from "./terminal.js";
 
 export function renderCheck(checked: Checked[], colors: Colors): string {
   const results: Summary[] = [];
@@ -36,31 +29,4 @@ function statusOf({ allowed, pods, patch }: Summary, colors: Colors): string {
   if (!allowed) return colors.red("denied ");
   if (pods?.allowed === false) return colors.red(NO_PODS);
   return patch.length > 0 ? colors.blue("mutated") : colors.green("allowed");
-}
-
-/** The status of a workload that is admitted, and whose Pods are not. */
-export const NO_PODS = "no Pods";
-
-/** The object's own findings, and the policies that it was excepted from. */
-export function ownLines(result: Findings & Pick<Summary, "exceptions">, colors: Colors): string[] {
-  const skips = skipsOf(result).map((use) => `  skip  ${hanging(use.policy, 8)}: ${hanging(describeSkip(use), 8)}`);
-  return [...findingLines(result, colors), ...skips.map((line) => colors.dim(line))];
-}
-
-export function podLines({ pods }: Pick<Summary, "pods">, colors: Colors, steps: string[] = []): string[] {
-  const lines = [...(pods ? findingLines(pods, colors) : []), ...steps];
-  if (lines.length === 0) return [];
-  const title = pods?.allowed === false ? "  its Pods would be denied:" : "  its Pods:";
-  return [title, ...lines.map((line) => line.replace(/^/gm, "  "))];
-}
-
-function findingLines(findings: Findings, colors: Colors): string[] {
-  const sorts = [
-    [colors.red("deny "), findings.denials],
-    [colors.yellow("warn "), findings.warnings],
-    [colors.cyan("audit"), findings.audits],
-  ] as const;
-  return sorts.flatMap(([label, those]) =>
-    those.map((one) => `  ${label} ${colors.bold(hanging(one.policy, 8))}: ${hanging(describeFinding(one), 8)}`),
-  );
 }

@@ -3,8 +3,6 @@ export { type Checked, type CheckResult, describeFinding, toCheckResult } from "
 export { lintReport, type LintResult } from "./lint.js";
 export { maskLog } from "./log-mask.js";
 export { type Judge, maskingLiveSecrets, maskingScan, maskingSecrets, objectsIn } from "./masking.js";
-export { renderManifests } from "./mutated-manifests.js";
-export { renderDiff } from "./object-diff.js";
 export { type Format, FORMATS, jsonText, renderReport, type Report } from "./output.js";
 export { policyListReport } from "./policy-list.js";
 export { SHOW_SECRETS } from "./redaction.js";
@@ -23,4 +21,3 @@ export {
   printNotice,
   withoutCiCommands,
 } from "./terminal.js";
-export { toYaml } from "./yaml.js";

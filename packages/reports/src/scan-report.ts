@@ -1,6 +1,6 @@
 import type { Remark } from "./cases.js";
 import { caseOf } from "./check-report.js";
-import { NO_PODS, ownLines, podLines } from "./check-text.js";
+import { NO_PODS, ownLines, podLines } from "./finding-lines.js";
 import type { Report } from "./output.js";
 import { heading } from "./resource.js";
 import { flagsOf, type ScanResult, statusOf } from "./scan-result.js";

@@ -1,6 +1,7 @@
 import { getOwn, isRecord, jsonEqual, type KubeObject, type PolicyFinding, type PolicyResult } from "@pratique/core";
 import type { Outcome } from "@pratique/engine";
-import { type Checked, type Colors, describeFinding, NO_COLORS, renderDiff } from "@pratique/reports";
+import { type Checked, type Colors, describeFinding, NO_COLORS } from "@pratique/reports";
+import { renderDiff } from "@pratique/reports/manifests";
 import type { Judged } from "./runner.js";
 import type { Expectation, Verdict } from "./test-file.js";
 

@@ -1,5 +1,4 @@
 export { judge, loadTests, type RunnableTest } from "./assertions.js";
-export type { Failure } from "./expectation.js";
 export { type TestOptions, type TestResult, TestRunner } from "./runner.js";
 export { type DeclaredTest, type Expectation, readTests, type Scenario } from "./test-file.js";
 export { testReport } from "./test-report.js";

@@ -98,7 +98,7 @@ function fails({ allowed, findings, pods }: Checked["outcome"], flags: CheckFlag
 
 /** The admitted manifests go down the pipe, and whatever the policies had to say goes to the user. */
 async function printManifests(checked: Checked[]): Promise<void> {
-  process.stdout.write((await import("@pratique/reports")).renderManifests(checked));
+  process.stdout.write((await import("@pratique/reports/manifests")).renderManifests(checked));
   const hasNews = ({ outcome: { findings, pods, exceptions, steps } }: Checked): boolean =>
     Boolean(findings.length || pods?.findings.length || exceptions || steps);
   if (!checked.some(hasNews)) return;
