@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { cleanupOf, isExempt } from "./index.js";
+import { cleanupOf, isExempt } from "./housekeeping.js";
 import { createRequest, pod, updateRequest } from "./requests.fixture.js";
 
 const account = (name, namespace = "kube-system") => `system:serviceaccount:${namespace}:${name}`;
