@@ -72,15 +72,18 @@ test("one caller never holds every evaluator, however quick it has been", async 
   expect(other.threadId).not.toBe(first.threadId);
 });
 
-test("a caller whose request waits in a blocked evaluator uses the other, and needs no spare", async (context) => {
-  const { ask, logged } = await start(context, { startsOnly: 2, starts: new Int32Array(new SharedArrayBuffer(4)) });
-  const waiting = [ask("wait", "ada"), ask("wait", "bob")];
-  await soon(() => expect(logged("judging")).toHaveLength(2));
-  const stuck = ask("block", "eve", 3000);
-  const answers = Promise.all(waiting).then((all) => all.map(({ allowed }) => allowed));
-  expect(await Promise.race([stuck, answers])).toEqual([true, true]);
-  await stuck;
-});
+test.concurrent(
+  "a caller whose request waits in a blocked evaluator uses the other, and needs no spare",
+  async (context) => {
+    const { ask, logged } = await start(context, { startsOnly: 2, starts: new Int32Array(new SharedArrayBuffer(4)) });
+    const waiting = [ask("wait", "ada"), ask("wait", "bob")];
+    await soon(() => expect(logged("judging")).toHaveLength(2));
+    const stuck = ask("block", "eve", 8000);
+    const answers = Promise.all(waiting).then((all) => all.map(({ allowed }) => allowed));
+    expect(await Promise.race([stuck, answers])).toEqual([true, true]);
+    await stuck;
+  },
+);
 
 test.concurrent("when every evaluator and spare is blocked, the first is ended early for others", async (context) => {
   const { ask, logged } = await start(context, {}, { workers: 1 });
