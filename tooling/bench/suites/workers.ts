@@ -11,6 +11,15 @@ import { ratios } from "../statistics.js";
 import type { Bench, Outcome, Suite } from "../suite.js";
 
 const WORK = ["Validate, ten actions", "Mutate, ten mixed actions", "Twenty CEL policies"];
+const USERS = 8;
+
+/** One caller never gets every evaluator, so here each connection is another user's. */
+function fromManyUsers({ name, server, ...side }: Side): Side {
+  let opened = 0;
+  const open: typeof server.open = (phase, review) =>
+    server.open(phase, review.replace(/"username":\s*"[^"]*"/, `"username":"user-${opened++ % USERS}"`));
+  return { ...side, name: `${name}, ${USERS} users`, server: { ...server, open } };
+}
 
 async function measure(bench: Bench): Promise<Outcome> {
   const { review, options } = bench;
@@ -40,7 +49,8 @@ async function measure(bench: Bench): Promise<Outcome> {
   const none = await sidesOf("no worker", ["--workers", "0"]);
   const before = options.before === undefined ? [] : await sidesOf("the other build", [], resolve(options.before));
   const [oneCel, twoCel = floor] = [await celSide("one worker", ["--workers", "1"]), two[2]];
-  const measured = await compare(bench, [floor, ...two, ...none, ...before, oneCel]);
+  const [oneForMany, twoForMany] = [fromManyUsers(oneCel), fromManyUsers(twoCel)];
+  const measured = await compare(bench, [floor, ...two, ...none, ...before, oneForMany, twoForMany]);
 
   const rows = [...two, ...none, ...before].map((side) => [
     `${side.name} ÷ the floor`,
@@ -55,7 +65,7 @@ async function measure(bench: Bench): Promise<Outcome> {
     ],
     figures: {
       celFloor: measured.cpuRatios(twoCel, floor),
-      twoWorkers: ratios(measured.perSecond(twoCel), measured.perSecond(oneCel)),
+      twoWorkers: ratios(measured.perSecond(twoForMany), measured.perSecond(oneForMany)),
     },
   };
 }
