@@ -42,7 +42,10 @@ export class StoredExceptions implements ExceptionSource {
       if (this.#host === host) this.#replace([]);
     });
     this.#informer = host.connection?.informers.hold(EXCEPTION_KIND, host.signal);
-    if (!this.#informer) return this.#replace(await host.cluster.list(EXCEPTION_KIND));
+    if (!this.#informer) {
+      this.#replace(await host.cluster.list(EXCEPTION_KIND));
+      return;
+    }
     this.#informer.subscribe(({ type, object }) =>
       type === "DELETED" ? this.#delete(nameOf(object)) : this.#put(object),
     );

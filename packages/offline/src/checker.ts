@@ -99,7 +99,7 @@ export async function checkerOf(
 
   async function check(document: SourceDocument): Promise<Outcome> {
     const { source, object, duplicateFields } = document;
-    if (isManifest(document)) return rehearsal.apply(object, await rules(), document.duplicateFields);
+    if (isManifest(document)) return rehearsal.apply(object, await rules(), duplicateFields);
     const request = within(source, () => readAdmissionReview(object));
     return rehearsal.review(request, rules);
   }

@@ -9,7 +9,7 @@ export interface PodContainer {
 }
 
 /** A Pod's regular, init and ephemeral containers. Nearly every control calls it, so it names each list directly. */
-export function containersOf({ spec }: k8s.PodTemplateSpec): PodContainer[] {
+export function containersOf({ spec }: { spec?: Partial<k8s.PodSpec> }): PodContainer[] {
   const found =
     spec?.containers?.map((container, i): PodContainer => ({
       container,

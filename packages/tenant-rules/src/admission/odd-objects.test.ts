@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { container, enforcing, judged, object, podWith, service } from "../tenants.fixture.js";
+import { container, enforcing, judged, podWith, service } from "../tenants.fixture.js";
 
 const tenant = enforcing({ workloads: { registries: [{ exp: "^web" }] } });
 
