@@ -25,14 +25,18 @@ async function start(options) {
   const notice = (text) => notices.push(text);
   const server = await startServer({ policies: [folder], port: 0, log, notice, ...options });
   onTestFinished(() => server.stop(0));
+  const target = { host: "127.0.0.1", port: server.port, ca: readFileSync(server.caFile), agent: false };
+  async function readiness() {
+    const [response] = await once(request({ ...target, path: "/readyz" }).end(), "response");
+    return response.resume().statusCode;
+  }
   async function validate() {
     const review = createRequest({ apiVersion: "v1", kind: "ConfigMap", metadata: { name: "c" } });
-    const target = { host: "127.0.0.1", port: server.port, ca: readFileSync(server.caFile), agent: false };
     const body = JSON.stringify({ apiVersion: "admission.k8s.io/v1", kind: "AdmissionReview", request: review });
     const [response] = await once(request({ ...target, method: "POST", path: "/validate" }).end(body), "response");
     return (await json(response)).response;
   }
-  return { notices, validate, leaders: () => log.lines.filter(({ msg }) => msg === "leading") };
+  return { notices, readiness, validate, leaders: () => log.lines.filter(({ msg }) => msg === "leading") };
 }
 
 test.each([
@@ -54,6 +58,18 @@ test.each([0, 1])("with %i workers, each role does only its own work", async (wo
   expect((await controllers.validate()).status.message).toContain("runs only the controllers");
   expect((await admission.validate()).status.message).toMatch(/^where: thread/);
   expect(admission.leaders()).toEqual([]);
+});
+
+test("it turns ready with a plugin that has prepared a moment after it started, as Tenants do with no cluster", async () => {
+  const file = join(folder, ".tenant.json");
+  const spec = { owners: [{ kind: "User", name: "ada" }] };
+  writeFileSync(
+    file,
+    JSON.stringify({ apiVersion: "pratique.dev/v1alpha1", kind: "Tenant", metadata: { name: "shop" }, spec }),
+  );
+  onTestFinished(() => rmSync(file));
+  const { readiness } = await start({ policies: [file] });
+  await expect.poll(readiness, { timeout: 10_000 }).toBe(200);
 });
 
 test("in the mode warn, not even a refusal denies", async () => {

@@ -50,7 +50,9 @@ export class ThreadPolicySet {
   async start(waitsUntilReady: boolean): Promise<void> {
     // An Engine that is ready takes a set only once that has prepared, and rejects if it cannot.
     if (waitsUntilReady) await this.engine.load([]);
-    await this.#swapIn();
+    await this.engine.load(this.plugins);
+    // With no await between these, the front cannot be left with "not ready" as its last word.
+    this.#describe();
     if (!this.engine.isReady) void this.#describeWhenReady();
   }
 
