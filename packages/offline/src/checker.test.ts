@@ -66,7 +66,7 @@ describe("the order of the steps", () => {
     ]);
   });
 
-  test("a mutator can mend what the API server would refuse", async () => {
+  test("a mutator can repair what the API server would refuse", async () => {
     const plugins = [mutating("Deployment", ({ object }) => void (object.spec.template.metadata.labels.app = "b"))];
     const broken = workload("Deployment", "shop/a", { selector: { matchLabels: { app: "b" } } });
     expect([(await check([broken])).verdicts, (await check([broken], { plugins })).verdicts]).toEqual([

@@ -7,7 +7,13 @@ import {
   type ObjectAddress,
   type Plugin,
 } from "@pratique/core";
-import { type ReplicaStatus, STATUS_KEY, type Demands, demandsOf, groupsToDiscover } from "./replica-status.js";
+import {
+  type ReplicaStatus,
+  STATUS_KEY,
+  type WebhookNeeds,
+  webhookNeedsOf,
+  groupsToDiscover,
+} from "./replica-status.js";
 import { distinct } from "./distinct.js";
 import { LEASE_KIND, replicaLabelsOf } from "./installation.js";
 import { startReconcileLoop, type ReconcileLoop } from "./reconcile-loop.js";
@@ -27,7 +33,7 @@ export class OwnLease {
   readonly loop: ReconcileLoop;
   /** What it last meant to write. */
   replicaStatus: ReplicaStatus | undefined;
-  #known: { plugins: readonly Plugin[]; discovered: ApiResource[]; demands?: Demands } | undefined;
+  #known: { plugins: readonly Plugin[]; discovered: ApiResource[]; needs?: WebhookNeeds } | undefined;
   #written = { text: "", at: -Infinity };
 
   constructor(
@@ -39,7 +45,7 @@ export class OwnLease {
   ) {
     const { id, namespace } = settings;
     this.address = { kind: LEASE_KIND, namespace, name: `${id}-replica-${randomBytes(6).toString("hex")}` };
-    this.loop = startReconcileLoop("presence", settings, () => this.#announce());
+    this.loop = startReconcileLoop("replica-lease", settings, () => this.#announce());
   }
 
   /** Without a holder first, since a Lease that is only deleted may be that of a replica which still serves. */
@@ -62,7 +68,7 @@ export class OwnLease {
     if (!plugins) return POLL_MS;
 
     const replicaStatus = {
-      ...(await this.#demandsOf(plugins, isDue)),
+      ...(await this.#webhookNeedsOf(plugins, isDue)),
       excludedNamespaces: distinct([namespace, "kube-system", ...ignoredNamespaces, ...excludedNamespaces]),
       isReady: isReady(),
       credentials: this.fingerprint(),
@@ -82,16 +88,16 @@ export class OwnLease {
   }
 
   /** A kind that is not served yet is asked after at each renewal, and meanwhile takes its whole group. */
-  async #demandsOf(plugins: readonly Plugin[], asksAgain: boolean): Promise<Demands> {
+  async #webhookNeedsOf(plugins: readonly Plugin[], asksAgain: boolean): Promise<WebhookNeeds> {
     const { client, signal } = this.settings;
     if (this.#known?.plugins !== plugins) this.#known = { plugins, discovered: [] };
     const known = this.#known;
-    for (const group of asksAgain || !known.demands ? groupsToDiscover(plugins, known.discovered) : []) {
+    for (const group of asksAgain || !known.needs ? groupsToDiscover(plugins, known.discovered) : []) {
       const served = await client.resourcesIn(group, { signal, timeoutMs: 5000 }).catch(() => []);
       known.discovered = [...known.discovered.filter((resource) => resource.group !== group), ...served];
-      known.demands = undefined;
+      known.needs = undefined;
     }
-    return (known.demands ??= demandsOf(plugins, known.discovered, this.settings.workloads));
+    return (known.needs ??= webhookNeedsOf(plugins, known.discovered, this.settings.workloads));
   }
 
   #leaseWith(replicaStatus: string): KubeObject {

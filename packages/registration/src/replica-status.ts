@@ -20,7 +20,7 @@ import {
 import { distinct } from "./distinct.js";
 
 /** What a set of policies asks of the webhook configurations. */
-export interface Demands extends Record<Phase, WebhookScope[]> {
+export interface WebhookNeeds extends Record<Phase, WebhookScope[]> {
   /** The CustomResourceDefinitions that a replica installs as it starts. */
   definitions: string[];
   /** The webhooks for a replica that can take one call for each version. The two other lists are for one call in all. */
@@ -30,7 +30,7 @@ export interface Demands extends Record<Phase, WebhookScope[]> {
 }
 
 /** What a replica tells the leader, in an annotation of its own Lease. */
-export interface ReplicaStatus extends Demands {
+export interface ReplicaStatus extends WebhookNeeds {
   excludedNamespaces: string[];
   isReady: boolean;
   /** The fingerprint of the credentials that it serves with. */
@@ -46,11 +46,11 @@ export const STATUS_KEY = "pratique.dev/announcement.v1";
 /** On a replica's Lease, it tells the replica to stop registering. */
 export const DISMISSED_KEY = "pratique.dev/dismissed";
 
-export function demandsOf(
+export function webhookNeedsOf(
   plugins: readonly Plugin[],
   discovered: readonly ApiResource[],
   mode?: WorkloadMode,
-): Demands {
+): WebhookNeeds {
   const definitions = definitionsOf(plugins.flatMap(({ needs = [] }) => needs));
   const resources = [...discovered, ...definitions.flatMap(resourcesDefinedBy)];
   const [mutate, validate] = [matchesOf(plugins, "mutators"), matchesOf(plugins, "validators")];

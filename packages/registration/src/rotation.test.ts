@@ -8,7 +8,7 @@ import {
   secretFor,
   tokensOf,
 } from "./credentials.js";
-import { DEFAULT_LIFETIMES, mend, nextStep, take } from "./rotation.js";
+import { DEFAULT_LIFETIMES, repair, nextStep, take } from "./rotation.js";
 
 const DAY_MS = 86_400_000;
 const START = Date.UTC(2030, 0, 1);
@@ -20,7 +20,7 @@ const issuing = (day = 0, names = ["hook.shop.svc"]) => ({
 const stored = (credentials) => secretFor(credentials, { id: "pratique", namespace: "shop" });
 
 test("over fifteen years, a replica or an API server that is one step behind fails no call", async () => {
-  let credentials = await mend(undefined, issuing());
+  let credentials = await repair(undefined, issuing());
   const steps = [];
   for (let day = 0; day < 15 * 365; day += 60) {
     const { now, names } = issuing(day);
@@ -43,7 +43,7 @@ test("over fifteen years, a replica or an API server that is one step behind fai
 });
 
 test("no step of a rotation begins before the last has settled", async () => {
-  let credentials = await mend(undefined, issuing());
+  let credentials = await repair(undefined, issuing());
   for (const step of ["add", "switch"]) {
     credentials = await take(step, credentials, issuing());
     expect(nextStep(credentials, { ...issuing(), isSettled: false, requested: "authority" })).toBeUndefined();
@@ -51,12 +51,12 @@ test("no step of a rotation begins before the last has settled", async () => {
 });
 
 test("a certificate that lacks a replica's name is renewed", async () => {
-  const credentials = await mend(undefined, issuing());
+  const credentials = await repair(undefined, issuing());
   expect(nextStep(credentials, { ...issuing(0, ["hook.shop.svc", "127.0.0.1"]), isSettled: true })).toBe("renew");
 });
 
 test("where the certificate comes from elsewhere, only the token rotates", async () => {
-  let credentials = await mend(undefined, issuing(0, []));
+  let credentials = await repair(undefined, issuing(0, []));
   const { token } = credentials.current;
   for (const step of ["add", "switch", "drop"]) credentials = await take(step, credentials, issuing(0, []));
   expect(Object.keys(stored(credentials).data)).toEqual(["version", "token"]);
@@ -74,10 +74,10 @@ test.each([
   },
   { name: "an expired CA", day: 4000, damage: {}, keepsCa: false },
 ])("$name is mended, and what still works is kept", async ({ day, damage, keepsCa }) => {
-  const before = await mend(undefined, issuing());
+  const before = await repair(undefined, issuing());
   const found = readCredentials({ data: { ...stored(before).data, ...damage } });
   expect(credentialsProblem(found, issuing(day).now)).toBeDefined();
-  const after = await mend(found, issuing(day));
+  const after = await repair(found, issuing(day));
   expect(credentialsProblem(after, issuing(day).now)).toBeUndefined();
   expect(after.current.token).toBe(before.current.token);
   expect(after.current.authority.cert === before.current.authority.cert).toBe(keepsCa);
@@ -89,7 +89,7 @@ test("a later release's Secret is not taken for a damaged one", () => {
 });
 
 test("the token is hidden in the API server's account of a failed call", async () => {
-  const { token } = (await mend(undefined, issuing(0, []))).current;
+  const { token } = (await repair(undefined, issuing(0, []))).current;
   expect(redactTokens(`Post "https://hook/validate/${token}?timeout=10s": EOF`)).toBe(
     'Post "https://hook/validate/TOKEN?timeout=10s": EOF',
   );

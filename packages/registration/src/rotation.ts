@@ -66,7 +66,7 @@ export async function take(step: Step, credentials: Credentials, issuing: Issuin
 }
 
 /** Credentials that work, with as much as possible of what there is. Nothing waits, since calls are failing already. */
-export async function mend(found: Credentials | undefined, issuing: Issuing): Promise<Credentials> {
+export async function repair(found: Credentials | undefined, issuing: Issuing): Promise<Credentials> {
   const token = found?.current.token ?? newToken();
   if (issuing.names.length === 0) return { current: { token } };
   const kept = [found?.current.authority, found?.next?.authority].find(

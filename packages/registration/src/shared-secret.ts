@@ -11,7 +11,7 @@ import {
 import { SECRET_KIND, secretNameOf } from "./installation.js";
 import { startReconcileLoop, type ReconcileLoop } from "./reconcile-loop.js";
 import { PathTokens } from "./path-tokens.js";
-import { mend } from "./rotation.js";
+import { repair } from "./rotation.js";
 import type { Settings } from "./settings.js";
 
 export interface Held {
@@ -89,7 +89,7 @@ export class SharedSecret {
     const inUse = this.held?.credentials;
     if (inUse) this.#tokens.confirm(inUse, now);
     const issuing = { now, lifetimes, names: ownCa ? [] : [target.serverName] };
-    const credentials = inUse && !problemIn(inUse) ? inUse : await mend(found ?? inUse, issuing);
+    const credentials = inUse && !problemIn(inUse) ? inUse : await repair(found ?? inUse, issuing);
     await client[secret ? "update" : "create"](secretFor(credentials, this.settings, secret), { signal });
     log.info({ secret: secretNameOf(id), reason }, "wrote the credentials");
     return 0;

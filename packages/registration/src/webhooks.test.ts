@@ -1,6 +1,6 @@
 import { issueAuthority, splitBundle } from "@pratique/tls";
 import { describe, expect, test } from "vitest";
-import { demandsOf } from "./replica-status.js";
+import { webhookNeedsOf } from "./replica-status.js";
 import { parseTarget } from "./target.js";
 import { webhooksFor } from "./webhooks.js";
 
@@ -11,7 +11,7 @@ const settings = { id: "hook", target: parseTarget("hook", "shop") };
 function replica(kind, more = {}) {
   const mutators = [{ match: { kindRule: { group: "", version: "v1", kind, operations: ["CREATE"] } } }];
   return {
-    ...demandsOf([{ mutators }], [], "off"),
+    ...webhookNeedsOf([{ mutators }], [], "off"),
     excludedNamespaces: ["kube-system", "shop"],
     isReady: true,
     ...more,
@@ -54,7 +54,10 @@ test("until some replica is ready, the rules only grow", () => {
 describe("a policy for one version beside one for all", () => {
   const match = (version) => ({ kindRule: { group: "x.io", version, kind: "Gear", operations: ["CREATE"] } });
   const gears = { group: "x.io", version: "v1", kind: "Gear", resource: "gears", namespaced: true, subresources: [] };
-  const current = replica("Pod", demandsOf([{ validators: [{ match: match("v1") }, { match: match() }] }], [gears]));
+  const current = replica(
+    "Pod",
+    webhookNeedsOf([{ validators: [{ match: match("v1") }, { match: match() }] }], [gears]),
+  );
   const older = { ...current, byVersion: undefined };
   const unready = { ...current, isReady: false };
   const register = (replicas, registered) => webhooksFor("validate", replicas, credentials, settings, registered);
@@ -78,7 +81,7 @@ describe("a policy for one version beside one for all", () => {
 test("a wildcard's webhook for custom resources called namespaces widens nothing while no replica is ready", () => {
   const resourceRules = [{ apiGroups: ["*"], apiVersions: ["*"], resources: ["*"], operations: ["CREATE"] }];
   const match = { resourceRules, namespaceSelector: { matchLabels: { env: "prod" } } };
-  const current = replica("Pod", demandsOf([{ validators: [{ match }] }], [], "off"));
+  const current = replica("Pod", webhookNeedsOf([{ validators: [{ match }] }], [], "off"));
   const selectorsOf = (webhooks) => webhooks.map(({ rules, namespaceSelector }) => [rules, namespaceSelector]);
   const registered = webhooksFor("validate", [current], credentials, settings);
   expect(registered.at(-1)).toMatchObject({ rules: [{ resources: ["namespaces"] }] });
@@ -89,7 +92,7 @@ test("a wildcard's webhook for custom resources called namespaces widens nothing
 
 test("a status is sent only if it changes labels, whichever replicas there are", () => {
   const kindRule = { group: "", kind: "Pod", operations: ["UPDATE"], relabeling: true };
-  const current = replica("Pod", demandsOf([{ validators: [{ match: { kindRule } }] }], [], "off"));
+  const current = replica("Pod", webhookNeedsOf([{ validators: [{ match: { kindRule } }] }], [], "off"));
   const conditionsOnStatus = (replicas, registered) =>
     webhooksFor("validate", replicas, credentials, settings, registered)
       .filter(({ rules }) => rules.some(({ resources }) => resources.includes("pods/status")))

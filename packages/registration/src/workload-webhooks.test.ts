@@ -1,7 +1,7 @@
 import { issueAuthority } from "@pratique/tls";
 import { expect, test } from "vitest";
 import { withFailurePolicies } from "./failure-policies.js";
-import { demandsOf } from "./replica-status.js";
+import { webhookNeedsOf } from "./replica-status.js";
 import { parseTarget } from "./target.js";
 import { webhooksFor } from "./webhooks.js";
 
@@ -10,7 +10,7 @@ const settings = { id: "hook", target: parseTarget("hook", "shop") };
 
 function replica(kind, { mode = "warn", operations = ["CREATE"], filters } = {}) {
   const mutators = [{ match: { kindRule: { group: "", version: "v1", kind, operations }, filters } }];
-  return { ...demandsOf([{ mutators }], [], mode), excludedNamespaces: ["kube-system", "shop"], isReady: true };
+  return { ...webhookNeedsOf([{ mutators }], [], mode), excludedNamespaces: ["kube-system", "shop"], isReady: true };
 }
 const validating = (replicas, registered) => webhooksFor("validate", replicas, credentials, settings, registered);
 

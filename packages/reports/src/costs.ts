@@ -7,7 +7,7 @@ const EIGHTHS = " ▏▎▍▌▋▊▉";
 const EXPRESSION_WIDTH = 60;
 const HEADINGS = ["cost", "each", "times", "budget"];
 
-/** One schema's expressions, the dearest first, each with its share of one expression's budget. */
+/** One schema's expressions, the most expensive first, each with its share of one expression's budget. */
 export function renderCosts(report: CostReport, colors: Colors): string[] {
   const { versions, total, budget, expressions, bounds } = report;
   const title = `  ${colors.bold(printable(versions.join(", ")))}`;

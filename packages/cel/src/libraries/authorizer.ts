@@ -118,7 +118,7 @@ function narrowing(part: keyof ResourceAttributes, options?: OverloadOptions): O
   );
 }
 
-/** So dear that an expression can make only two. */
+/** So expensive that an expression can make only two. */
 const CHECK_COST = 350_000;
 const CHECKING: Costs = {
   cost: () => CHECK_COST,

@@ -62,7 +62,9 @@ test.each([
   {
     name: "a Pod whose Tenant is gone",
     given: podWith({}, { namespace: "left" }),
-    overrides: { objects: [{ apiVersion: "v1", kind: "Namespace", metadata: { name: "left", labels: { [LABEL]: "x" } } }] },
+    overrides: {
+      objects: [{ apiVersion: "v1", kind: "Namespace", metadata: { name: "left", labels: { [LABEL]: "x" } } }],
+    },
     id: "tenant-rules/membership",
   },
   { name: "a Tenant that grants what its writer may not", given: tenant({}, "mine"), id: "tenant-spec/spec" },
