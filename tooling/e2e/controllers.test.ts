@@ -125,9 +125,10 @@ describe.skipIf(!hasPrograms())("pratique serve, connected to a real API server"
     await expect.poll(doneBy, { timeout: 30_000 }).toEqual(new Set(["watch", "reconcile"]));
     expect(await replica.validate("any", {}, { namespace: "faults" })).toMatchObject({ allowed: true });
     expect(replica.logs).toContainEqual(expect.objectContaining({ msg: "a listener of the Store failed" }));
+    const scraped = () => expect.poll(replica.metrics, { timeout: 30_000 });
+    await scraped().toMatch(/^pratique_queue_retries_total\{queue="faults\/v1\/ConfigMap"\} [1-9]/m);
+    await scraped().toMatch(/^pratique_queue_depth\{queue="faults\/v1\/ConfigMap"\} \d/m);
     const metrics = await replica.metrics();
-    expect(metrics).toMatch(/^pratique_queue_retries_total\{queue="faults\/v1\/ConfigMap"\} [1-9]/m);
-    expect(metrics).toMatch(/^pratique_queue_depth\{queue="faults\/v1\/ConfigMap"\} \d/m);
     expect(metrics).toMatch(/^pratique_watch_staleness_seconds\{kind="v1\/ConfigMap".* \d/m);
     expect(metrics).toMatch(
       /^pratique_policy_duration_seconds_count\{policy="faults\/reconcile",phase="validate"\} 1$/m,

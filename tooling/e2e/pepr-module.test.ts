@@ -96,7 +96,9 @@ describe.skipIf(!hasPrograms())("a Pepr module, behind a real API server", () =>
       reason: "Baked",
       involvedObject: { kind: "Cake" },
     });
-    expect(await replica.metrics()).toMatch(/^pratique_cakes_baked 1$[^]*^pratique_layers\{cake="lemon-cake"\} 3$/m);
+    await expect
+      .poll(replica.metrics, { timeout: 30_000 })
+      .toMatch(/^pratique_cakes_baked 1$[^]*^pratique_layers\{cake="lemon-cake"\} 3$/m);
     expect(messages()).toEqual(
       expect.arrayContaining(["before CREATE lemon-cake", "after true JSONPatch", "after true undefined"]),
     );

@@ -284,10 +284,9 @@ describe.skipIf(!hasPrograms())("a rollout on a real API server, with the rights
     await eventually("the exception to apply", async () => (await tryPod("late", { brief: "" })) === 201);
     await create(PODS, podNamed("in-time", { brief: "" }));
     await eventually("the exception to expire", async () => (await tryPod("late", { brief: "" })) === 403);
-    const [, left] = /^pratique_exception_expiry_seconds\{exception="brief".*\} (.*)/m.exec(
-      await fleet.replicas[0].metrics(),
-    );
-    expect(Number(left)).toBeLessThanOrEqual(0);
+    await expect
+      .poll(fleet.replicas[0].metrics, { timeout: 30_000 })
+      .toMatch(/^pratique_exception_expiry_seconds\{exception="brief".*\} -/m);
     await reported("in-time", "fail");
 
     await plane.request("PUT", `${MAPS}/setup`, { metadata: { name: "setup" }, data: { owner: "ada" } });
