@@ -149,3 +149,22 @@ describe.concurrent("pratique check", () => {
     await expect(check(input)).rejects.toThrow("error: <stdin>:2: request.operation: must be one of");
   });
 });
+
+test("a label or annotation that is not a string denies its own object, of any kind, and the rest are judged", async () => {
+  const input = [
+    "{ apiVersion: v1, kind: Namespace, metadata: { name: a, labels: { tier: 1 } } }",
+    "{ apiVersion: v1, kind: Secret, metadata: { name: b, annotations: { scrape: true } }, stringData: { k: value } }",
+    "{ apiVersion: example.com/v1, kind: Widget, metadata: { name: c, labels: { version: 1.5 } } }",
+    "{ apiVersion: v1, kind: ConfigMap, metadata: { name: d, namespace: a } }",
+  ].join("\n---\n");
+  const { results } = await pratiqueJson(["check", "-", "--preset", "recommended"], { input: `---\n${input}` });
+  expect(results.map(({ denials }) => denials.map(({ field }) => field))).toEqual([
+    ["metadata.labels[tier]"],
+    ["metadata.annotations[scrape]"],
+    ["metadata.labels[version]"],
+    [],
+  ]);
+  expect(
+    await pratique(["check", "-", "--preset", "recommended", "--no-built-in"], { input: `---\n${input}` }),
+  ).toMatchObject({ status: 2, stderr: expect.stringContaining("put it in quotes") });
+});

@@ -32,15 +32,16 @@ export function readAdmissionReview(review: unknown): AdmissionRequest {
 }
 
 /** Checks the parts of an object that matching reads. `path` leads to the object, and is `""` for a whole document. */
-export function checkObject(object: unknown, path: string): void {
+export function checkObject(object: unknown, path: string, keepsMistypedValues = false): void {
   const { metadata } = record(object, path);
   if (metadata == null) return;
   const at = path === "" ? "metadata" : `${path}.metadata`;
   const { name, namespace, labels, annotations } = record(metadata, at);
   checkText(name, `${at}.name`);
   checkText(namespace, `${at}.namespace`);
-  checkTextMap(labels, `${at}.labels`);
-  checkTextMap(annotations, `${at}.annotations`);
+  const checkMap = keepsMistypedValues ? record : checkTextMap;
+  if (labels != null) checkMap(labels, `${at}.labels`);
+  if (annotations != null) checkMap(annotations, `${at}.annotations`);
 }
 
 function checkReviewed(object: unknown, path: string): void {
@@ -62,7 +63,6 @@ function checkText(value: unknown, field: string): void {
 }
 
 function checkTextMap(value: unknown, field: string): void {
-  if (value == null) return;
   const map = record(value, field);
   for (const key in map) if (typeof map[key] !== "string") checkText(map[key], `${field}[${key}]`);
 }

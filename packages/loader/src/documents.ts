@@ -22,6 +22,8 @@ export interface ReadOptions {
   notice?: (message: string) => void;
   /** Is filled with what is read, and then stands in for the files. */
   snapshot?: Snapshot;
+  /** Lets a label or annotation through whose value is not a string, for a caller that denies it as the API server does. */
+  keepsMistypedValues?: boolean;
 }
 
 export function isDocumentFile(name: string): boolean {
@@ -67,12 +69,12 @@ async function documentsIn(
     if (!TEST_FILE.test(path)) options.notice?.(`${path}: skipped, as nothing in it has an apiVersion or a kind`);
     return [];
   }
-  return candidates.map(toDocument);
+  return candidates.map((candidate) => toDocument(candidate, options));
 }
 
 /** The Kubernetes objects in a YAML or JSON text. `name` stands for the file in sources and errors. */
 export async function parseDocuments(text: string, name: string, options: ReadOptions = {}): Promise<SourceDocument[]> {
-  return (await parseText(text, name, options)).map(toDocument);
+  return (await parseText(text, name, options)).map((candidate) => toDocument(candidate, options));
 }
 
 /** The API objects in a file that is most likely another tool's, and need not even be YAML or JSON. */
@@ -148,13 +150,13 @@ function resemblesObject(value: Json): boolean {
   return isRecord(value) && ["apiVersion", "kind", "metadata"].some((field) => field in value);
 }
 
-function toDocument({ source, value, duplicates = [] }: Candidate): SourceDocument {
+function toDocument({ source, value, duplicates = [] }: Candidate, options: ReadOptions = {}): SourceDocument {
   return within(source, () => {
     if (!isRecord(value)) throw new FieldError("", "must be a Kubernetes object, with an apiVersion and a kind");
     for (const field of ["apiVersion", "kind"]) {
       if (typeof value[field] !== "string" || value[field] === "") throw new FieldError(field, "is required, as text");
     }
-    checkObject(value, "");
+    checkObject(value, "", options.keepsMistypedValues);
     const object = value as SourceDocument["object"];
     if (duplicates.length === 0) return { source, object };
     const spell = (step: string | number): string => (typeof step === "number" ? `[${step}]` : `.${step}`);

@@ -55,7 +55,7 @@ async function check(paths: string[], flags: CheckFlags): Promise<void> {
   containStrayErrors(log);
   const policyOptions = policyOptionsOf({ ...flags, policies: flags.policies ?? [] }, printNotice);
   const options = { ...policyOptions, namespace, builtIn, explain, user: userOf(flags), log };
-  const documents = await readInputs(paths, [...options.policies, ...(options.cluster ?? [])]);
+  const documents = await readInputs(paths, [...options.policies, ...(options.cluster ?? [])], builtIn);
   if (documents.length >= MANY_DOCUMENTS) (await import("node:v8")).setFlagsFromString("--no-turbo-inlining");
   const hasPolicies = options.policies.length > 0 || Boolean(options.presets?.length);
   if (!hasPolicies && documents.every(({ object }) => object.kind === "AdmissionReview")) {
