@@ -324,6 +324,12 @@ importers:
         specifier: workspace:^
         version: link:../engine
 
+  packages/image-signatures:
+    dependencies:
+      '@pratique/core':
+        specifier: workspace:^
+        version: link:../core
+
   packages/kube:
     dependencies:
       '@kubernetes/client-node':
@@ -335,6 +341,27 @@ importers:
       js-yaml:
         specifier: ^5.6.1
         version: 5.6.1
+
+  packages/kyverno:
+    dependencies:
+      '@pratique/cel':
+        specifier: workspace:^
+        version: link:../cel
+      '@pratique/cel-policy':
+        specifier: workspace:^
+        version: link:../cel-policy
+      '@pratique/core':
+        specifier: workspace:^
+        version: link:../core
+      '@pratique/matcher':
+        specifier: workspace:^
+        version: link:../matcher
+      '@pratique/schema':
+        specifier: workspace:^
+        version: link:../schema
+      '@pratique/watch-queue':
+        specifier: workspace:^
+        version: link:../watch-queue
 
   packages/loader:
     dependencies:
