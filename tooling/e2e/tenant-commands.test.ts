@@ -24,7 +24,7 @@ test("the manual shows the example Tenant, and what check says of the example ma
 });
 
 test("Capsule's own file is applied, with a notice for what is not, and a batch uses up its quota", async () => {
-  const spec = { cordoned: true, rules: [{ quota: [{ name: "all", hard: { configmaps: 2 } }] }] };
+  const spec = { podOptions: {}, rules: [{ quota: [{ name: "all", hard: { configmaps: 2 } }] }] };
   const tenant = { apiVersion: "capsule.clastix.io/v1beta2", kind: "Tenant", metadata: { name: "lab" }, spec };
   const label = { "capsule.clastix.io/tenant": "lab" };
   const batch = [
@@ -42,7 +42,7 @@ test("Capsule's own file is applied, with a notice for what is not, and a batch 
     folder.write("capsule.json", tenant),
   ]);
   expect(verdicts(checked)).toEqual([true, true, true, true, true, false]);
-  expect(checked.stderr).toContain("Pratique does not enforce spec.cordoned");
+  expect(checked.stderr).toContain("Pratique does not enforce spec.podOptions");
 });
 
 test("a Tenant among the cluster's objects is enforced, or a notice says that it is not", async () => {

@@ -25,6 +25,7 @@ import { finalizeTenants } from "./controllers/finalizer.js";
 import { runControllers } from "./controllers/run.js";
 import { Directory } from "./directory.js";
 import { IdleMode } from "./idle-mode.js";
+import { TenantLimits } from "./limits.js";
 import { HAS_TENANT, TENANT_MATCH } from "./matches.js";
 import { NAMESPACE_OWNER_ROLE, TENANT_FINALIZER } from "./names.js";
 import { needsFor } from "./needs.js";
@@ -53,6 +54,8 @@ export function tenantRules(options: TenantOptions = {}): Plugin {
     validators: objectValidators(where, rules, () => allocator),
   };
 
+  const limits = new TenantLimits({ directory, where, rules, viewOf, membershipOf, live: () => live });
+
   const tenantMutator: Mutator = {
     name: "tenant-spec",
     id: "tenant-spec/setFinalizer",
@@ -80,7 +83,7 @@ export function tenantRules(options: TenantOptions = {}): Plugin {
 
   return {
     name: "tenant-rules",
-    needs: needsFor(bindableRoles),
+    needs: [...needsFor(bindableRoles), ...limits.needs],
     start(host) {
       directory.skippedNamespaces = [host.namespace, ...host.ignoredNamespaces];
       live = host.connection && new TenantConnection(host, host.connection, directory);
@@ -88,6 +91,7 @@ export function tenantRules(options: TenantOptions = {}): Plugin {
       const indexes = live ? [INGRESSES_BY_ROUTE] : ALL_INGRESSES;
       allocator = live && isEnforcing(host) ? live.allocator : viewAllocator(host.clock, indexes);
       if (!live) directory.account = options.account ?? `system:serviceaccount:${host.namespace}:${host.id}`;
+      limits.start(host);
     },
     async prepare(host) {
       await live?.prepare(options.account === undefined, () => idleMode.end());
@@ -99,11 +103,20 @@ export function tenantRules(options: TenantOptions = {}): Plugin {
     },
     get mutators() {
       const forNamespaces = namespaceMutators(!idleMode.isOn, membershipOf);
-      return [...(idleMode.skipsObjects ? [] : forObjects.mutators), ...forNamespaces, tenantMutator];
+      return [
+        ...(idleMode.skipsObjects ? [] : [...forObjects.mutators, ...limits.mutators]),
+        ...forNamespaces,
+        tenantMutator,
+      ];
     },
     get validators() {
       const forNamespaces = namespaceValidators(!idleMode.isOn, membershipOf);
-      return [...(idleMode.skipsObjects ? [] : forObjects.validators), ...forNamespaces, tenantValidator];
+      return [
+        ...(idleMode.skipsObjects ? [] : forObjects.validators),
+        ...forNamespaces,
+        ...(idleMode.skipsObjects ? [] : limits.validators),
+        tenantValidator,
+      ];
     },
     get backgroundKinds() {
       const stored = (live?.storedTenants ?? []).filter(({ metadata }) => !directory.given.get(metadata?.name ?? ""));
@@ -121,6 +134,7 @@ export function tenantRules(options: TenantOptions = {}): Plugin {
         name: "tenants",
         run: (term) => live && runControllers(term, { live, directory, bindableRoles, reservationMs }),
       },
+      ...limits.controllers,
     ],
   };
 }

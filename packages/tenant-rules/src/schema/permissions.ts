@@ -1,5 +1,5 @@
 import { isDnsSubdomain } from "@pratique/core";
-import { choice, choiceProblem, type Infer, list, nonEmpty, refine, struct, text } from "./shape.js";
+import { choice, choiceProblem, flag, type Infer, list, nonEmpty, refine, struct, text } from "./shape.js";
 import { annotations, labels, labelSelector, templated } from "./values.js";
 
 export const SUBJECT_KINDS = ["User", "Group", "ServiceAccount"] as const;
@@ -63,20 +63,29 @@ const bindingSubject = refine(
   },
 );
 
-export const permissions = struct("RoleBindings that are kept in the namespaces that the rule selects.", {
-  bindings: list(
-    "One RoleBinding for each, in each namespace.",
-    struct(
-      "A role and those who get it.",
-      {
-        clusterRoleName: roleName,
-        subjects: nonEmpty(list("Those who get the role.", bindingSubject)),
-        labels: labels("For the RoleBinding."),
-        annotations: annotations("For the RoleBinding."),
-      },
-      ["clusterRoleName", "subjects"],
-    ),
+export const roleBinding = struct(
+  "A role and those who get it.",
+  {
+    clusterRoleName: roleName,
+    subjects: nonEmpty(list("Those who get the role.", bindingSubject)),
+    labels: labels("For the RoleBinding."),
+    annotations: annotations("For the RoleBinding."),
+  },
+  ["clusterRoleName", "subjects"],
+);
+
+export const tenantPermissions = struct("Who owns the Tenant, beside those under owners.", {
+  matchOwners: list(
+    "A TenantOwner that any one of these selects is an owner.",
+    labelSelector("For the labels of TenantOwners."),
   ),
+  allowOwnerPromotion: flag(
+    'Whether owners may make a ServiceAccount an owner, with the label owner.pratique.dev/promote: "true". By default they may, if Pratique runs with --owner-promotion.',
+  ),
+});
+
+export const permissions = struct("RoleBindings that are kept in the namespaces that the rule selects.", {
+  bindings: list("One RoleBinding for each, in each namespace.", roleBinding),
   promotions: list(
     'Roles, in every selected namespace, for the ServiceAccounts there that have the label pratique.dev/promote: "true".',
     struct("Roles, and the ServiceAccounts that get them.", {

@@ -89,9 +89,9 @@ test("warns of what loads but cannot work as meant", () => {
 });
 
 test("each field of Capsule's that is not enforced is named in a warning", () => {
-  const spec = { cordoned: true, owners: [{ kind: "User", name: "ada", proxySettings: [] }] };
+  const spec = { podOptions: {}, owners: [{ kind: "User", name: "ada", proxySettings: [] }] };
   expect(lintTenant({ ...tenant(), apiVersion: "capsule.clastix.io/v1beta2", spec })).toEqual(
-    ["spec.cordoned", "spec.owners[0].proxySettings"].map((path) => ({
+    ["spec.podOptions", "spec.owners[0].proxySettings"].map((path) => ({
       severity: "warning",
       path,
       message: `Pratique does not enforce ${path}`,

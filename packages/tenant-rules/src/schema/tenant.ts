@@ -1,10 +1,25 @@
 import { apiVersionOf, isDnsSubdomain, isRecord, kindOf, type KubeObject, type Problem } from "@pratique/core";
 import { CAPSULE_TENANT_KIND, TENANT_KIND } from "../names.js";
+import { classFields } from "./classes.js";
 import { metadataEntry } from "./metadata.js";
 import { ingress, ingressOptions, services } from "./network.js";
-import { audienceMember, owner, permissions } from "./permissions.js";
+import { copies, limitRanges, networkPolicies, objects } from "./objects.js";
+import { audienceMember, owner, permissions, roleBinding, tenantPermissions } from "./permissions.js";
 import { quota } from "./quota.js";
-import { choice, type Infer, integer, list, map, Place, refine, scalar, type Shape, struct, text } from "./shape.js";
+import {
+  choice,
+  flag,
+  type Infer,
+  integer,
+  list,
+  map,
+  Place,
+  refine,
+  scalar,
+  type Shape,
+  struct,
+  text,
+} from "./shape.js";
 import { labelSelector } from "./values.js";
 import { workloads } from "./workloads.js";
 
@@ -31,6 +46,8 @@ const rule = struct("Checks, budgets and permissions for some of the Tenant's na
   ...templatedFields,
   quota: list("Budgets that the selected namespaces share. Every one must pass.", quota),
   permissions,
+  objects,
+  copies,
 });
 
 export const tenantSpec = struct("Who owns the Tenant, and what holds in its namespaces.", {
@@ -46,7 +63,20 @@ export const tenantSpec = struct("Who owns the Tenant, and what holds in its nam
       }),
     );
   }),
+  permissions: tenantPermissions,
+  additionalRoleBindings: list("One RoleBinding for each, in each of the Tenant's namespaces.", roleBinding),
+  namespaceOptions: struct("Limits on the Tenant's namespaces.", {
+    quota: integer("The most namespaces that it may have. By default there is no limit.", 1, 2 ** 31 - 1),
+  }),
+  forceTenantPrefix: flag(
+    'Whether the name of a new namespace must start with the Tenant\'s name and "-". By default --force-tenant-prefix decides.',
+  ),
+  networkPolicies,
+  limitRanges,
   ingressOptions,
+  ...classFields,
+  cordoned: flag("Whether its namespaces are frozen: only administrators and Kubernetes itself may change anything."),
+  preventDeletion: flag("Whether a request to delete the Tenant is refused."),
 });
 
 const count = (description: string): Shape<number> => integer(description, 0, Number.MAX_SAFE_INTEGER);
