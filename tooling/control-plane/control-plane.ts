@@ -11,6 +11,7 @@ import { type Json, parseJson, stringifyJson } from "@pratique/core";
 import { eventually, freePort } from "./loopback.js";
 import { findProgram, HOW_TO_GET_PROGRAMS } from "./programs.js";
 import { run, type RunResult, terminate, tether } from "./run.js";
+import { serverIsBefore } from "./server-version.js";
 
 export interface ApiResponse {
   status: number;
@@ -99,8 +100,9 @@ export class ControlPlane {
         ? []
         : ["--disable-admission-plugins=ServiceAccount"]),
       "--allow-privileged",
-      "--feature-gates=MutatingAdmissionPolicy=true",
-      "--runtime-config=admissionregistration.k8s.io/v1beta1=true",
+      ...(serverIsBefore("1.34")
+        ? []
+        : ["--feature-gates=MutatingAdmissionPolicy=true", "--runtime-config=admissionregistration.k8s.io/v1beta1=true"]),
       ...this.flags,
     ]);
     const isReady = async (): Promise<boolean> => (await this.request("GET", "/readyz")).status === 200;

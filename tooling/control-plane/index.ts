@@ -5,3 +5,4 @@ export * from "./loopback.js";
 export * from "./programs.js";
 export * from "./proxy.js";
 export * from "./run.js";
+export { serverIsBefore, serverMinor } from "./server-version.js";
