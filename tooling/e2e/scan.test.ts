@@ -45,7 +45,7 @@ describe.skipIf(!hasPrograms())("pratique scan", () => {
   const scan = (...args) => pratique(["scan", "--kubeconfig", plane.kubeconfig, ...args], { cwd: folder.path });
   const scanJson = async (...args) => {
     const { status, stdout, stderr } = await scan(...args, "--output", "json");
-    expect(stderr).toBe("");
+    expect(stderr).toBe(`notice: scanning ${plane.url} (context "test" in ${plane.kubeconfig})\n`);
     return { status, ...JSON.parse(stdout) };
   };
 

@@ -12,6 +12,7 @@ export async function scanCluster(options: ScanOptions): Promise<ScanWithExcepti
   const live = await connect(options.access, createHost({ log: options.log }));
   const { client } = live.connection;
   try {
+    options.notice?.(`scanning ${live.description}`);
     await live.cluster.discover(await client.groups());
     return await scanWithPolicies(client, live.cluster, options);
   } finally {

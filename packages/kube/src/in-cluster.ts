@@ -27,7 +27,11 @@ export async function inCluster({
   await credentials().catch((cause: unknown) => {
     throw new InputError(`the Pod's ServiceAccount is not mounted: ${messageOf(cause)}`, { cause });
   });
-  return { server: `https://${isIPv6(host) ? `[${host}]` : host}:${port}`, credentials };
+  return {
+    server: `https://${isIPv6(host) ? `[${host}]` : host}:${port}`,
+    credentials,
+    source: "this Pod's ServiceAccount",
+  };
 }
 
 export async function bearerFrom(tokenFile: string): Promise<string> {

@@ -1,4 +1,5 @@
 export { type ClientOptions, HttpKubeClient } from "./client.js";
 export type { Credentials, Endpoint } from "./endpoint.js";
 export { inCluster, type InClusterOptions } from "./in-cluster.js";
-export { loadKubeconfig } from "./kubeconfig.js";
+export { findCluster, type FindClusterOptions, loadKubeconfig } from "./kubeconfig.js";
+export { serverVersion } from "./server-version.js";

@@ -36,7 +36,8 @@ test.each([
 });
 
 test.each([
-  { text: "", fault: "is not a kubeconfig" },
+  { text: "kind: Pod", fault: "is not a kubeconfig" },
+  { text: "", fault: "current-context is not set" },
   { text: config.replace("current-context: test", ""), fault: "current-context is not set" },
   { text: config.replace("name: test", "name: other"), fault: 'there is no context named "test"' },
   { text: config.replace("name: here", "name: there"), fault: 'there is no cluster named "here"' },

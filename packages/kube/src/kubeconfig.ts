@@ -1,58 +1,78 @@
-import { readFile } from "node:fs/promises";
-import { dirname, resolve } from "node:path";
-import { InputError, isRecord, messageOf } from "@pratique/core";
-import type { Credentials, Endpoint } from "./endpoint.js";
-import { bearerFrom } from "./in-cluster.js";
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
+import { didYouMean, InputError, messageOf } from "@pratique/core";
+import type { Endpoint } from "./endpoint.js";
+import { inCluster, type InClusterOptions } from "./in-cluster.js";
+import { type ClusterEntry, credentialsFor } from "./kubeconfig-credentials.js";
+import { type ClusterFields, type Entry, type MergedKubeconfig, mergeKubeconfigs } from "./kubeconfig-files.js";
+import { proxyFromVariables, type Variables } from "./proxy-variables.js";
 
-interface RawConfig {
-  users?: { name?: string; user?: { tokenFile?: string; "as-groups"?: string[] } }[];
+export interface FindClusterOptions extends InClusterOptions {
+  /** By default the current one. */
+  context?: string;
 }
 
-/** The cluster and user of one context of a kubeconfig file: by default, the current one. */
+const split = (list: string): string[] => list.split(delimiter).filter(Boolean);
+
+/** The cluster and user of one context, by default the current one. `file` may be a list, written as in `KUBECONFIG`. */
 export async function loadKubeconfig(file: string, context?: string): Promise<Endpoint> {
+  const config = await mergeKubeconfigs(existsSync(file) ? [file] : split(file));
+  if (config.files.length === 0) throw new InputError(`there is no kubeconfig at "${file}"`);
+  return endpointOf(config, context, process.env);
+}
+
+/** The cluster that kubectl would use: that of `KUBECONFIG` or else `~/.kube/config`, and failing those, the Pod's own. */
+export async function findCluster({ env, context, folder }: FindClusterOptions): Promise<Endpoint> {
+  const files = env.KUBECONFIG ? split(env.KUBECONFIG) : [join(env.HOME ?? homedir(), ".kube", "config")];
+  const config = await mergeKubeconfigs(files);
+  if (env.KUBERNETES_SERVICE_HOST && (context ?? config.currentContext) === undefined)
+    return inCluster({ env, folder });
+  if (config.files.length > 0) return endpointOf(config, context, env);
+  throw new InputError(`there is no kubeconfig at ${files.join(" or ")}; name one with --kubeconfig or KUBECONFIG`);
+}
+
+async function endpointOf(config: MergedKubeconfig, wanted: string | undefined, env: Variables): Promise<Endpoint> {
+  const files = config.files.join(delimiter);
+  function named<T>(entries: Entry<T>[], what: string, name = ""): Entry<T> {
+    const entry = entries.find((one) => one.name === name);
+    if (entry) return entry;
+    const names = entries.map((one) => one.name);
+    throw new InputError(`${files}: there is no ${what} named "${name}"${didYouMean(name, names)}`);
+  }
+  const name = wanted ?? config.currentContext;
+  if (name === undefined) throw new InputError(`${files}: current-context is not set; name one with --context`);
+  const context = named(config.contexts, "context", name);
+  const cluster = checked(named(config.clusters, "cluster", context.value.cluster), env);
+  const { server } = cluster.value;
+  // Like kubectl, it sends no credentials over plain HTTP.
+  const isAnonymous = !context.value.user || server.startsWith("http:");
+  const user = isAnonymous ? { ...cluster, value: {} } : named(config.users, "user", context.value.user);
   try {
-    return await load(file, context);
+    const credentials = await credentialsFor(cluster, user);
+    await credentials();
+    return { server, credentials, source: `context "${name}" in ${context.file}` };
   } catch (cause) {
-    // The parser's own message quotes the file, which holds secrets.
-    const line = isRecord(cause) && isRecord(cause.mark) ? Number(cause.mark.line) + 1 : undefined;
-    throw new InputError(`${file}: ${line ? `line ${line} is not valid YAML` : messageOf(cause)}`);
+    throw new InputError(`${user.file}: ${messageOf(cause)} (context "${name}")`);
   }
 }
 
-async function load(file: string, context: string | undefined): Promise<Endpoint> {
-  const text = await readFile(file, "utf8");
-  // Imported only now, since client-node costs most of a second and 60 MB.
-  const [{ KubeConfig }, yaml] = await Promise.all([import("@kubernetes/client-node"), import("js-yaml")]);
-  const [raw] = yaml.loadAll(text);
-  if (!isRecord(raw)) throw new Error("is not a kubeconfig");
-  const config = new KubeConfig();
-  config.loadFromString(text);
-  config.makePathsAbsolute(dirname(resolve(file)));
-  if (context !== undefined) config.setCurrentContext(context);
-
-  if (!config.currentContext) throw new Error("current-context is not set");
-  const chosen = config.getContextObject(config.currentContext);
-  if (!chosen) throw new Error(`there is no context named "${config.currentContext}"`);
-  const cluster = config.getCurrentCluster();
-  if (!cluster) throw new Error(`there is no cluster named "${chosen.cluster}"`);
-  if (!/^https?:\/\//.test(cluster.server) || !URL.canParse(cluster.server)) {
-    throw new Error(`the server of cluster "${cluster.name}" must be a URL such as https://HOST:6443`);
-  }
-  if (!config.getCurrentUser()) throw new Error(`there is no user named "${chosen.user}"`);
-
-  // KubeConfig drops these two fields.
-  const { tokenFile, "as-groups": groups } =
-    (raw as RawConfig).users?.find(({ name }) => name === chosen.user)?.user ?? {};
-
-  const credentials = async (): Promise<Credentials> => {
-    const headers: Record<string, string | string[]> = {};
-    const applied: Credentials = { headers };
-    await config.applyToHTTPSOptions(applied);
-    if (tokenFile) headers.Authorization = await bearerFrom(resolve(dirname(file), tokenFile));
-    if (groups) headers["Impersonate-Group"] = groups;
-    // Its agents keep no connection alive, so one is used only where it leads through a proxy.
-    return { ...applied, agent: cluster.proxyUrl ? applied.agent : undefined };
-  };
-  await credentials();
-  return { server: cluster.server, credentials };
+/** With the proxy that the variables choose, if it names none itself. */
+function checked(cluster: Entry<ClusterFields>, env: Variables): ClusterEntry {
+  const { name, file, value } = cluster;
+  const fault = (field: string, cause: string): InputError =>
+    new InputError(`${file}: the ${field} of cluster "${name}" ${cause}`);
+  const { server = "", "proxy-url": ownProxy = "" } = value;
+  if (!/^https?:\/\//.test(server) || !URL.canParse(server))
+    throw fault("server", "must be a URL such as https://HOST:6443");
+  const proxy = ownProxy || proxyFromVariables(new URL(server), env);
+  if (proxy !== undefined && !(/^(https?|socks5h?):\/\//.test(proxy) && URL.canParse(proxy)))
+    throw fault(ownProxy ? "proxy-url" : "proxy in HTTPS_PROXY", "must be an http://, https:// or socks5:// URL");
+  if (
+    value["insecure-skip-tls-verify"] &&
+    [value["certificate-authority"], value["certificate-authority-data"]].some(Boolean)
+  )
+    throw fault("certificate-authority", "cannot be given with insecure-skip-tls-verify");
+  // For kubectl a SOCKS proxy resolves the server's name, which client-node's agent does only when told so.
+  return { name, file, value: { ...value, server, "proxy-url": proxy?.replace(/^socks5:/, "socks5h:") } };
 }

@@ -132,12 +132,14 @@ export class Transport {
     type?: string,
   ): Promise<IncomingMessage> {
     const { what, signal } = exchange;
+    let refused: Credentials | undefined;
     for (let retries = 0; ; retries++) {
-      const credentials = await unlessAborted(this.#currentCredentials(), signal);
+      const credentials: Credentials = await unlessAborted(this.#currentCredentials(refused), signal);
       const outgoing = this.#send(credentials, exchange, method, path, body, type);
       let reply: IncomingMessage;
       try {
-        [reply] = (await once(outgoing, "response")) as [IncomingMessage];
+        // A request that still waits for a proxy does not report that it was destroyed.
+        [reply] = (await once(outgoing, "response", { signal })) as [IncomingMessage];
       } catch (error) {
         if (signal.aborted) throw error;
         this.#credentials = undefined;
@@ -150,12 +152,12 @@ export class Transport {
       if (code >= 200 && code < 300) return reply;
 
       const refusal = await readRefusal(reply, what);
-      if (code === 401 && retries === 0) {
-        this.#credentials = undefined;
+      if (code === 401 && !refused) {
+        refused = credentials;
         continue;
       }
       const waitMs = code === 429 || code >= 500 ? Number(reply.headers["retry-after"]) * 1000 : NaN;
-      if (retries === MAX_RETRIES || !(this.clock.now() + waitMs < exchange.deadline)) throw refusal;
+      if (retries >= MAX_RETRIES || !(this.clock.now() + waitMs < exchange.deadline)) throw refusal;
       await sleep(this.clock, waitMs, signal);
     }
   }
@@ -188,12 +190,14 @@ export class Transport {
     return outgoing.on("error", () => undefined).end(body);
   }
 
-  #currentCredentials(): Promise<Credentials> {
-    if (this.#credentials && this.clock.now() < this.#credentials.until) return this.#credentials.value;
-    const value = this.endpoint.credentials();
-    value.catch(() => (this.#credentials = undefined));
-    this.#credentials = { value, until: this.clock.now() + CREDENTIALS_LAST_MS };
-    return value;
+  #currentCredentials(refused?: Credentials): Promise<Credentials> {
+    if (!refused && this.#credentials && this.clock.now() < this.#credentials.until) return this.#credentials.value;
+    const asked = { value: this.endpoint.credentials(refused), until: this.clock.now() + CREDENTIALS_LAST_MS };
+    asked.value.then(
+      ({ expiresAt = Infinity }) => (asked.until = Math.min(asked.until, expiresAt)),
+      () => (asked.until = 0),
+    );
+    return (this.#credentials = asked).value;
   }
 
   #dropIdleConnections(): void {

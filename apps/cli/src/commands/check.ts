@@ -12,6 +12,7 @@ import {
   SHOW_SECRETS,
 } from "@pratique/reports";
 import { type Command, Option } from "commander";
+import { accessOf, addKubeconfigOptions, type KubeconfigFlags } from "../access-flags.js";
 import { addApplierOptions, type ApplierFlags, userOf } from "../applier-flags.js";
 import { ExitStatus } from "../exit-status.js";
 import { readInputs } from "../inputs.js";
@@ -20,8 +21,7 @@ import { addOutputOption, type OutputFlags, printReport } from "../output.js";
 import { addPolicyOptions, type PolicyFlags, policyOptionsOf } from "../policy-flags.js";
 import { containStrayErrors } from "../stray-errors.js";
 
-interface CheckFlags extends PolicyFlags, ApplierFlags, LogFlags, OutputFlags<"yaml"> {
-  kubeconfig?: string;
+interface CheckFlags extends KubeconfigFlags, PolicyFlags, ApplierFlags, LogFlags, OutputFlags<"yaml"> {
   builtIn: boolean;
   failOn?: "warn" | "audit";
   explain?: boolean;
@@ -40,8 +40,8 @@ export function addCheckCommand(program: Command): void {
     "--fail-on <finding>",
     "also end with status 1 for a warning; with audit, for an audit finding too",
   );
-  addApplierOptions(addPolicyOptions(command))
-    .option("--kubeconfig <file>", "read the objects that exist from the cluster of this file's current context")
+  addApplierOptions(addPolicyOptions(command));
+  addKubeconfigOptions(command, "read the objects that exist from the cluster of this file's current context")
     .option("--no-built-in", "leave out the API server's admission plugins and its validation of built-in kinds")
     .addOption(failOn.choices(["warn", "audit"]))
     .option("--explain", "tell what each policy did, or why it did not match")
@@ -50,7 +50,8 @@ export function addCheckCommand(program: Command): void {
 }
 
 async function check(paths: string[], flags: CheckFlags): Promise<void> {
-  const { kubeconfig, namespace, builtIn, explain } = flags;
+  const { namespace, builtIn, explain } = flags;
+  const access = accessOf(flags);
   const log = deferredLogger(flags);
   containStrayErrors(log);
   const policyOptions = policyOptionsOf({ ...flags, policies: flags.policies ?? [] }, printNotice);
@@ -65,9 +66,9 @@ async function check(paths: string[], flags: CheckFlags): Promise<void> {
   }
 
   const judgeIn = (live?: ClusterView): Promise<Checked[]> => judgeAll(documents, { ...options, live }, flags);
-  const checked = await (kubeconfig === undefined
+  const checked = await (access === undefined
     ? judgeIn()
-    : (await import("@pratique/server")).readCluster({ kubeconfig }, log, judgeIn));
+    : (await import("@pratique/server")).readCluster(access, log, judgeIn));
 
   if (!hasPolicies) printNotice("no policies are given, so only the built-in checks ran; add --policies or --preset");
   if (flags.output === "yaml") await printManifests(checked);

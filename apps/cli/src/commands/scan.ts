@@ -1,6 +1,7 @@
 import { DEFAULT_NAMESPACE, InputError } from "@pratique/core";
 import { FORMATS, maskingScan, printNotice, scanReport, type ScanResult } from "@pratique/reports";
 import type { Command } from "commander";
+import { accessOf, addKubeconfigOptions, type KubeconfigFlags } from "../access-flags.js";
 import { addUserOptions, type UserFlags, userOf } from "../applier-flags.js";
 import { ExitStatus } from "../exit-status.js";
 import { addLogOptions, deferredLogger, type LogFlags } from "../logging.js";
@@ -17,8 +18,7 @@ import {
 import { progressBar } from "../progress-bar.js";
 import { containStrayErrors } from "../stray-errors.js";
 
-interface ScanFlags extends PolicyFlags, UserFlags, LogFlags, OutputFlags {
-  kubeconfig: string;
+interface ScanFlags extends KubeconfigFlags, PolicyFlags, UserFlags, LogFlags, OutputFlags {
   baseline?: string[];
   baselinePreset?: string[];
   writeExceptions?: string;
@@ -27,11 +27,8 @@ interface ScanFlags extends PolicyFlags, UserFlags, LogFlags, OutputFlags {
 }
 
 export function addScanCommand(program: Command): void {
-  const command = program
-    .command("scan")
-    .description("judge what is in a cluster already, without changing it")
-    .requiredOption("--kubeconfig <file>", "the cluster to read");
-  command
+  const command = program.command("scan").description("judge what is in a cluster already, without changing it");
+  addKubeconfigOptions(command, "the cluster to read; by default the one that kubectl would use")
     .addOption(policiesOption())
     .addOption(new ListOption("--baseline <path>", "other policies; show only the verdicts that differ from theirs"))
     .addOption(presetOption("--baseline-preset <name>", "a preset that belongs to the baseline"))
@@ -44,13 +41,13 @@ export function addScanCommand(program: Command): void {
 async function scan(flags: ScanFlags): Promise<void> {
   const log = deferredLogger(flags);
   containStrayErrors(log);
-  const { kubeconfig, baselinePreset: baselinePresets, id, storeNamespace: namespace } = flags;
+  const { baselinePreset: baselinePresets, id, storeNamespace: namespace } = flags;
   const baseline = flags.baseline ?? (baselinePresets && []);
   const results: ScanResult[] = [];
   const { scanCluster } = await import("@pratique/server");
   const { judged, gaps, exceptions } = await scanCluster({
     ...policyOptionsOf(flags, printNotice),
-    access: { kubeconfig },
+    access: accessOf(flags) ?? { asKubectl: { env: process.env } },
     baseline,
     baselinePresets,
     writesExceptions: flags.writeExceptions !== undefined,

@@ -21,7 +21,7 @@ export function addUninstallCommand(program: Command): void {
 async function uninstall(flags: UninstallFlags): Promise<void> {
   const { id, namespace, webhooksOnly, deleteData } = flags;
   const access = accessOf(flags);
-  if (!access) throw new InputError("name the cluster, as in --kubeconfig ~/.kube/config");
+  if (!access) throw new InputError("name the cluster, as in --kubeconfig ~/.kube/config or --context NAME");
   const { removeInstallation } = await import("@pratique/server");
   let changes = 0;
   const report = (action: string, { kind, name, namespace: place }: ObjectAddress): void => {

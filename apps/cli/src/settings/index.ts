@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { InputError } from "@pratique/core";
 import type { Command } from "commander";
+import type { AccessFlags } from "../access-flags.js";
 import { readOptionsFromEnvironment } from "../environment.js";
 import { commandsWithSettings } from "./options.js";
 
@@ -45,8 +46,8 @@ function findFile(): string | undefined {
 
 /** The `cluster` files stand in for a real cluster, so settings that name them also suit the commands that have one. */
 function dropUnusedCluster(command: Command): void {
-  const { kubeconfig, inCluster } = command.opts<{ kubeconfig?: string; inCluster?: boolean }>();
-  const isConnected = command.name() === "serve" && (kubeconfig !== undefined || inCluster);
+  const { kubeconfig, context, inCluster } = command.opts<AccessFlags>();
+  const isConnected = command.name() === "serve" && ((kubeconfig ?? context) !== undefined || inCluster);
   if ((command.name() === "build" || isConnected) && command.getOptionValueSource("cluster") !== "cli") {
     command.setOptionValue("cluster", undefined);
   }

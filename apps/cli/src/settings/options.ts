@@ -6,6 +6,7 @@ const WITHOUT_SETTINGS = ["init", "uninstall", "help"];
 const FLAGS_ONLY = ["config", "showSecrets"];
 /** In these, `--namespace` is Pratique's own, which its webhooks skip. Elsewhere it is that of the manifests. */
 const INSTALLING = ["serve", "build"];
+const READING = ["check", "scan"];
 
 export function commandsWithSettings(program: Command): Command[] {
   return program.commands.filter((command) => !WITHOUT_SETTINGS.includes(command.name()));
@@ -21,8 +22,8 @@ export function settingsOf(command: Command): Map<string, Option> {
 export function sharedSettingsOf(command: Command): Map<string, Option> {
   const settings = settingsOf(command);
   if (INSTALLING.includes(command.name())) settings.delete("namespace");
-  // One that is there for `scan` must not make a trial of `serve` run its controllers in that cluster.
-  if (command.name() === "serve") settings.delete("kubeconfig");
+  // A cluster that is there for `scan` must not be one that a trial of `serve`, or any other command, writes to.
+  if (!READING.includes(command.name())) for (const key of ["kubeconfig", "context"]) settings.delete(key);
   return settings;
 }
 
