@@ -46,11 +46,12 @@ export class CallExceptions {
 
   /** Once in a call, though a mutator be reinvoked. */
   noteUse(
-    { name: exception, action, reason }: PolicyException,
+    { name: exception, action, reason, reportsPass }: PolicyException,
     { id, name: policy }: Runnable<Policy>,
     result: PolicyResult | undefined,
   ): void {
     if (result) Object.assign(result, { exception, reason: `the exception ${exception} applies (${reason})` });
+    if (result && reportsPass) result.result = "pass";
     if (this.uses?.some((use) => use.id === id && use.exception === exception)) return;
     (this.uses ??= []).push({ exception, action, policy, id });
     // A call that asks for results is a scan's, and lets no request in.

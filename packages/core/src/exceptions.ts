@@ -19,6 +19,12 @@ export interface PolicyException {
   readonly expiresAt?: number;
   /** Under `Skip`, run the policy all the same and drop what it finds. It then counts as used only if it was needed. */
   readonly runsPolicy?: boolean;
+  /** With these it excuses nothing by itself. The policy runs, and finds them in its context. */
+  readonly allowances?: Readonly<Record<string, readonly string[]>>;
+  /** Of several with the same action, the one with the highest decides. By default 0. */
+  readonly priority?: number;
+  /** A policy that it skips has the result `pass`, and not `skip`. */
+  readonly reportsPass?: boolean;
 }
 
 /** The exceptions that name a policy and match the request. It gets the same object for a policy in every request. */
@@ -30,7 +36,12 @@ export interface ExceptionSource {
   /** For listings: those that name a policy, and whether each applies to all its requests and findings. */
   naming?(policy: { id: string; name: string }): { exception: PolicyException; coversAll: boolean }[];
   /** Called at most once in an admission call. If this or the lookup fails, none of its exceptions applies. */
-  lookupFor(request: AdmissionRequest, context: Pick<Context, "cluster" | "log">): ExceptionLookup;
+  lookupFor(request: AdmissionRequest, context: LookupContext): ExceptionLookup;
+}
+
+export interface LookupContext extends Pick<Context, "cluster" | "log"> {
+  /** An exception that cannot be evaluated fails the lookup. For work, such as deleting, that it might have forbidden. */
+  readonly isStrict?: boolean;
 }
 
 /** An exception that made a difference to a request. */
@@ -47,6 +58,8 @@ export interface Exceptions {
   overall?: PolicyException;
   /** For what it finds in the stored object too. It is more lenient than `overall`. */
   existing?: PolicyException;
+  /** The lists of all that have some, joined. */
+  allowances?: PolicyException["allowances"];
 }
 
 export function chooseExceptions(
@@ -55,14 +68,23 @@ export function chooseExceptions(
   now: number,
 ): Exceptions {
   const chosen: Exceptions = {};
+  let allowances: Record<string, readonly string[]> | undefined;
   const rank = (one?: PolicyException): number => (one ? EXCEPTION_ACTIONS.indexOf(one.action) : Infinity);
   for (const exception of matching) {
     if (!EXCEPTION_ACTIONS.includes(exception.action) || !(now < (exception.expiresAt ?? Infinity))) continue;
+    if (exception.allowances) {
+      allowances ??= {};
+      for (const [name, values] of Object.entries(exception.allowances))
+        allowances[name] = [...(allowances[name] ?? []), ...values];
+      continue;
+    }
     const key = exception.existingViolations ? "existing" : "overall";
-    if (rank(exception) < rank(chosen[key])) chosen[key] = exception;
+    const lead = rank(chosen[key]) - rank(exception) || (exception.priority ?? 0) - (chosen[key]?.priority ?? 0);
+    if (lead > 0) chosen[key] = exception;
   }
   const isUpdate = operation === "UPDATE" && oldObject != null;
-  return isUpdate && rank(chosen.existing) < rank(chosen.overall) ? chosen : { overall: chosen.overall };
+  const { overall, existing } = chosen;
+  return { overall, existing: isUpdate && rank(existing) < rank(overall) ? existing : undefined, allowances };
 }
 
 /**

@@ -1,5 +1,6 @@
 import { type Clock, systemClock } from "./clock.js";
 import type { ClusterView } from "./cluster-view.js";
+import type { ExceptionSource } from "./exceptions.js";
 import type { Informers } from "./informers.js";
 import type { KubeClient } from "./kube-client.js";
 import { type Logger, silentLogger } from "./logger.js";
@@ -58,6 +59,8 @@ export interface Host {
   signal: AbortSignal;
   /** Has the plugins' `mutators` and `validators` read and registered again. Absent where they are read only once. */
   refresh?: () => void;
+  /** The exceptions of the set that is serving, for a controller whose work they can excuse. An Engine gives them. */
+  exceptionSources?: () => readonly ExceptionSource[];
   /** With no connection: the threads whose hosts have the same name here share their Stores. */
   storeChannel?: string;
   /** With no connection: hears of each call that a policy would make to the API server, to check it against `needs`. */
@@ -81,6 +84,7 @@ export function createHost(given: Partial<Host> = {}): Host {
     metrics: given.metrics ?? noMetrics,
     signal: given.signal ?? new AbortController().signal,
     refresh: given.refresh,
+    exceptionSources: given.exceptionSources,
     storeChannel: given.storeChannel,
     onApiCall: given.onApiCall,
   };

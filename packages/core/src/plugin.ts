@@ -1,6 +1,7 @@
 import type { AdmissionRequest, Finding, Phase, Verdict } from "./admission.js";
 import type { ClusterIndex, ClusterView } from "./cluster-view.js";
-import type { ExceptionSource } from "./exceptions.js";
+import type { Effect } from "./effects.js";
+import type { ExceptionSource, PolicyException } from "./exceptions.js";
 import type { Host } from "./host.js";
 import type { Logger } from "./logger.js";
 import type { Match } from "./match.js";
@@ -33,6 +34,8 @@ export interface Plugin {
   needs?: readonly ClusterNeed[];
   /** Run on the leader alone. */
   controllers?: readonly Controller[];
+  /** For `check`, which runs no controller: what they would write because of a request that has been admitted. */
+  preview?(request: AdmissionRequest, host: Host): Promise<readonly Effect[]>;
   /**
    * Called on every replica in the modes `warn` and `audit`, in place of the controllers, with a client that really
    * writes. Until `host.signal` aborts, it must keep the finalizers that they added from holding up a deletion.
@@ -199,6 +202,8 @@ export interface Context {
   readonly trace?: Trace;
   /** An exception or the mode sets its denials and changes aside. A reservation should be taken even with no room. */
   readonly isAdvisory?: boolean;
+  /** Lists, such as `allowedImages`, from the exceptions that leave it to the policy to apply them. */
+  readonly allowances?: PolicyException["allowances"];
   /** Says that the policy does not apply after all. If it finds nothing, its result is then `skip` and not `pass`. */
   skip?(reason: string): void;
 }

@@ -14,6 +14,7 @@ export class PolicyContext implements Context {
     readonly log: Logger,
     readonly trace: Trace | undefined,
     readonly isAdvisory: boolean,
+    readonly allowances?: Context["allowances"],
   ) {}
 
   skip(reason: string): void {

@@ -176,7 +176,7 @@ export class PolicyRunner {
     // One that begins after another has used up the time is not to blame, and may still have a denial to give.
     const limitMs = leftMs > 0 ? leftMs : this.call.timeoutMs;
     const trace = result && this.call.explain ? traceInto(result) : undefined;
-    const context = new PolicyContext(cluster, log, trace, isAdvisory);
+    const context = new PolicyContext(cluster, log, trace, isAdvisory, exceptions?.allowances);
     return { runnable, invocation, context, result, exceptions, began, preciselyBegan: this.#preciselyEnded, limitMs };
   }
 

@@ -86,8 +86,9 @@ export async function uninstall(options: UninstallOptions): Promise<void> {
   await removal.attempt("delete the policy reports", () => removeReports(id, removal));
   const leases = [registrarLeaseOf(id), `${id}-leader`, `${id}-finalizers`];
   const watches = await client.list(LEASE_KIND, { namespace, labelSelector: `pratique.dev/watches=${id}` });
+  const progress = await client.list(LEASE_KIND, { namespace, labelSelector: `pratique.dev/progress=${id}` });
   await removal.deleteEach([
-    ...watches.items.map(addressOf),
+    ...[...watches.items, ...progress.items].map(addressOf),
     { kind: SECRET_KIND, name: secretNameOf(id), namespace },
     ...leases.map((name) => ({ kind: LEASE_KIND, name, namespace })),
   ]);

@@ -13,7 +13,10 @@ import { type Dependencies, dependenciesOf } from "./dependencies.js";
 
 type Options = Dependencies & { signal?: AbortSignal };
 
-/** This annotation marks a definition that other tools install too. One that is there already is left as it is. */
+/**
+ * This annotation marks a definition that other tools install too. One that is there already is left as it is. With the
+ * value `server`, not even the chart has it, since one that is rendered offline cannot see what is there.
+ */
 export const SHARED_DEFINITION = "pratique.dev/shared";
 
 const SERVED_POLL_MS = 100;
@@ -30,14 +33,13 @@ export async function ensureDefinition(
 ): Promise<void> {
   const { clock } = dependenciesOf(options);
   const { signal } = options;
-  const isServed = async (): Promise<boolean> =>
-    (await Promise.all(resourcesDefinedBy(definition).map((kind) => client.resourceOf(kind, { signal })))).every(
-      Boolean,
-    );
+  const isServed = async (): Promise<boolean> => {
+    const kinds = resourcesDefinedBy(definition);
+    return servesEnough(definition, await Promise.all(kinds.map((kind) => client.resourceOf(kind, { signal }))));
+  };
   try {
     const installed = await client.get(addressOf(definition), { signal });
-    const isShared = definition.metadata?.annotations?.[SHARED_DEFINITION] !== undefined;
-    if (!installed || (!isShared && !jsonEqual(versionsOf(installed), versionsOf(definition))))
+    if (!installed || (!isShared(definition) && !jsonEqual(versionsOf(installed), versionsOf(definition))))
       await client.apply(keptByHelm(definition), { signal, force: true });
   } catch (error) {
     if (!isKubeError(error, "Forbidden") || !(await isServed())) throw error;
@@ -46,6 +48,13 @@ export async function ensureDefinition(
     if (polls === SERVED_POLLS) throw new Error(`${addressOf(definition).name} is installed, but not served yet`);
     await sleep(clock, SERVED_POLL_MS, signal);
   }
+}
+
+const isShared = ({ metadata }: KubeObject): boolean => metadata?.annotations?.[SHARED_DEFINITION] !== undefined;
+
+/** `served` says of each version whether it is. Another tool's copy of a shared definition may have fewer. */
+export function servesEnough(definition: KubeObject, served: readonly unknown[]): boolean {
+  return isShared(definition) ? served.some(Boolean) : served.every(Boolean);
 }
 
 /** Creates a Namespace that is missing. An account that may not look is taken to run in one that exists. */

@@ -7,7 +7,7 @@ import {
   resourcesDefinedBy,
   sleep,
 } from "@pratique/core";
-import { ensureDefinition, ensureNamespace } from "./definitions.js";
+import { ensureDefinition, ensureNamespace, servesEnough } from "./definitions.js";
 import { retryUntilDone } from "./retry.js";
 
 export interface RestoreOptions {
@@ -77,5 +77,11 @@ async function notServed(client: KubeClient, definitions: KubeObject[], signal: 
   const groups = new Set(definitions.flatMap(resourcesDefinedBy).map(({ group }) => group));
   const served = (await Promise.all([...groups].map((group) => client.resourcesIn(group, { signal })))).flat();
   const keys = new Set(served.map(kindKey));
-  return definitions.filter((definition) => resourcesDefinedBy(definition).some((kind) => !keys.has(kindKey(kind))));
+  return definitions.filter(
+    (definition) =>
+      !servesEnough(
+        definition,
+        resourcesDefinedBy(definition).map((kind) => keys.has(kindKey(kind))),
+      ),
+  );
 }

@@ -88,7 +88,10 @@ async function build(flags: BuildFlags, serveArguments: string[], version: strin
   const args = [...serveArguments, ...pepr.arguments, ...(usesTenants ? [] : ["--no-tenants"])];
   if (flags.reports) args.push("--reports");
   const model = { id, namespace, createNamespace, port, metricsPort, values, needs, bundle, arguments: args };
-  const files = await installFiles({ ...model, namespaceLabels: pepr.namespaceLabels }, version);
+  const files = await installFiles(
+    { ...model, clusterPolicies: flags.clusterPolicies, namespaceLabels: pepr.namespaceLabels },
+    version,
+  );
   for (const [name, text] of Object.entries({ ...files, ...pepr.files })) {
     await writeTextFile(join(out, name), text);
   }

@@ -1,4 +1,5 @@
 import { apiVersionOf, InputError, type KubeObject } from "@pratique/core";
+import { SHARED_DEFINITION } from "@pratique/watch-queue";
 import { definitionsOf } from "../replica-status.js";
 import { distinct } from "../distinct.js";
 import { CLUSTER_ROLE_KIND, KEPT_BY_HELM, labelsOf, policyRoleOf, PRODUCT_LABELS } from "../installation.js";
@@ -22,7 +23,10 @@ export function namespacesOf({ namespace: name, namespaceLabels, createNamespace
 
 /** They hold users' data and can be shared by installations, so Helm is told to leave them behind. */
 export function customResourceDefinitionsOf({ needs }: InstallModel): KubeObject[] {
-  return definitionsOf(needs).map(({ metadata, ...definition }) => ({
+  const installed = definitionsOf(needs).filter(
+    ({ metadata }) => metadata?.annotations?.[SHARED_DEFINITION] !== "server",
+  );
+  return installed.map(({ metadata, ...definition }) => ({
     apiVersion: definition.apiVersion,
     kind: definition.kind,
     metadata: {
@@ -42,8 +46,8 @@ export function serverObjectsOf(model: InstallModel, slots: Slots): KubeObject[]
   const metadata = { ...clusterWide, namespace };
   const matchLabels = podLabelsOf(id);
   const permissions = permissionsFor(id, needs);
-  const role = (kind: string, meta: { name: string; namespace?: string }, rules: object[]): KubeObject[] => [
-    { apiVersion: apiVersionOf(CLUSTER_ROLE_KIND), kind, metadata: meta, rules },
+  const role = (kind: string, meta: { name: string; namespace?: string }, rights: object): KubeObject[] => [
+    { apiVersion: apiVersionOf(CLUSTER_ROLE_KIND), kind, metadata: meta, ...rights },
     {
       apiVersion: apiVersionOf(CLUSTER_ROLE_KIND),
       kind: `${kind}Binding`,
@@ -55,11 +59,14 @@ export function serverObjectsOf(model: InstallModel, slots: Slots): KubeObject[]
   const ports = portsOf(model).map((port) => ({ ...port, targetPort: port.name }));
   return [
     { apiVersion: "v1", kind: "ServiceAccount", metadata },
-    ...role("ClusterRole", clusterWide, permissions.cluster),
-    ...role("Role", metadata, permissions.ownNamespace),
+    ...role("ClusterRole", clusterWide, { rules: permissions.cluster }),
+    ...role("Role", metadata, { rules: permissions.ownNamespace }),
     ...[...permissions.namespaces].flatMap(([name, rules]) =>
-      role("Role", { ...clusterWide, name: policyRoleOf(id), namespace: name }, rules),
+      role("Role", { ...clusterWide, name: policyRoleOf(id), namespace: name }, { rules }),
     ),
+    ...(model.clusterPolicies
+      ? role("ClusterRole", { ...clusterWide, name: `${id}.cluster-policies` }, aggregationOf(id))
+      : []),
     ...viewRoleOf(model),
     ...bundleOf(model, metadata),
     { apiVersion: "v1", kind: "Service", metadata, spec: { selector: matchLabels, ports } },
@@ -83,6 +90,19 @@ export function serverObjectsOf(model: InstallModel, slots: Slots): KubeObject[]
       spec: { selector: { matchLabels }, maxUnavailable: 1, unhealthyPodEvictionPolicy: "AlwaysAllow" },
     },
   ];
+}
+
+/**
+ * Policies from the cluster are not known at build time. They may read what `view` may, which leaves out Secrets, and do
+ * what an administrator allows in a labelled ClusterRole, for this installation or, before a move, for Kyverno.
+ */
+function aggregationOf(id: string): object {
+  const labels = [
+    "rbac.authorization.k8s.io/aggregate-to-view",
+    ...["admission", "background", "cleanup"].map((name) => `rbac.kyverno.io/aggregate-to-${name}-controller`),
+  ];
+  const selectors = [{ "pratique.dev/aggregate-to": id }, ...labels.map((label) => ({ [label]: "true" }))];
+  return { aggregationRule: { clusterRoleSelectors: selectors.map((matchLabels) => ({ matchLabels })) } };
 }
 
 /** Kubernetes adds its rules to `view`, and so to `edit` and `admin`. */

@@ -31,6 +31,8 @@ export interface InstallModel extends Installation {
   values: Pick<Values, "image"> & Partial<Values>;
   /** Those of all the plugins. */
   needs: readonly ClusterNeed[];
+  /** The server takes policies from the cluster, so it gets a ClusterRole that administrators can add rights to. */
+  clusterPolicies?: boolean;
   bundle?: { bytes: Buffer; hash: string };
   /** The plain manifests create and label the namespace, though it is not named after Pratique. */
   createNamespace?: boolean;
