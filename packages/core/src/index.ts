@@ -28,12 +28,15 @@ export {
 } from "./cluster-view.js";
 export { announceAction, announceCapability, collectDeclared, declarePlugins } from "./declarations.js";
 export type { CompileContext, DocumentFormat, Problem, SourceDocument } from "./documents.js";
+export type { Effect } from "./effects.js";
 export { FieldError, framesOf, InputError, messageOf, within } from "./errors.js";
 export {
+  chooseExceptions,
   EXCEPTION_ACTIONS,
   type ExceptionLookup,
   type ExceptionSource,
   type ExceptionUse,
+  type LookupContext,
   type PolicyException,
 } from "./exceptions.js";
 export { checkFindings, failureMessage } from "./findings.js";
