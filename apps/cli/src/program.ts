@@ -3,6 +3,7 @@ import { printError } from "@pratique/reports";
 import { Command, CommanderError } from "commander";
 import { addBuildCommand } from "./commands/build.js";
 import { addCheckCommand } from "./commands/check.js";
+import { addConvertCommand } from "./commands/convert.js";
 import { addEvalCommand } from "./commands/eval.js";
 import { addInitCommand } from "./commands/init.js";
 import { addLintCommand } from "./commands/lint.js";
@@ -52,6 +53,7 @@ export function createProgram(): Command {
   addPoliciesCommand(program);
   addLintCommand(program);
   addEvalCommand(program);
+  addConvertCommand(program);
   addScanCommand(program);
   addServeCommand(program);
   addBuildCommand(program);

@@ -1,0 +1,2 @@
+export { type CapsuleConversion, convertCapsule, isCapsuleObject } from "./capsule/convert.js";
+export type { Right } from "./capsule/requirements.js";
