@@ -3,6 +3,7 @@ import {
   type Admitter,
   type Call,
   createHost,
+  type Effect,
   type Host,
   isEnforcing,
   type MaybePromise,
@@ -61,7 +62,10 @@ export class Engine implements Admitter {
   constructor({ statusAnnotations, aroundLoad = (_, load) => load(), ...options }: EngineOptions = {}) {
     const { workloads, podDefaults, hasWorkloadsWebhook, ...host } = options;
     this.#workloadOptions = { workloads, podDefaults, hasWorkloadsWebhook };
-    this.#host = createHost(host);
+    this.#host = createHost({
+      ...host,
+      exceptionSources: () => this.#plugins.flatMap(({ exceptions }) => exceptions ?? []),
+    });
     this.#statusAnnotations = statusAnnotations;
     this.#aroundLoad = aroundLoad;
   }
@@ -116,6 +120,15 @@ export class Engine implements Admitter {
 
   validate(request: AdmissionRequest, call: Call): MaybePromise<Verdict> {
     return this.ignores(request) ? { findings: [] } : (this.#set?.validate(request, call) ?? notLoaded(this.#host));
+  }
+
+  /** What the controllers would write once this request has been admitted. In `warn` and `audit` that is nothing. */
+  async preview(request: AdmissionRequest): Promise<Effect[]> {
+    const effects: Effect[] = [];
+    if (request.dryRun || !isEnforcing(this.#host) || this.ignores(request)) return effects;
+    for (const plugin of this.#plugins)
+      if (plugin.preview) effects.push(...(await plugin.preview(request, this.#host)));
+    return effects;
   }
 
   get workloads(): WorkloadMode {

@@ -2,6 +2,7 @@ import {
   type AdmissionRequest,
   type Call,
   type ClusterView,
+  type Effect,
   type ExceptionUse,
   isAllowed,
   type KubeObject,
@@ -38,6 +39,8 @@ export interface Outcome {
   exceptions?: ExceptionUse[];
   /** For a workload: what would become of the Pod that its controller creates. It has no `object` if nothing concerns it. */
   pods?: Outcome;
+  /** What controllers would write because of it. Absent if nothing. */
+  effects?: Effect[];
   /** In a scan that asks for it: what would become of an update that leaves the stored object as it is. */
   update?: Outcome;
   /** Of each policy that was selected, if they were asked for. */

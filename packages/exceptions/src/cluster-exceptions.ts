@@ -13,7 +13,7 @@ import { StoredExceptions } from "./stored-exceptions.js";
 
 /** Applies the PolicyExceptions that the cluster stores, and refuses to admit a faulty one. */
 export function clusterExceptions(options: ExceptionOptions = {}): Plugin {
-  const stored = new StoredExceptions(options);
+  const stored = new StoredExceptions({ kind: EXCEPTION_KIND, read: (object) => readException(object, options) });
   let clock = systemClock;
   const guard: Validator = {
     name: "exception-spec",

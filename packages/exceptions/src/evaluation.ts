@@ -1,8 +1,8 @@
 import {
   type AdmissionRequest,
-  type Context,
   isNamespaceKind,
   isPromise,
+  type LookupContext,
   type MatchResources,
   type MaybePromise,
   messageOf,
@@ -21,7 +21,7 @@ export class Evaluation {
 
   constructor(
     private readonly request: AdmissionRequest,
-    private readonly context: Pick<Context, "cluster" | "log">,
+    private readonly context: LookupContext,
   ) {}
 
   applying(candidates: readonly Candidate[]): MaybePromise<readonly CompiledException[]> {
@@ -42,18 +42,20 @@ export class Evaluation {
       if (typeof holds === "boolean") return holds;
       const reason =
         request.resource.resource === "secrets" ? "withheld, as it may quote the Secret" : messageOf(holds);
+      if (context.isStrict) throw new Error(`the exception ${exception.name} could not be evaluated: ${reason}`);
       const fields = { uid: request.uid, exception: exception.name, reason };
       context.log.warn(fields, "an exception could not be evaluated, so it does not apply");
       return false;
     };
     if (error) return conclude(error);
     if (slipsPastSelector(exception.match, request)) return false;
+    let holds;
     try {
-      const holds = exception.test?.(request, context.cluster) ?? true;
-      return isPromise(holds) ? holds.then(conclude, conclude) : conclude(holds);
+      holds = exception.test?.(request, context.cluster) ?? true;
     } catch (thrown) {
       return conclude(thrown);
     }
+    return isPromise(holds) ? holds.then(conclude, conclude) : conclude(holds);
   }
 }
 

@@ -1,10 +1,10 @@
 import {
   type AdmissionRequest,
   andThen,
-  type Context,
   type ExceptionLookup,
   type ExceptionSource,
   isPromise,
+  type LookupContext,
   type MatchResources,
   type MaybePromise,
 } from "@pratique/core";
@@ -16,8 +16,8 @@ import type { CompiledException } from "./read.js";
 
 const NONE: readonly never[] = [];
 
-const names = ({ policies }: CompiledException, policy: PolicyName): boolean =>
-  policies.some((pattern) => namesPolicy(pattern, policy));
+const names = ({ policies, refersTo = namesPolicy }: CompiledException, policy: PolicyName): boolean =>
+  policies.some((reference) => refersTo(reference, policy));
 
 /** The exceptions that have one `match`. Those whose conditions require a value are filed by it, the rest by policy. */
 class Group {
@@ -73,11 +73,14 @@ export class ExceptionIndex implements ExceptionSource {
       .map((exception) => {
         const { match, conditions, existingViolations } = exception;
         const matchesAll = describeMatch(match) === describeMatch({});
-        return { exception, coversAll: matchesAll && conditions.length === 0 && !existingViolations };
+        return {
+          exception,
+          coversAll: matchesAll && conditions.length === 0 && !existingViolations && !exception.allowances,
+        };
       });
   }
 
-  lookupFor(request: AdmissionRequest, context: Pick<Context, "cluster" | "log">): ExceptionLookup {
+  lookupFor(request: AdmissionRequest, context: LookupContext): ExceptionLookup {
     let hits: MaybePromise<Hit[]> | undefined;
     let evaluation: Evaluation | undefined;
     const among = (found: Hit[], policy: PolicyName): ReturnType<ExceptionLookup> => {

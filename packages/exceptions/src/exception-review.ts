@@ -87,23 +87,29 @@ export class ExceptionReview {
 /** A user's plugin may have exceptions of its own making. */
 const isCompiled = (exception: PolicyException): exception is CompiledException => "conditions" in exception;
 
-function namedBy(pattern: string, policies: Policies): Policies {
-  return new Map([...policies].filter(([id, { name }]) => namesPolicy(pattern, { id, name })));
+function namedBy({ refersTo = namesPolicy }: CompiledException, pattern: string, policies: Policies): Policies {
+  return new Map([...policies].filter(([id, { name }]) => refersTo(pattern, { id, name })));
 }
 
 function namingProblems(exception: CompiledException, policies: Policies): Problem[] {
   return exception.policies.flatMap((pattern, i): Problem | [] => {
-    const named = [...namedBy(pattern, policies).values()];
+    const named = [...namedBy(exception, pattern, policies).values()];
     if (named.some(allowsExceptions)) return [];
+    // It may be for a policy that only works in the background, which a scan does not see.
+    if (named.length === 0 && exception.refersTo) return [];
     const fault = named.length === 0 ? "is not the id or the name of any that is loaded" : "allows no exceptions";
     const message = `names no policy${named.length === 0 ? "" : " that it can excuse"}: ${JSON.stringify(pattern)} ${fault}`;
     return { severity: "warning", path: `spec.policies[${i}]`, message };
   });
 }
 
-function canScanTell({ policies: patterns, match, conditions }: CompiledException, policies: Policies): boolean {
+function canScanTell(exception: CompiledException, policies: Policies): boolean {
+  const { policies: patterns, match, conditions, allowances } = exception;
+  if (allowances) return false;
   if (!takesCreation(match) || conditions.some((condition) => OF_REAL_REQUESTS.test(condition))) return false;
-  return patterns.every((pattern) => [...namedBy(pattern, policies).values()].some((one) => takesCreation(one.match)));
+  return patterns.every((pattern) =>
+    [...namedBy(exception, pattern, policies).values()].some((one) => takesCreation(one.match)),
+  );
 }
 
 function takesCreation({ resourceRules = [], kindRule }: Match): boolean {

@@ -1,11 +1,14 @@
 import { type Matching, readMatching } from "@pratique/cel-policy";
 import { apiVersionOf, EXCEPTION_ACTIONS, type KubeObject, type PolicyException, type Problem } from "@pratique/core";
 import { EXCEPTION_KIND } from "./definition.js";
+import type { PolicyName } from "./policy-names.js";
 
 /** A PolicyException that has been checked, with its conditions compiled. */
 export interface CompiledException extends PolicyException, Omit<Matching, "spec"> {
   /** Ids and names, in which `*` is any run of characters. */
   policies: readonly string[];
+  /** Reads the entries of `policies` in another way. */
+  refersTo?: (reference: string, policy: PolicyName) => boolean;
   /** Its file and line. Absent if it is from the cluster. */
   source?: string;
   conditions: readonly string[];
@@ -79,7 +82,7 @@ function* faultsOf(object: KubeObject, spec: Spec): Generator<[path: string, mes
 }
 
 /** RFC 3339. `Date.parse` alone would take local times, and turn 30 February into a day in March. */
-function parseTime(text: string): number {
+export function parseTime(text: string): number {
   const day = /^(\d{4}-\d\d-\d\d)T([01]\d|2[0-3]):\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/i.exec(text)?.[1];
   const midnight = new Date(`${day ?? ""}T00:00:00Z`);
   return day !== undefined && midnight.getUTCDate() === Number(day.slice(-2)) ? Date.parse(text) : NaN;

@@ -99,9 +99,19 @@ export async function checkerOf(
 
   async function check(document: SourceDocument): Promise<Outcome> {
     const { source, object, duplicateFields } = document;
-    if (isManifest(document)) return rehearsal.apply(object, await rules(), duplicateFields);
+    if (isManifest(document)) return withEffects(await rehearsal.apply(object, await rules(), duplicateFields));
     const request = within(source, () => readAdmissionReview(object));
-    return rehearsal.review(request, rules);
+    return withEffects(await rehearsal.review(request, rules));
+  }
+
+  const previews = plugins.some((plugin) => "preview" in plugin);
+  async function withEffects(outcome: Outcome): Promise<Outcome> {
+    if (!previews || !outcome.allowed) return outcome;
+    const effects = await engine.preview({ ...outcome.request, object: outcome.validated ?? outcome.object });
+    const failures = effects
+      .filter((effect) => effect.action === "error")
+      .map(({ policy, id, message }) => ({ policy, id, action: "warn" as const, message }));
+    return effects.length > 0 ? { ...outcome, effects, findings: [...outcome.findings, ...failures] } : outcome;
   }
 
   return {
@@ -122,7 +132,7 @@ export async function checkerOf(
       }
       return results;
     },
-    checkDeletion: async ({ object }) => rehearsal.delete(object, await rules()),
+    checkDeletion: async ({ object }) => withEffects(await rehearsal.delete(object, await rules())),
     secrets: () => memory.list(builtInKinds.Secret),
     stop: () => engine.stop(),
   };

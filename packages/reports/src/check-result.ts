@@ -9,6 +9,7 @@ import {
   type SourceDocument,
 } from "@pratique/core";
 import type { Outcome, Step } from "@pratique/engine";
+import { effectsOf, type ReportedEffect } from "./effects.js";
 import type { Redaction } from "./redaction.js";
 import { type Resource, resourceOf } from "./resource.js";
 
@@ -46,6 +47,8 @@ export interface CheckResult extends Findings {
   exceptions?: ExceptionUse[];
   patch: PatchOperation[];
   object: KubeObject | null;
+  /** What policies would generate, change or delete because of it, if anything. */
+  effects?: ReportedEffect[];
   /** With `--explain`. */
   explanation?: Step[];
   podsExplanation?: Step[];
@@ -79,13 +82,14 @@ export function toCheckResult({ document, outcome, redaction }: Checked): CheckR
     source: document.source,
     ...summaryOf(outcome, redaction),
     object: outcome.object && redaction.object(outcome.object),
+    effects: outcome.effects && effectsOf(outcome, redaction),
     explanation: explain(outcome.steps),
     podsExplanation: explain(outcome.pods?.steps),
   };
 }
 
 /** A result without its objects. */
-export type Summary = Omit<CheckResult, "source" | "object" | "explanation" | "podsExplanation">;
+export type Summary = Omit<CheckResult, "source" | "object" | "effects" | "explanation" | "podsExplanation">;
 
 export function summaryOf(outcome: Outcome, redaction: Redaction): Summary {
   const { request, patch, object, pods } = outcome;

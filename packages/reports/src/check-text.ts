@@ -1,5 +1,6 @@
 import { type Checked, type Summary, summaryOf } from "./check-result.js";
 import { totalsOf } from "./check-totals.js";
+import { renderEffects } from "./effect-lines.js";
 import { renderSteps } from "./explanation.js";
 import { NO_PODS, ownLines, podLines } from "./finding-lines.js";
 import { renderDiff } from "./object-diff.js";
@@ -17,6 +18,7 @@ export function renderCheck(checked: Checked[], colors: Colors): string {
       ...ownLines(result, colors),
       ...renderSteps(outcome, colors, redaction),
       ...(showsDiff ? renderDiff(before, outcome.object ?? {}, colors, redaction) : []),
+      ...renderEffects(outcome, colors, redaction),
       ...podLines(result, colors, outcome.pods && renderSteps(outcome.pods, colors, redaction)),
     ];
     const title = heading(statusOf(result, colors), result.resource, document.source, colors);

@@ -7,13 +7,15 @@ export interface Redaction {
   text: Mask;
   /** A value that is not as in `original` is marked as changed. */
   object(object: KubeObject, original?: KubeObject): KubeObject;
+  /** The same for another object than the result's own, which may be a Secret though that is none. */
+  other(object: KubeObject, original?: KubeObject): KubeObject;
   patch(patch: PatchOperation[]): PatchOperation[];
   notes(notes: string[]): string[];
 }
 
 const asIs = <T>(value: T): T => value;
 
-export const SHOW_SECRETS: Redaction = { text: asIs, object: asIs, patch: asIs, notes: asIs };
+export const SHOW_SECRETS: Redaction = { text: asIs, object: asIs, other: asIs, patch: asIs, notes: asIs };
 
 /** They say which object it is, whatever a value happens to equal. */
 const IDENTITY = new Set([
@@ -30,13 +32,13 @@ const IDENTITY = new Set([
  * other Secrets that a policy could have read, except those that the object came with.
  */
 export function redactionOf(
-  { request, object, steps = [] }: Outcome,
+  { request, object, steps = [], effects }: Outcome,
   written?: KubeObject,
   others?: Finder,
 ): Redaction {
   const { kind } = request.kind;
   const inSecret = isSecret({ kind });
-  if (!inSecret && !others) return SHOW_SECRETS;
+  if (!inSecret && !others && !effects) return SHOW_SECRETS;
 
   const versions = [written, request.object, request.oldObject, object, ...steps.map(({ change }) => change?.after)];
   const text = inSecret
@@ -46,15 +48,18 @@ export function redactionOf(
       )
     : maskOf([], others && exceptWhatIsIn(request.object, others));
 
-  function hide(value: unknown, path: string[], original?: unknown): unknown {
+  function hide(value: unknown, path: string[], original?: unknown, isMasked = inSecret): unknown {
     if (value === null || value === undefined) return value;
-    if (Array.isArray(value)) return value.map((item, i) => hide(item, [...path, String(i)]));
+    if (Array.isArray(value)) return value.map((item, i) => hide(item, [...path, String(i)], undefined, isMasked));
     if (isRecord(value)) {
       const was = isRecord(original) ? original : {};
-      const entries = Object.entries(value).map(([key, child]) => [key, hide(child, [...path, key], getOwn(was, key))]);
+      const entries = Object.entries(value).map(([key, child]) => [
+        key,
+        hide(child, [...path, key], getOwn(was, key), isMasked),
+      ]);
       return Object.fromEntries(entries);
     }
-    if (inSecret && (!PUBLIC_FIELDS.has(path[0] ?? "") || path[2] === LAST_APPLIED))
+    if (isMasked && (!PUBLIC_FIELDS.has(path[0] ?? "") || path[2] === LAST_APPLIED))
       return original === undefined || jsonEqual(original, value) ? MASKED : "(masked, changed)";
     return typeof value === "string" && !IDENTITY.has(path.join("/")) ? text(value) : value;
   }
@@ -62,6 +67,7 @@ export function redactionOf(
   return {
     text,
     object: (one, original) => (!inSecret && one === request.object ? one : (hide(one, [], original) as KubeObject)),
+    other: (one, original) => hide(one, [], original, isSecret(one)) as KubeObject,
     patch: (patch) =>
       patch.map((step) => ("value" in step ? { ...step, value: hide(step.value, segmentsOf(step.path)) } : step)),
     // A note can show a part of a value, which no mask would recognise.
