@@ -6,14 +6,10 @@ import { isCelPolicyDocument, readDocument } from "./read.js";
 export interface CelPolicyOptions {
   /** The API server whose verdicts are wanted, such as `1.34`. Expressions get what it allows in a new policy. */
   kubernetesVersion?: string;
-  /** The policies will judge stored objects, so Kyverno's follow `evaluation.background`, not `evaluation.admission`. */
-  background?: boolean;
-  /** They will judge both requests and stored objects, so Kyverno's follow both settings. */
-  reports?: boolean;
 }
 
-/** ValidatingAdmissionPolicies, MutatingAdmissionPolicies, their bindings, and Kyverno's ValidatingPolicies. */
-export function celPolicyFormat({ kubernetesVersion, ...use }: CelPolicyOptions = {}): DocumentFormat {
+/** ValidatingAdmissionPolicies, MutatingAdmissionPolicies and their bindings. */
+export function celPolicyFormat({ kubernetesVersion }: CelPolicyOptions = {}): DocumentFormat {
   return {
     accepts: isCelPolicyDocument,
     lint({ object }) {
@@ -34,11 +30,12 @@ export function celPolicyFormat({ kubernetesVersion, ...use }: CelPolicyOptions 
         if (value) loaded.push({ source: document.source, title, value });
       }
       if (faults.length > 0) throw new InputError(faults.join("\n"));
-      return toPlugins(loaded, context, use);
+      return toPlugins(loaded, context);
     },
   };
 }
 
-function titleOf({ source, object: { kind, metadata } }: SourceDocument): string {
+/** The source, the kind and the name. */
+export function titleOf({ source, object: { kind, metadata } }: SourceDocument): string {
   return typeof metadata?.name === "string" ? `${source}: ${kind} ${metadata.name}` : `${source}: ${kind}`;
 }

@@ -63,8 +63,7 @@ export function readMatching(
   checkMatchResources(match, "spec.match", readContext);
   const compiler = new PolicyCompiler(readContext, { hasParams: false });
   const read = readPolicy(decoded.name, { matchConstraints: EVERY_REQUEST, matchConditions }, compiler, readContext);
-  // As in Kyverno's policies, the conditions see the Namespace.
-  const policy = { ...read, constraints: { namespaceSelector: match.namespaceSelector }, followsKyverno: true };
+  const policy = { ...read, constraints: { namespaceSelector: match.namespaceSelector }, conditionsSeeNamespace: true };
 
   const test: Matching["test"] = (request, cluster) => {
     const { kind, resource } = request;

@@ -2,7 +2,7 @@ import type { Program } from "@pratique/cel";
 import type { Finding, GroupVersionKind, LabelSelector, MatchResources, PolicyMetadata } from "@pratique/core";
 
 /** A document that has been checked, with its expressions compiled. */
-export type PolicyDocument = ValidatingPolicy | MutatingPolicy | KyvernoPolicy | Binding;
+export type PolicyDocument = ValidatingPolicy | MutatingPolicy | Binding;
 
 /** What evaluating any of a policy's expressions takes. */
 export interface Expressions {
@@ -19,8 +19,8 @@ export interface CelPolicy extends Expressions {
   conditions: readonly Program[];
   paramKind: GroupVersionKind | undefined;
   ignoresFailures: boolean;
-  /** Its conditions then see the Namespace, and `Ignore` excuses their errors and no others. */
-  followsKyverno?: boolean;
+  /** In an admission policy they do not. */
+  conditionsSeeNamespace?: boolean;
 }
 
 export interface Validation {
@@ -38,15 +38,6 @@ export interface Validations extends CelPolicy {
 
 export interface ValidatingPolicy extends Validations {
   kind: "ValidatingAdmissionPolicy";
-}
-
-export interface KyvernoPolicy extends Validations {
-  kind: "ValidatingPolicy";
-  actions: readonly Finding["action"][];
-  /** The plurals of the Pod controllers that it covers as well. */
-  controllers: readonly string[];
-  /** Where it runs: in admission, and in scans of stored objects. */
-  evaluation: { admission: boolean; background: boolean };
 }
 
 export type PatchType = "ApplyConfiguration" | "JSONPatch";

@@ -8,14 +8,13 @@ import {
   type Plugin,
 } from "@pratique/core";
 import { builtInShape } from "@pratique/schema";
-import { type BindingOptions, policyFields } from "./admission/binding-options.js";
+import { policyFields } from "./admission/binding-options.js";
 import { Definitions } from "./admission/definitions.js";
 import { Lookups } from "./admission/lookups.js";
 import { createMutator } from "./admission/mutator.js";
 import { paramKindFault } from "./admission/params.js";
 import { createValidator } from "./admission/validator.js";
-import { asItsPod, forControllers } from "./kyverno/autogen.js";
-import type { Binding, CelPolicy, KyvernoPolicy, MutatingPolicy, PolicyDocument, ValidatingPolicy } from "./model.js";
+import type { Binding, CelPolicy, MutatingPolicy, PolicyDocument, ValidatingPolicy } from "./model.js";
 import { needsOf } from "./needs.js";
 
 export interface Loaded {
@@ -29,11 +28,7 @@ const idOf = ({ kind, name }: { kind: string; name: string }): string => `${kind
 const policyIdOf = ({ kind, policyName }: Binding): string => `${kind.replace(/Binding$/, "")}/${policyName}`;
 
 /** One plugin for each policy that does anything, in the order of the documents. */
-export function toPlugins(
-  documents: readonly Loaded[],
-  context: CompileContext,
-  { background: isScan, reports }: { background?: boolean; reports?: boolean } = {},
-): Plugin[] {
+export function toPlugins(documents: readonly Loaded[], context: CompileContext): Plugin[] {
   const sources = new Map<string, string>();
   const bindings = new Map<string, Binding[]>();
   for (const { source, title, value } of documents) {
@@ -51,19 +46,6 @@ export function toPlugins(
     if ("policyName" in value) {
       if (!sources.has(policyIdOf(value)))
         context.notice(`${title} does nothing: its policy ${value.policyName} is not given`);
-      return [];
-    }
-    if (value.kind === "ValidatingPolicy") {
-      const { admission, background } = value.evaluation;
-      if (reports && (admission || background)) {
-        const { validators, ...plugin } = kyvernoPlugin(value, definitions);
-        return [
-          { ...plugin, validators: admission ? validators : [], backgroundValidators: background ? validators : [] },
-        ];
-      }
-      if (isScan ? background : admission) return [kyvernoPlugin(value, definitions)];
-      if (admission) context.notice(`${title} is left out of scans: spec.evaluation.background.enabled is false`);
-      if (background) context.notice(`${title} runs only in scans: spec.evaluation.admission.enabled is false`);
       return [];
     }
     const own = bindings.get(idOf(value));
@@ -106,14 +88,4 @@ function paramKindGuard({ paramKind, ignoresFailures }: CelPolicy, code: number)
       return message ? [{ action: "deny", message, code, failure: "ignorable" }] : [];
     });
   };
-}
-
-function kyvernoPlugin(policy: KyvernoPolicy, definitions: Definitions): Plugin {
-  const bindingOptions: BindingOptions = { id: idOf(policy), name: policy.name, definitions };
-  const options = { ...bindingOptions, actions: policy.actions };
-  const validators = [createValidator(policy, options)];
-  const generated = forControllers(policy);
-  if (generated)
-    validators.push(createValidator(generated, { ...options, id: `${options.id}/autogen`, present: asItsPod }));
-  return { name: idOf(policy), needs: needsOf(policy, [bindingOptions], definitions), validators };
 }

@@ -6,7 +6,6 @@ import { readMutatingBinding, readValidatingBinding } from "./documents/bindings
 import { readMutatingPolicy } from "./documents/mutating-policy.js";
 import { type Reader, ReadContext } from "./documents/read-context.js";
 import { readValidatingPolicy } from "./documents/validating-policy.js";
-import { kyvernoPolicyShape, readKyvernoPolicy } from "./kyverno/read.js";
 import type { PolicyDocument } from "./model.js";
 
 interface Kind {
@@ -15,7 +14,6 @@ interface Kind {
 }
 
 const ADMISSION = "admissionregistration.k8s.io";
-const KYVERNO = "policies.kyverno.io";
 
 /** All have the same fields. */
 const VERSIONS = ["v1", "v1alpha1", "v1beta1"];
@@ -29,7 +27,6 @@ const KINDS: Record<string, Kind> = {
   ...admissionKind("ValidatingAdmissionPolicyBinding", "v1", readValidatingBinding),
   ...admissionKind("MutatingAdmissionPolicy", "v1beta1", readMutatingPolicy),
   ...admissionKind("MutatingAdmissionPolicyBinding", "v1beta1", readMutatingBinding),
-  [`${KYVERNO}/ValidatingPolicy`]: { read: readKyvernoPolicy, shape: kyvernoPolicyShape },
 };
 
 function knownKind(object: KubeObject): Kind | undefined {
@@ -45,9 +42,7 @@ export function readDocument(
   kubernetesVersion: string | undefined,
 ): Pick<ReadContext, "errors" | "warnings"> & { value?: PolicyDocument } {
   const { group, version, kind } = kindOf(object);
-  // Kyverno brings its own CEL, whatever the cluster's version is.
-  const environment = kubernetesEnvironment(group === KYVERNO ? { stored: true } : { version: kubernetesVersion });
-  const readContext = new ReadContext(environment);
+  const readContext = new ReadContext(kubernetesEnvironment({ version: kubernetesVersion }));
   const { errors, warnings } = readContext;
   const known = knownKind(object);
   const shape = known?.shape();

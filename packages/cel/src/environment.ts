@@ -61,6 +61,19 @@ export class Environment {
     });
   }
 
+  /** A new environment that lets pass what this library's `validate` refuses. */
+  withoutChecksOf({ validate }: Library): Environment {
+    return new Environment({
+      ...this.#language,
+      validators: this.#language.validators.filter((one) => one !== validate),
+    });
+  }
+
+  /** Whether it has a function of that name. */
+  declares(name: string): boolean {
+    return this.#language.functions.has(name);
+  }
+
   /** The tree alone, with macros expanded but nothing checked. Throws a `CompileError`. */
   parse(source: string): Expr {
     return parse(source, this.#language);

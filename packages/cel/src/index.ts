@@ -8,10 +8,11 @@ export { JSON_PATCH, misnamedInitializers, mutationLibrary, OBJECT } from "./lib
 export { formatFaults, type FormatName } from "./libraries/named-formats.js";
 export { compileRegex } from "./libraries/regex-compiler.js";
 export { testRegex } from "./libraries/regex-search.js";
-export { func, method, type Library } from "./library.js";
-export { WorkMeter } from "./meter.js";
+export { uniformLiteralsLibrary } from "./libraries/literal-checks.js";
+export { attempt, func, method, type Library, type Overload } from "./library.js";
+export { spend, spendOnItems, spendOnText, WorkMeter } from "./meter.js";
 export { COST_LIMIT, type EvaluateOptions, type Evaluation, type Program } from "./program.js";
-export { dottedName, RESERVED_WORDS, walk } from "./syntax/ast.js";
+export { type Call, dottedName, type Expr, RESERVED_WORDS, walk } from "./syntax/ast.js";
 export { escapeProperty, unescapeProperty } from "./values/escaping.js";
 export { describe, typeOf } from "./values/inspect.js";
 export { LazyObject } from "./values/lazy-object.js";

@@ -1,1 +1,2 @@
-export {};
+export { kyvernoFormat } from "./format.js";
+export type { KyvernoOptions } from "./kind.js";

@@ -16,6 +16,7 @@ export function documentFormats(options: FormatOptions = {}): DocumentFormat[] {
   return [
     onDemand(isCustomResourceDefinition, async () => (await import("@pratique/schema")).customResourceFormat(options)),
     onDemand(isCelPolicy, async () => (await import("@pratique/cel-policy")).celPolicyFormat(options)),
+    onDemand(isKyvernoDocument, async () => (await import("@pratique/kyverno")).kyvernoFormat(options)),
     onDemand(isTenant, async () =>
       (await import("@pratique/tenant-rules")).tenantFormat({ readsCapsuleLabel: true, ...options.tenants }),
     ),
@@ -24,10 +25,14 @@ export function documentFormats(options: FormatOptions = {}): DocumentFormat[] {
 }
 
 function isCelPolicy({ apiVersion = "", kind = "" }: KubeObject): boolean {
-  if (apiVersion.startsWith("policies.kyverno.io/")) return kind === "ValidatingPolicy";
   return (
     apiVersion.startsWith("admissionregistration.k8s.io/") && /^(Validat|Mutat)ingAdmissionPolicy(Binding)?$/.test(kind)
   );
+}
+
+/** Those that cannot be run are among them, so that they are refused with advice. */
+function isKyvernoDocument({ apiVersion = "" }: KubeObject): boolean {
+  return /^(policies\.)?kyverno\.io\//.test(apiVersion);
 }
 
 export function isTenant({ apiVersion = "", kind }: KubeObject): boolean {

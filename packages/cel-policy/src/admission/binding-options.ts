@@ -1,5 +1,5 @@
 import type { MatchResources, Policy, ResourceRule } from "@pratique/core";
-import type { KyvernoPolicy, MutatingPolicy, ParamRef, ValidatingPolicy } from "../model.js";
+import type { CelPolicy, ParamRef } from "../model.js";
 import type { Definitions } from "./definitions.js";
 
 /** How a policy is put to work, as a binding says. */
@@ -36,7 +36,7 @@ const EXEMPT = [
 
 /** What a validator and a mutator have in common. */
 export function policyFields(
-  { kind, constraints, ignoresFailures, metadata }: KyvernoPolicy | MutatingPolicy | ValidatingPolicy,
+  { constraints, ignoresFailures, metadata }: CelPolicy,
   { id, name, resources }: Pick<BindingOptions, "id" | "name" | "resources">,
 ): Policy {
   const excludeResourceRules = [...(constraints.excludeResourceRules ?? []), ...EXEMPT];
@@ -47,6 +47,6 @@ export function policyFields(
     match: { ...constraints, excludeResourceRules, convertsItself: true, ...(resources && { narrowedBy: resources }) },
     onError: ignoresFailures ? "ignore" : "reject",
     // Kubernetes' own policies keep the API server's verdict.
-    exempts: kind === "ValidatingPolicy" ? "housekeeping" : "nothing",
+    exempts: "nothing",
   };
 }

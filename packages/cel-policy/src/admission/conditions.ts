@@ -26,7 +26,13 @@ function evaluateAll(
 ): boolean | string {
   // Conditions see the resource that the client asked for, and in Kubernetes' own policies no namespace.
   const resource = lookups.request.requestResource ?? lookups.request.resource;
-  const inputs = inputsOf(policy, { ...subject, resource }, params, lookups, policy.followsKyverno ? undefined : null);
+  const inputs = inputsOf(
+    policy,
+    { ...subject, resource },
+    params,
+    lookups,
+    policy.conditionsSeeNamespace ? undefined : null,
+  );
   const scope = new Scope(inputs, policy, CONDITIONS_BUDGET, lookups);
 
   let holds = true;

@@ -14,11 +14,10 @@ const MAX_ANNOTATION_LENGTH = 10 * 1024;
  * - `violation`: a validation is false.
  * - `failure`: it is not known whether one is.
  * - `fault`: a failure that denies whatever the binding's actions are.
- * - `error`: a failure that `Ignore` does not excuse.
  * - `annotation`: something for the audit log.
  */
 export interface Decision {
-  type: "violation" | "failure" | "fault" | "error" | "annotation";
+  type: "violation" | "failure" | "fault" | "annotation";
   message: string;
   code?: number;
 }
@@ -34,13 +33,7 @@ export function decide(
 ): Decision[] | undefined {
   const applies = testConditions(policy, subject, params, lookups);
   if (applies !== true) return applies === false ? undefined : [failure(applies)];
-  const decisions = validate(policy, inputsOf(policy, subject, params, lookups), lookups);
-  return policy.followsKyverno ? decisions.map(asKyvernoDecides) : decisions;
-}
-
-/** Past the conditions, Kyverno enforces every error as it does a violation. */
-function asKyvernoDecides(decision: Decision): Decision {
-  return decision.type === "failure" || decision.type === "fault" ? { ...decision, type: "error" } : decision;
+  return validate(policy, inputsOf(policy, subject, params, lookups), lookups);
 }
 
 function validate(policy: Validations, inputs: Variables, lookups: Lookups): Decision[] {

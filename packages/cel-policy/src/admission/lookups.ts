@@ -95,23 +95,24 @@ export class Lookups {
   }
 
   get(kind: GroupVersionKind, name: string, namespace?: string): KubeObject | undefined {
-    return this.#answer(["get", kind, name, namespace], () => this.cluster.get(kind, name, namespace));
+    return this.answer(["get", kind, name, namespace], () => this.cluster.get(kind, name, namespace));
   }
 
   select(params: ParamIndex, namespace?: string): readonly KubeObject[] {
     const key = params.keyIn(namespace);
-    return this.#answer(["lookup", params.id, key], () => this.cluster.lookup(params.index, key));
+    return this.answer(["lookup", params.id, key], () => this.cluster.lookup(params.index, key));
   }
 
   resourceOf(kind: GroupVersionKind): ApiResource | undefined {
-    return this.#answer(["resourceOf", kind], () => this.cluster.resourceOf(kind));
+    return this.answer(["resourceOf", kind], () => this.cluster.resourceOf(kind));
   }
 
   authorize(attributes: AccessAttributes): AccessDecision {
-    return this.#answer(["authorize", attributes], () => this.cluster.authorize(attributes));
+    return this.answer(["authorize", attributes], () => this.cluster.authorize(attributes));
   }
 
-  #answer<T>(question: unknown[], ask: () => MaybePromise<T>): T {
+  /** What `ask` gives, once it has. `question` is JSON that tells it from all others. */
+  answer<T>(question: unknown[], ask: () => MaybePromise<T>): T {
     const known = awaited.get(this.request)?.get(stringifyJson(question));
     if (known) return known() as T;
     const answer = ask();

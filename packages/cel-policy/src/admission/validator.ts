@@ -1,5 +1,5 @@
-import type { Context, Finding, KubeObject, Validator } from "@pratique/core";
-import type { KyvernoPolicy, ValidatingPolicy } from "../model.js";
+import type { Context, Finding, Validator } from "@pratique/core";
+import type { ValidatingPolicy } from "../model.js";
 import { type BindingOptions, policyFields } from "./binding-options.js";
 import { CONDITIONS_UNMET } from "./conditions.js";
 import { type Decision, decide } from "./decisions.js";
@@ -14,13 +14,11 @@ const OUT_OF_WORK = "the policy was not evaluated in full: work limit exceeded";
 
 export interface ValidatorOptions extends BindingOptions {
   actions: readonly Finding["action"][];
-  /** What the policy is shown in place of an object. */
-  present?: (object: KubeObject) => KubeObject;
 }
 
 /** A validating policy under one binding. */
-export function createValidator(policy: KyvernoPolicy | ValidatingPolicy, options: ValidatorOptions): Validator {
-  const { actions, present = (object: KubeObject): KubeObject => object } = options;
+export function createValidator(policy: ValidatingPolicy, options: ValidatorOptions): Validator {
+  const { actions } = options;
   const findParams = compileParams(policy.paramKind, options.paramRef);
   const usesAuthorizer = policy.reads.has("authorizer");
 
@@ -30,8 +28,8 @@ export function createValidator(policy: KyvernoPolicy | ValidatingPolicy, option
     return {
       kind,
       resource,
-      object: object ? read(present(object)) : null,
-      oldObject: oldObject ? read(present(oldObject)) : null,
+      object: object ? read(object) : null,
+      oldObject: oldObject ? read(oldObject) : null,
       limitation,
     };
   }
@@ -56,7 +54,7 @@ export function createValidator(policy: KyvernoPolicy | ValidatingPolicy, option
     if (decisions.length === 0) return [];
 
     const findings = findingsOf(decisions, actions);
-    if (!policy.ignoresFailures || decisions.some(({ type }) => type === "error")) return findings;
+    if (!policy.ignoresFailures) return findings;
     // A failure that the API server would not have had is not passed over in silence.
     if (lookups.meter.stepsLeft === 0) findings.push({ action: "warn", message: OUT_OF_WORK });
     const { limitation } = subject;
@@ -94,7 +92,6 @@ function findingsOf(decisions: Decision[], actions: ValidatorOptions["actions"])
 const FAILURES: Partial<Record<Decision["type"], Finding["failure"]>> = {
   failure: "ignorable",
   fault: "ignorable",
-  error: "enforced",
 };
 const AUDIT = ["audit"] as const;
 const DENY = ["deny"] as const;

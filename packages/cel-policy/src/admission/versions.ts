@@ -32,7 +32,11 @@ const UNCHANGED = { there: (object: KubeObject) => object, back: (object: KubeOb
 /** The two groups of Events differ in what they write when a field is empty. */
 const toOtherEvent: Convert = (event) => applyDefaults(convertEvent(event));
 
-export function viewFor({ constraints }: CelPolicy, definitions: Definitions, lookups: Lookups): View {
+export function viewFor(
+  { constraints }: Pick<CelPolicy, "constraints">,
+  definitions: Definitions,
+  lookups: Lookups,
+): View {
   const { request, cluster } = lookups;
   const from = request.kind;
   const hasOneVersion =

@@ -9,7 +9,7 @@ const { invalid, required } = violations;
 
 const PATCH_FIELDS = { ApplyConfiguration: "applyConfiguration", JSONPatch: "jsonPatch" } as const;
 
-interface MutationSpec {
+export interface MutationSpec {
   patchType?: string;
   applyConfiguration?: { expression?: string };
   jsonPatch?: { expression?: string };
@@ -37,7 +37,7 @@ export const readMutatingPolicy: Reader<MutatingSpec, MutatingPolicy> = (name, s
 
 const isPatchType = (type: string): type is PatchType => Object.hasOwn(PATCH_FIELDS, type);
 
-function readMutation(
+export function readMutation(
   mutation: MutationSpec,
   path: string,
   compiler: PolicyCompiler,

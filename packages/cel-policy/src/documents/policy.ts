@@ -10,7 +10,7 @@ const { duplicate, invalid, required, tooMany } = violations;
 
 const MAX_CONDITIONS = 64;
 
-interface NamedExpression {
+export interface NamedExpression {
   name?: string;
   expression?: string;
 }
@@ -39,8 +39,11 @@ export function readPolicy(
     readContext.report(required(constraints ? "spec.matchConstraints.resourceRules" : "spec.matchConstraints"));
   }
 
-  const conditions = readConditions(spec.matchConditions ?? [], compiler, readContext);
+  const readAll = (): Program[] =>
+    readConditions(spec.matchConditions ?? [], "spec.matchConditions", compiler, readContext);
+  const early = compiler.options.conditionsReadVariables ? undefined : readAll();
   spec.variables?.forEach((variable, i) => readVariable(variable, `spec.variables[${i}]`, compiler, readContext));
+  const conditions = early ?? readAll();
   const { variables, reads } = compiler;
   const ignoresFailures = spec.failurePolicy === "Ignore";
   return {
@@ -74,12 +77,17 @@ function readParamKind(given: NonNullable<PolicySpec["paramKind"]>, readContext:
   return paramKind;
 }
 
-function readConditions(conditions: NamedExpression[], compiler: PolicyCompiler, readContext: ReadContext): Program[] {
+export function readConditions(
+  conditions: NamedExpression[],
+  at: string,
+  compiler: PolicyCompiler,
+  readContext: ReadContext,
+): Program[] {
   const { length } = conditions;
-  readContext.report(length > MAX_CONDITIONS && tooMany("spec.matchConditions", length, MAX_CONDITIONS));
+  readContext.report(length > MAX_CONDITIONS && tooMany(at, length, MAX_CONDITIONS));
   const names = new Set<string>();
   return conditions.flatMap(({ name = "", expression }, i) => {
-    const path = `spec.matchConditions[${i}]`;
+    const path = `${at}[${i}]`;
     const program = compiler.compile("condition", expression, `${path}.expression`);
     if (name) readContext.reportFaults(`${path}.name`, name, formatFaults("qualifiedName", name));
     readContext.report(name === "" ? required(`${path}.name`) : names.has(name) && duplicate(`${path}.name`, name));

@@ -12,7 +12,7 @@ const MAX_ANNOTATIONS = 20;
 const MAX_ANNOTATION_EXPRESSION_BYTES = 5 * 1024;
 const REASON_CODES = { Forbidden: 403, Invalid: 422, RequestEntityTooLarge: 413 };
 
-interface ValidationSpec {
+export interface ValidationSpec {
   expression?: string;
   message?: string;
   messageExpression?: string;
@@ -26,7 +26,8 @@ export interface ValidatingSpec extends PolicySpec {
 
 export const readValidatingPolicy: Reader<ValidatingSpec, ValidatingPolicy> = (name, spec, readContext) => {
   const compiler = new PolicyCompiler(readContext, { hasParams: spec.paramKind !== undefined });
-  const policy = readValidations(name, spec, compiler, readContext);
+  const policy = readPolicy(name, spec, compiler, readContext);
+  const own = readValidations(name, spec, compiler, readContext);
   spec.validations?.forEach(({ message = "" }, i) => {
     const path = `spec.validations[${i}].message`;
     readContext.report(
@@ -34,7 +35,7 @@ export const readValidatingPolicy: Reader<ValidatingSpec, ValidatingPolicy> = (n
       /[\r\n]/.test(message.trim()) && invalid(path, message, "must not contain line breaks"),
     );
   });
-  return { kind: "ValidatingAdmissionPolicy", ...policy };
+  return { kind: "ValidatingAdmissionPolicy", ...policy, ...own };
 };
 
 /** The part that Kyverno's policies share. */
@@ -43,8 +44,7 @@ export function readValidations(
   spec: ValidatingSpec,
   compiler: PolicyCompiler,
   readContext: ReadContext,
-): Validations {
-  const policy = readPolicy(name, spec, compiler, readContext);
+): Pick<Validations, "validations" | "annotations"> {
   if (!spec.validations?.length && !spec.auditAnnotations?.length) {
     const detail = "validations or auditAnnotations must contain at least one item";
     readContext.report(required("spec.validations", detail), required("spec.auditAnnotations", detail));
@@ -52,7 +52,7 @@ export function readValidations(
   const validations = (spec.validations ?? []).flatMap(
     (validation, i) => readValidation(validation, `spec.validations[${i}]`, compiler, readContext) ?? [],
   );
-  return { ...policy, validations, annotations: readAnnotations(name, spec, compiler, readContext) };
+  return { validations, annotations: readAnnotations(name, spec, compiler, readContext) };
 }
 
 const isBlank = (text: string): boolean => text !== "" && text.trim() === "";
@@ -78,7 +78,7 @@ function readValidation(
   );
 }
 
-function readAnnotations(
+export function readAnnotations(
   policyName: string,
   { auditAnnotations = [] }: ValidatingSpec,
   compiler: PolicyCompiler,

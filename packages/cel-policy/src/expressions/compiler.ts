@@ -21,24 +21,26 @@ import { type Violation, violations } from "@pratique/schema";
 import type { ReadContext } from "../documents/read-context.js";
 import { ADMISSION_VARIABLES, VARIABLES_TYPE_NAME } from "./declarations.js";
 
-interface Use {
+/** What an expression is for: the types that it may have, and what it may use. Make each one once. */
+export interface Use {
   resultTypes?: readonly Type[];
-  libraries: readonly Library[];
+  libraries?: readonly Library[];
+  /** Whether it may read `authorizer`. */
+  authorizes?: boolean;
   /** The API server's words for an expression that is missing. */
   missing?: string;
 }
 
-const AUTHORIZER: Library = { variables: AUTHORIZER_VARIABLES };
 const NOT_SPECIFIED = "expression is not specified";
 
 const USES = {
-  condition: { resultTypes: [BOOL], libraries: [AUTHORIZER] },
-  variable: { libraries: [AUTHORIZER], missing: NOT_SPECIFIED },
-  validation: { resultTypes: [BOOL], libraries: [AUTHORIZER], missing: NOT_SPECIFIED },
-  message: { resultTypes: [STRING], libraries: [] },
-  annotation: { resultTypes: [STRING, NULL], libraries: [AUTHORIZER], missing: "valueExpression is not specified" },
-  ApplyConfiguration: { resultTypes: [OBJECT], libraries: [AUTHORIZER, mutationLibrary] },
-  JSONPatch: { resultTypes: [listOf(JSON_PATCH)], libraries: [AUTHORIZER, mutationLibrary] },
+  condition: { resultTypes: [BOOL], authorizes: true },
+  variable: { authorizes: true, missing: NOT_SPECIFIED },
+  validation: { resultTypes: [BOOL], authorizes: true, missing: NOT_SPECIFIED },
+  message: { resultTypes: [STRING] },
+  annotation: { resultTypes: [STRING, NULL], authorizes: true, missing: "valueExpression is not specified" },
+  ApplyConfiguration: { resultTypes: [OBJECT], authorizes: true, libraries: [mutationLibrary] },
+  JSONPatch: { resultTypes: [listOf(JSON_PATCH)], authorizes: true, libraries: [mutationLibrary] },
 } satisfies Record<string, Use>;
 
 /** A longer expression is not repeated in its error, which shows the faulty line anyway. */
@@ -48,6 +50,10 @@ export interface CompilerOptions {
   hasParams: boolean;
   /** Variables keep a type such as a quantity or an optional, which the API server turns into `dyn`. */
   exactVariables?: boolean;
+  conditionsReadVariables?: boolean;
+  withoutAuthorizer?: boolean;
+  /** More for expressions to read, or other types for the usual names. */
+  declarations?: Readonly<Record<string, Type>>;
   /** A better reason why an expression fails its checks, if there is one. */
   explain?: (source: string) => string | undefined;
 }
@@ -55,13 +61,15 @@ export interface CompilerOptions {
 /** Compiles the expressions of one policy, in order, and reports those that fail. */
 export class PolicyCompiler {
   readonly variables = new Map<string, Program>();
+  /** All that has been compiled, by the path of its field. */
+  readonly programs = new Map<string, Program>();
   readonly reads = new Set<string>();
   readonly #variableTypes = new Map<string, Type>();
-  readonly #environments = new Map<keyof typeof USES, Environment>();
+  readonly #environments = new Map<Use, Environment>();
 
   constructor(
     private readonly readContext: ReadContext,
-    private readonly options: CompilerOptions,
+    readonly options: CompilerOptions,
   ) {}
 
   /** Adds to `variables`, for the expressions that are compiled afterwards. */
@@ -72,8 +80,9 @@ export class PolicyCompiler {
     if (program) this.variables.set(name, program);
   }
 
-  compile(use: keyof typeof USES, source: string | undefined, path: string): Program | undefined {
-    const { resultTypes, missing }: Use = USES[use];
+  compile(purpose: keyof typeof USES | Use, source: string | undefined, path: string): Program | undefined {
+    const use: Use = typeof purpose === "string" ? USES[purpose] : purpose;
+    const { resultTypes, missing } = use;
     if (!source?.trim()) {
       this.readContext.report(violations.required(path, missing));
       return undefined;
@@ -81,6 +90,7 @@ export class PolicyCompiler {
     try {
       const program = this.#environmentFor(use).compile(source, { resultTypes });
       for (const name of namesReadBy(program)) this.reads.add(name);
+      this.programs.set(path, program);
       return program;
     } catch (error) {
       if (!(error instanceof CompileError)) throw error;
@@ -90,16 +100,19 @@ export class PolicyCompiler {
     }
   }
 
-  #environmentFor(use: keyof typeof USES): Environment {
+  #environmentFor(use: Use): Environment {
     let environment = this.#environments.get(use);
     if (!environment) {
+      const { hasParams, withoutAuthorizer, conditionsReadVariables, declarations } = this.options;
       const own = objectType(VARIABLES_TYPE_NAME, (name) => this.#variableTypes.get(name));
       const variables = {
         ...ADMISSION_VARIABLES,
-        ...(this.options.hasParams && { params: DYN }),
-        ...(use !== "condition" && { variables: own }),
+        ...(hasParams && { params: DYN }),
+        ...(use.authorizes && !withoutAuthorizer && AUTHORIZER_VARIABLES),
+        ...((use !== USES.condition || conditionsReadVariables) && { variables: own }),
+        ...declarations,
       };
-      environment = this.readContext.environment.extend({ variables }, ...USES[use].libraries);
+      environment = this.readContext.environment.extend({ variables }, ...(use.libraries ?? []));
       this.#environments.set(use, environment);
     }
     return environment;

@@ -75,18 +75,8 @@ export class Scope {
     return evaluation;
   }
 
-  /** The values that decided an expression's result, and those behind each variable among them. */
   explain(program: Program): string {
-    const lines = new Set(explainResult(program, this.#values));
-    // The set grows as it is walked, and so takes in the variables that variables read.
-    for (const line of lines) {
-      const variable = this.policy.variables.get(/^variables\.(\w+) /.exec(line)?.[1] ?? "");
-      if (variable) for (const more of explainResult(variable, this.#values)) lines.add(more);
-    }
-    const params = this.#values.params;
-    const hidesParams = isRecord(params) && params.kind === "Secret";
-    const values = hidesParams ? ["(the values are masked, since the params are a Secret)"] : lines;
-    return [program.source.trim().replace(/\s+/g, " "), ...values].join("\n  ");
+    return explainExpression(program, this.#values, this.policy);
   }
 
   #compute(name: string): ValueOrError {
@@ -94,6 +84,19 @@ export class Scope {
     const { value, error } = this.#progress ? this.#evaluateOnce(name, program) : this.#run(program);
     return error === undefined ? value : new ErrorValue(`composited variable "${name}" fails to evaluate: ${error}`);
   }
+}
+
+/** The values that decided an expression's result, and those behind each variable among them. */
+export function explainExpression(program: Program, values: Variables, { variables }: Expressions): string {
+  const lines = new Set(explainResult(program, values));
+  // The set grows as it is walked, and so takes in the variables that variables read.
+  for (const line of lines) {
+    const variable = variables.get(/^variables\.(\w+) /.exec(line)?.[1] ?? "");
+    if (variable) for (const more of explainResult(variable, values)) lines.add(more);
+  }
+  const hidesParams = isRecord(values.params) && values.params.kind === "Secret";
+  const shown = hidesParams ? ["(the values are masked, since the params are a Secret)"] : lines;
+  return [program.source.trim().replace(/\s+/g, " "), ...shown].join("\n  ");
 }
 
 export function failureOf({ source }: Program, error: string): string {

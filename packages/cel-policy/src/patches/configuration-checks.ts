@@ -3,11 +3,16 @@ import { type ListShape, type ScalarShape, type Shape, shapeAt } from "@pratique
 import { keyOf } from "./list-keys.js";
 
 /** Why an apply configuration cannot be merged into an object; undefined if it can. */
-export function checkConfiguration(configuration: unknown, object: unknown, shape: Shape): string | undefined {
+export function checkConfiguration(
+  configuration: unknown,
+  object: unknown,
+  shape: Shape,
+  replacesAtomics = false,
+): string | undefined {
   const misfits = findMisfits(configuration, shape, true);
   if (misfits.length > 0) return `failed to convert patch object to typed object: ${listed(misfits)}`;
 
-  const atomics = [...findAtomics(configuration, shape, "")];
+  const atomics = replacesAtomics ? [] : [...findAtomics(configuration, shape, "")];
   if (atomics.length > 0) {
     return `invalid ApplyConfiguration: may not mutate atomic arrays, maps or structs: ${atomics.join(", ")}`;
   }

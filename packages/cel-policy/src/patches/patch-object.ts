@@ -12,7 +12,8 @@ import type { PatchTarget } from "./target.js";
 export interface Patch {
   type: PatchType;
   value: Value;
-  inputs: Variables;
+  /** What it could read, to refuse the values that the API server does. Without them, any JSON is taken. */
+  inputs?: Variables;
   meter: WorkMeter;
 }
 
@@ -24,8 +25,8 @@ export function patchObject(
 ): KubeObject {
   const patched =
     type === "JSONPatch"
-      ? withOperations(object, readOperations(value, Object.values(inputs), meter), target, meter)
-      : withConfiguration(object, readConfiguration(value, Object.values(inputs), meter), target);
+      ? withOperations(object, readOperations(value, inputs && Object.values(inputs), meter), target, meter)
+      : withConfiguration(object, readConfiguration(value, inputs && Object.values(inputs), meter), target);
   return patched === object ? object : target.withDefaults(patched);
 }
 
@@ -51,7 +52,7 @@ function withOperations(
 function withConfiguration(object: KubeObject, given: JsonObject, target: PatchTarget): KubeObject {
   const { apiVersion, kind, ...configuration } = given;
   const shape = target.shape();
-  const fault = checkConfiguration(configuration, object, shape);
+  const fault = checkConfiguration(configuration, object, shape, target.replacesAtomics);
   if (fault) throw new PatchError(`error applying patch: ${fault}`);
   const merged = merge(object as JsonObject, configuration, shape) as KubeObject;
   const [problem] = target.newProblems(merged);

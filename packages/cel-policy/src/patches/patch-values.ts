@@ -14,22 +14,23 @@ const IN_PATCHED_INITIALIZERS = [...JSON_TYPES, "uint", "bytes"];
 const IN_PATCHES = [...IN_PATCHED_INITIALIZERS, "null_type", "google.protobuf.Duration", "google.protobuf.Timestamp"];
 
 /** The value of an apply configuration. `inputs` are the values that its expression could read. */
-export function readConfiguration(value: Value, inputs: unknown[], meter: WorkMeter): JsonObject {
+export function readConfiguration(value: Value, inputs: unknown[] | undefined, meter: WorkMeter): JsonObject {
   const configuration = jsonOf(value, meter);
-  const [fault] = new ValueChecker(inputs, JSON_TYPES).inInitializer(value, "");
+  const [fault] = inputs ? new ValueChecker(inputs, JSON_TYPES).inInitializer(value, "") : [];
   if (fault) throw new PatchError(`error applying patch: failed to convert patch object to typed object: ${fault}`);
   return configuration as JsonObject;
 }
 
 /** The same for a list of `JSONPatch`. */
-export function readOperations(list: Value, inputs: unknown[], meter: WorkMeter): Operation[] {
+export function readOperations(list: Value, inputs: unknown[] | undefined, meter: WorkMeter): Operation[] {
   const operations = jsonOf(list, meter) as Operation[];
-  const checker = new ValueChecker(inputs, IN_PATCHED_INITIALIZERS);
+  const checker = inputs && new ValueChecker(inputs, IN_PATCHED_INITIALIZERS);
   return (list as Value[]).map((patch, i) => {
     if (typeOf(patch).name !== "JSONPatch") {
       throw new PatchError("type mismatch: JSONPatchType.expression should evaluate to array of JSONPatch");
     }
     const operation = operations[i] as Operation;
+    if (!checker) return operation;
     const { value = null } = partsOf(patch) ?? {};
     const [fault] = checker.inPatch(value, "value");
     if (fault)

@@ -19,6 +19,8 @@ export interface PatchTarget {
   shape(): Shape;
   /** What keeps a patched object from being decoded, and did not keep the original. */
   newProblems(patched: KubeObject): FieldProblem[];
+  /** An apply configuration may replace an atomic list, map or struct, as server-side apply does. */
+  replacesAtomics?: boolean;
   /** As the next mutation sees it. */
   withDefaults(patched: KubeObject): KubeObject;
 }

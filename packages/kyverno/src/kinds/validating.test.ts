@@ -1,7 +1,7 @@
 import { MemoryCluster, WORKLOADS } from "@pratique/core";
 import { expect, test } from "vitest";
 import { createRequest } from "../../../core/src/requests.fixture.js";
-import { admitterOf, compile, conditions, lint, matching, validating } from "../policies.fixture.js";
+import { admitterOf, compile, conditions, lint, matching } from "../policies.fixture.js";
 
 const PODS = { apiGroups: [""], apiVersions: ["v1"] };
 
@@ -29,8 +29,8 @@ const workloads = WORKLOADS.map(({ group, kind, templatePath }) => {
   return { ...body, apiVersion: group ? `${group}/v1` : "v1", kind, metadata };
 });
 
-function deniedKinds(spec) {
-  const { validate } = admitterOf([policy(spec)]);
+async function deniedKinds(spec) {
+  const { validate } = await admitterOf([policy(spec)]);
   const findings = workloads.flatMap((object) => validate(createRequest(object)).findings);
   return findings
     .map(({ action, message }) => `${action} ${message}`.replace(/^deny (\w+) shop w web$/, "$1"))
@@ -47,24 +47,25 @@ test.each([
   ["no controller if it matches more than Pods", matching(["pods", "services"], PODS), "Pod"],
   ["nothing if admission is off", { evaluation: { admission: { enabled: false } } }, ""],
   ["with its own actions", { ...controllers([]), validationActions: ["Audit"] }, "audit Pod shop w web"],
-])("a policy covers %s", (_, spec, want) => expect(deniedKinds(spec)).toBe(want));
+])("a policy covers %s", async (_, spec, want) => expect(await deniedKinds(spec)).toBe(want));
 
-test("a controller that gets no rules is pointed out", () => {
-  expect(compile([policy(controllers(["deploymnets"]))]).notices).toEqual([
+test("a controller that gets no rules is pointed out", async () => {
+  expect((await compile([policy(controllers(["deploymnets"]))])).notices).toEqual([
     expect.stringContaining('"deploymnets" gets no rules'),
   ]);
 });
 
 test.each([
-  ["resource.Get('v1', 'configmaps', 'a', 'b').data.c == 'd'", "resource.Get is not supported"],
-  ["object.spec.containers.all(c, image(c.image).registry() == 'a')", "image is not supported"],
-  ["['a'].all(image, image.sise() > 0)", "undeclared reference to 'sise'"],
-])("%s is refused by name", (expression, want) => {
-  expect(() => compile([policy({ validations: [{ expression }] })])).toThrow(want);
+  ["http.Get('https://example.com').statusCode == 200", "http.Get is not supported"],
+  ["globalContext.get('a') == null", "globalContext.get is not supported"],
+  ["generator.Apply('a', [])", "generator.Apply is not supported"],
+  ["['a'].all(http, http.sise() > 0)", "undeclared reference to 'sise'"],
+])("%s is refused by name", async (expression, want) => {
+  await expect(compile([policy({ validations: [{ expression }] })])).rejects.toThrow(want);
 });
 
-test("its own fields are checked", () => {
-  expect(lint(policy({ evaluation: { mode: "JSON" }, validationAction: ["Deny"] }))).toMatchObject([
+test("its own fields are checked", async () => {
+  expect(await lint(policy({ evaluation: { mode: "JSON" }, validationAction: ["Deny"] }))).toMatchObject([
     { severity: "error", message: expect.stringContaining('did you mean "validationActions"?') },
     { severity: "error", path: "spec.evaluation.mode" },
   ]);
@@ -72,21 +73,19 @@ test("its own fields are checked", () => {
 
 const BROKEN = "object.spec.absent == 'x'";
 const [pod] = workloads;
-const actionsOn = (documents, cluster) =>
-  admitterOf(documents, cluster)
-    .validate(createRequest(pod))
-    .findings.map(({ action }) => action);
+const actionsOn = async (documents, cluster) =>
+  (await admitterOf(documents, cluster)).validate(createRequest(pod)).findings.map(({ action }) => action);
 
 test.each([
   ["namespaceObject.metadata.labels.tier == 'gold'", ["deny"]],
   ["namespaceObject.?metadata.?labels.?tier.orValue('') == 'gold'", ["deny"]],
   ["namespaceObject.metadata.labels.tier == 'tin'", []],
-])("a match condition sees the Namespace: %s", (condition, want) => {
+])("a match condition sees the Namespace: %s", async (condition, want) => {
   const cluster = new MemoryCluster();
   cluster.put({ apiVersion: "v1", kind: "Namespace", metadata: { name: "shop", labels: { tier: "gold" } } });
   const documents = [policy(conditions(condition))];
-  expect(actionsOn(documents, cluster)).toEqual(want);
-  expect(compile(documents).plugins[0].needs).toMatchObject([{ kind: { kind: "Namespace" }, cached: true }]);
+  expect(await actionsOn(documents, cluster)).toEqual(want);
+  expect((await compile(documents)).plugins[0].needs).toMatchObject([{ kind: { kind: "Namespace" }, cached: true }]);
 });
 
 const annotated = {
@@ -108,14 +107,8 @@ test.each([
     ["deny"],
   ],
   ["an audit annotation gets the policy's actions", { ...annotated, validationActions: ["Audit"] }, ["audit"]],
-])("under Ignore, an error in %s", (_, spec, want) => {
-  expect(actionsOn([policy({ failurePolicy: "Ignore", ...spec })])).toEqual(want);
-});
-
-test("Kubernetes' own policies excuse an error under Ignore, and show conditions no Namespace", () => {
-  const native = (spec) => actionsOn(validating("p", { ...matching("pods"), ...spec }));
-  expect(native({ failurePolicy: "Ignore", validations: [BROKEN] })).toEqual([]);
-  expect(native({ ...conditions("namespaceObject == null"), validations: ["false"] })).toEqual(["deny"]);
+])("under Ignore, an error in %s", async (_, spec, want) => {
+  expect(await actionsOn([policy({ failurePolicy: "Ignore", ...spec })])).toEqual(want);
 });
 
 test.each([
@@ -123,7 +116,7 @@ test.each([
   { off: "admission", background: false, plugins: 0, notices: [expect.stringContaining("runs only in scans")] },
   { off: "background", background: false, plugins: 1, notices: [] },
   { off: "background", background: true, plugins: 0, notices: [expect.stringContaining("is left out of scans")] },
-])("with $off off, a load with background=$background gives $plugins plugins", ({ off, background, ...want }) => {
-  const { plugins, notices } = compile([policy({ evaluation: { [off]: { enabled: false } } })], { background });
+])("with $off off, a load with background=$background gives $plugins plugins", async ({ off, background, ...want }) => {
+  const { plugins, notices } = await compile([policy({ evaluation: { [off]: { enabled: false } } })], { background });
   expect({ plugins: plugins.length, notices }).toEqual(want);
 });

@@ -1,0 +1,7 @@
+import type { Kind } from "./kind.js";
+
+/** The kinds of `policies.kyverno.io`, without their twins. Each is imported when the first of its documents is read. */
+export const KINDS: Record<string, () => Promise<Kind>> = {
+  ValidatingPolicy: async () => (await import("./kinds/validating.js")).validatingPolicy,
+  MutatingPolicy: async () => (await import("./kinds/mutating.js")).mutatingPolicy,
+};
