@@ -10,13 +10,14 @@ import {
 } from "@pratique/core";
 import { celPolicyFormat } from "@pratique/cel-policy";
 import { Engine, Rehearsal } from "@pratique/engine";
+import { kyvernoFormat } from "@pratique/kyverno";
 import { parseDocuments } from "@pratique/loader";
 import { customResourceFormat } from "@pratique/schema";
 import { tenantFormat } from "@pratique/tenant-rules";
 import { generators } from "./generators.js";
 import { namespace } from "./samples.js";
 
-const FORMATS = [customResourceFormat(), celPolicyFormat(), tenantFormat()];
+const FORMATS = [customResourceFormat(), celPolicyFormat(), kyvernoFormat(), tenantFormat()];
 
 /** Reads, lints and compiles documents as the command does. Throws an `InputError` unless all of them load. */
 export async function load(policies: unknown): Promise<Rehearsal> {
