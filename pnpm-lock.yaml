@@ -426,6 +426,9 @@ importers:
       '@pratique/exceptions':
         specifier: workspace:^
         version: link:../exceptions
+      '@pratique/kyverno':
+        specifier: workspace:^
+        version: link:../kyverno
       '@pratique/loader':
         specifier: workspace:^
         version: link:../loader
@@ -707,6 +710,9 @@ importers:
       '@pratique/kube':
         specifier: workspace:^
         version: link:../packages/kube
+      '@pratique/kyverno':
+        specifier: workspace:^
+        version: link:../packages/kyverno
       '@pratique/loader':
         specifier: workspace:^
         version: link:../packages/loader

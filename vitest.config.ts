@@ -18,7 +18,14 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: "unit", include: ["{packages,apps}/**/*.test.ts"], testTimeout: 60_000, hookTimeout: 60_000 },
+        // Loading the packages afresh for each file would take longer than most files' tests.
+        test: {
+          name: "unit",
+          isolate: false,
+          include: ["{packages,apps}/**/*.test.ts"],
+          testTimeout: 60_000,
+          hookTimeout: 60_000,
+        },
       },
       {
         extends: true,

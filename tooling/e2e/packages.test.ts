@@ -1,5 +1,6 @@
-import { cpSync, mkdirSync, readdirSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { publint } from "publint";
 import ts from "typescript";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { ControlPlane, hasPrograms, run } from "../control-plane/index.js";
@@ -66,6 +67,13 @@ describe("the packed tarballs", () => {
   });
   afterAll(() => plane?.stop());
 
+  test("publint has nothing to say of any", async () => {
+    for (const file of readdirSync(tarballs)) {
+      const tarball = new Uint8Array(readFileSync(join(tarballs, file))).buffer;
+      expect((await publint({ pack: { tarball }, strict: true, level: "warning" })).messages, file).toEqual([]);
+    }
+  });
+
   test.for(published)("%s installs alone, and runs its README's example", async (folder, { skip }) => {
     const page = join(folder, "README.md");
     const [example] = blocksOf(page, "ts");
@@ -96,7 +104,7 @@ describe("the repository", () => {
     );
   });
 
-  test("installs from git as a working command", { timeout: 480_000 }, async () => {
+  test.runIf(process.env.SLOW_TESTS)("installs from git as a working command", { timeout: 480_000 }, async () => {
     // A commit of the files as they are now, which need not be those of the last commit.
     const repository = join(scratch.path, "repository.git");
     const git = (...args) =>
