@@ -15,6 +15,7 @@ export {
 export { type AccessAttributes, type AccessDecision, SUBJECT_ACCESS_REVIEW_KIND } from "./authorization.js";
 export { BigIntegerMask } from "./big-integers.js";
 export { builtInKinds, type BuiltInKinds, type k8s } from "./built-in-kinds.generated.js";
+export { BUILT_IN_VERSION, releasesAfterBuiltIn } from "./kubernetes-version.js";
 export { builtInResources } from "./built-in-resources.generated.js";
 export { Deadline, DeadlineError } from "./deadline.js";
 export { type Clock, systemClock } from "./clock.js";
