@@ -38,7 +38,7 @@ const mayImport = {
   ],
   reports: ["core", "engine", "schema"],
   testing: ["core", "engine", "kyverno", "loader", "offline", "pepr", "presets", "reports"],
-  pepr: ["capability", "core", "loader"],
+  pepr: ["capability", "core", "loader", "watch-queue"],
   exceptions: ["cel-policy", "core", "matcher"],
   "policy-reports": ["core", "engine", "matcher", "reports", "watch-queue"],
   "worker-pool": ["core", "engine", "watch-queue", "webhook"],

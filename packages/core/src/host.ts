@@ -45,6 +45,10 @@ export interface Host {
   mode?: Mode;
   /** No controller will ever run here, so a plugin need keep nothing for one. */
   neverLeads?: boolean;
+  /** No admission request will ever come here: it is there to run the controllers. */
+  neverAdmits?: boolean;
+  /** The policies are loaded only to learn what they declare, as by `build`. None will run. */
+  isBuild?: boolean;
   /** Other threads have started these same plugins before, so what they write as they start has been written. */
   isLateThread?: boolean;
   /** Names this installation and the objects that it keeps. All its replicas have the same. */
@@ -75,6 +79,8 @@ export function createHost(given: Partial<Host> = {}): Host {
     readOnly: given.readOnly,
     mode: given.mode,
     neverLeads: given.neverLeads,
+    neverAdmits: given.neverAdmits,
+    isBuild: given.isBuild,
     isLateThread: given.isLateThread,
     id: given.id ?? "pratique",
     namespace: given.namespace ?? DEFAULT_NAMESPACE,

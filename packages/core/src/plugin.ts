@@ -41,6 +41,8 @@ export interface Plugin {
    * writes. Until `host.signal` aborts, it must keep the finalizers that they added from holding up a deletion.
    */
   releaseFinalizers?(host: Host): void;
+  /** A message for each of its actions that no object can reach. `build` fails with them. */
+  unreachable?: readonly string[];
   /** Once started, it keeps what its controllers need to take over. So their thread runs on every replica. */
   standsBy?: boolean;
   /** Called for every admission call, whatever it matches. They change nothing, but one that throws denies. */

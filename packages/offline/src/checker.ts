@@ -4,6 +4,7 @@ import {
   InputError,
   type KubeObject,
   type Logger,
+  MemoryCluster,
   type Plugin,
   type Problem,
   readAdmissionReview,
@@ -17,7 +18,7 @@ import { applyOrder } from "./apply-order.js";
 import { ClusterSnapshot } from "./cluster-snapshot.js";
 import { documentFormats } from "./formats.js";
 import { reportMissingNeeds } from "./missing-needs.js";
-import { loadCluster, type loadPoliciesFor, loadSources, type PolicyOptions, type Sources } from "./sources.js";
+import { loadCluster, loadPoliciesFor, loadSources, type PolicyOptions, type Sources } from "./sources.js";
 
 export interface CheckerOptions extends PolicyOptions {
   /** For manifests that name none. By default `default`. */
@@ -63,10 +64,12 @@ const isManifest = ({ object }: SourceDocument): boolean => object.kind !== "Adm
 /** Loads the policies for use with no cluster. With no policies, only the API server's own checks run. */
 export async function createChecker(options: CheckerOptions): Promise<Checker> {
   if (options.policies.length > 0 || options.presets?.length) {
-    return checkerOf(
-      await loadSources(options, options.namespace, { log: options.log }, options.loadPolicies),
-      options,
-    );
+    const { live, onRead, loadPolicies = loadPoliciesFor } = options;
+    // What a module reads as it loads comes from the real cluster too.
+    const over = (given: ClusterView): ClusterView =>
+      live && given instanceof MemoryCluster ? new RehearsalView(given, new ClusterSnapshot(live, onRead)) : given;
+    const load: typeof loadPoliciesFor = (host, given) => loadPolicies({ ...host, cluster: over(host.cluster) }, given);
+    return checkerOf(await loadSources(options, options.namespace, { log: options.log }, load), options);
   }
   if (options.builtIn === false) {
     throw new InputError("there is nothing to check: no policies are given, and the built-in checks are off");

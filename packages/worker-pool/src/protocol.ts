@@ -18,7 +18,7 @@ export type HostSettings = Pick<Host, "id" | "namespace" | "ignoredNamespaces" |
 export interface WorkerData {
   port: MessagePort;
   memory: SharedArrayBuffer;
-  host: HostSettings & Pick<Host, "neverLeads" | "storeChannel">;
+  host: HostSettings & Pick<Host, "neverLeads" | "neverAdmits" | "storeChannel">;
   isConnected: boolean;
   hasMetrics: boolean;
   logLevel: string;

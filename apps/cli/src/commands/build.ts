@@ -109,7 +109,8 @@ async function build(flags: BuildFlags, serveArguments: string[], version: strin
 }
 
 function checkFlags({ id, port, metricsPort, out, policies = [], cluster }: BuildFlags): void {
-  if (cluster) throw new InputError("an installed server sees the real cluster; leave out --cluster");
+  if (cluster && policies.length === 0)
+    throw new InputError("an installed server sees the real cluster; leave out --cluster");
   if (policies.includes("-")) throw new InputError("build reads its policies from files, not from standard input");
   if (!/^[a-z]/.test(id)) throw new InputError(`--id names a Service, so "${id}" must start with a letter`);
   if (port === metricsPort) throw new InputError("--port and --metrics-port must differ");

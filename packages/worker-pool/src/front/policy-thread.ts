@@ -76,7 +76,15 @@ export class PolicyThread {
     const workerData: WorkerData = {
       port,
       memory: this.memory.buffer,
-      host: { id, namespace, ignoredNamespaces, mode, storeChannel, neverLeads: kind === "evaluator" },
+      host: {
+        id,
+        namespace,
+        ignoredNamespaces,
+        mode,
+        storeChannel,
+        neverLeads: kind === "evaluator",
+        neverAdmits: kind === "controllers",
+      },
       isConnected: connection !== undefined,
       hasMetrics: metrics !== noMetrics,
       logLevel: levelOf(log),
