@@ -10,7 +10,7 @@ const NO_ADMISSION: Evaluators = {
 
 /** For `workers: 0`. */
 export function runInThisThread({ options, host: given, bundle, aroundLoad }: PolicySetting): RunningPolicies {
-  const host = { ...given, neverLeads: options.role === "admission" };
+  const host = { ...given, neverLeads: options.role === "admission", neverAdmits: options.role === "controllers" };
   const loader = new PolicyLoader(options, host, bundle);
   // It is made at the first load, which gives the view of the cluster.
   let engine = new Engine(host);

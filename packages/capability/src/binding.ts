@@ -62,6 +62,18 @@ export function confine(filters: ObjectFilters, allowed: readonly string[]): Obj
   return { ...filters, namespaces: namespaces.every((name) => allowed.includes(name)) ? namespaces : [] };
 }
 
+/** Why no namespace passes the filters, if that is so. `allowed` are the capability's. */
+export function whyNoNamespace(filters: ObjectFilters | undefined, allowed: readonly string[]): string | undefined {
+  const { namespaces, namespacePatterns: patterns = [], excludedNamespaces = [] } = filters ?? {};
+  if (!namespaces) return undefined;
+  if (namespaces.length === 0)
+    return `InNamespace names a namespace that its capability lacks; it has ${allowed.join(", ")}`;
+  const matching = namespaces.filter((name) => patterns.length === 0 || patterns.some((one) => name.search(one) >= 0));
+  if (matching.length === 0) return `InNamespaceRegex(${patterns.join(", ")}) matches none of ${namespaces.join(", ")}`;
+  if (matching.some((name) => !excludedNamespaces.includes(name))) return undefined;
+  return `it is only for ${matching.join(", ")}, which the module's settings ignore`;
+}
+
 /** Keeps filters out of some more namespaces. */
 export function ignoring<T extends { filters?: ObjectFilters }>(filtered: T, names: readonly string[] = []): T {
   if (names.length === 0) return filtered;

@@ -11,7 +11,7 @@ import {
   type Policy,
 } from "@pratique/core";
 import { finalizerOf } from "@pratique/watch-queue";
-import { ignoring } from "./binding.js";
+import { ignoring, whyNoNamespace } from "./binding.js";
 import { EventChain } from "./chain.js";
 import { needsReplay } from "./controllers/bindings.js";
 import { CHECKPOINTS_NEED } from "./controllers/checkpoints.js";
@@ -88,6 +88,11 @@ export class Capability implements PluginSource {
     this.#scheduleStore.isTaken = true;
   };
 
+  /** Those that `OnSchedule` has been given. */
+  get schedules(): readonly Schedule[] {
+    return this.#schedules;
+  }
+
   /** Strings by key, which all replicas share. */
   get Store(): Store {
     if (!this.#store) throw new InputError(`the capability "${this.name}" has no Store; remove its \`store: false\``);
@@ -149,6 +154,13 @@ export class Capability implements PluginSource {
       ...(stores.length > 0 ? [STORE_NEED] : []),
     ];
 
+    const bound = [...[...mutators, ...validators].map(({ name, match }) => ({ name, ...match })), ...watches];
+    const dead = bound.flatMap(({ name: policy, filters }) => {
+      const reason = whyNoNamespace(filters, this.namespaces);
+      return reason ? { policy, reason } : [];
+    });
+    const unreachable = dead.map(({ policy, reason }) => `the policy ${policy} can never run: ${reason}`);
+
     let known = actions.names.length;
     const start = (host: Host): void => {
       actions.onAdded = (): void => {
@@ -170,18 +182,15 @@ export class Capability implements PluginSource {
         if (scopes.length > 0 && !host.neverLeads)
           handover = Handover.hold({ owner, capability: name }, scopes, host, connection);
       }
-      const bound = [...[...mutators, ...validators].map(({ name, match }) => ({ name, ...match })), ...watches];
-      for (const { name: policy, filters } of bound) {
-        if (filters?.namespaces?.length !== 0) continue;
-        host.log.warn({ policy }, "this action never runs: InNamespace names a namespace that its capability lacks");
-      }
+      for (const { policy, reason } of dead) host.log.warn({ policy }, `this action never runs: ${reason}`);
     };
     const prepare = (host: Host): Promise<unknown> =>
       Promise.all([...stores.map((store) => store.settled(host)), handover?.settled()]);
     const stopped = async (): Promise<void> => {
       await Promise.all(stores.map((store) => store.closeStopped()));
     };
-    return [{ name, mutators, validators, controllers, needs, standsBy: replayed.length > 0, start, prepare, stopped }];
+    const standsBy = replayed.length > 0;
+    return [{ name, mutators, validators, controllers, needs, unreachable, standsBy, start, prepare, stopped }];
   }
 }
 

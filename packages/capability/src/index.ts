@@ -5,10 +5,10 @@ export type { EventChain, FilterChain, FinalizeChain, ValidateChain, WatchChain 
 export type { FinalizeAction, WatchAction, WatchPhase } from "./controllers/bindings.js";
 export type { Schedule } from "./controllers/schedules.js";
 export { K8sError } from "./k8s/error.js";
-export { K8s, type K8sList } from "./k8s/k8s.js";
+export { createK8s, K8s, type K8sList } from "./k8s/k8s.js";
 export type { Watcher } from "./k8s/watcher.js";
 export { a, a as kind } from "./kind-names.generated.js";
-export { GenericKind, type KindClass, type KindDefinition, RegisterKind } from "./kinds.js";
+export { GenericKind, type KindClass, type KindDefinition, registeredKindOf, RegisterKind } from "./kinds.js";
 export { Log } from "./log.js";
 export { metricsCollector } from "./metrics-collector.js";
 export { policyImports } from "./policy-imports.js";

@@ -1,4 +1,11 @@
-import { type BuiltInKinds, builtInKinds, type GroupVersionKind, InputError, type ObjectMeta } from "@pratique/core";
+import {
+  type BuiltInKinds,
+  builtInKinds,
+  getOwn,
+  type GroupVersionKind,
+  InputError,
+  type ObjectMeta,
+} from "@pratique/core";
 
 export interface KindDefinition {
   /** The core group is `""`. */
@@ -30,8 +37,16 @@ export function RegisterKind(Class: KindClass<object>, definition: KindDefinitio
   Object.defineProperty(Class, DEFINITION, { value: { ...definition } });
 }
 
+/** The models of Kubernetes' own client, such as `V1Pod`, are known by their names. */
+export function registeredKindOf(Class: unknown): KindDefinition | undefined {
+  if (typeof Class !== "function") return undefined;
+  const builtIn = Class.name.replace(/^(Core)?(?:Events)?V1(?=[A-Z])/, "$1");
+  const known = builtIn === Class.name ? undefined : getOwn<GroupVersionKind>(builtInKinds, builtIn);
+  return (Class as { [DEFINITION]?: KindDefinition })[DEFINITION] ?? known;
+}
+
 export function definitionOf(Class: KindClass<object> | undefined, override?: KindDefinition): KindDefinition {
-  const definition = override ?? (Class as { [DEFINITION]?: KindDefinition } | undefined)?.[DEFINITION];
+  const definition = override ?? registeredKindOf(Class);
   if (typeof definition?.kind === "string") return definition;
   if (!Class) throw new InputError("the kind is undefined; check its spelling, as in a.ConfigMap");
   throw new InputError(`${Class.name} stands for no kind; give { group, version, kind }, or call RegisterKind`);

@@ -37,6 +37,8 @@ export interface ClusterView {
    * count usage, or to give something to whoever came first.
    */
   readonly admitted?: ClusterView;
+  /** Offline, where there are no informers: tells of each object that is stored from now on. Returns its own end. */
+  onPut?(listener: (object: KubeObject) => void): () => void;
 }
 
 export const NAMESPACE_KIND: GroupVersionKind = { group: "", version: "v1", kind: "Namespace" };

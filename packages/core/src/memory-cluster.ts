@@ -22,6 +22,7 @@ export class MemoryCluster implements ClusterView {
   readonly #stores = new Map<string, ObjectStore>();
   /** Where each object was put, in order. */
   readonly #history: { store: ObjectStore; name: string; namespace: string | undefined }[] = [];
+  readonly #listeners = new Set<(object: KubeObject) => void>();
 
   constructor(objects: Iterable<KubeObject> = []) {
     for (const object of objects) this.put(object);
@@ -32,8 +33,20 @@ export class MemoryCluster implements ClusterView {
     const kind = kindOf(object);
     if (isCustomResourceDefinition(object)) this.define(resourcesDefinedBy(object));
     const store = this.#storeOf(kind);
-    store.put(freezeJson(isNamespaceKind(kind) ? withNameLabel(object) : object));
+    const stored = freezeJson(isNamespaceKind(kind) ? withNameLabel(object) : object);
+    store.put(stored);
     this.#history.push({ store, name: object.metadata?.name ?? "", namespace: object.metadata?.namespace });
+    for (const listener of this.#listeners) listener(stored);
+  }
+
+  /** For an object that was put in the wrong place. Listeners hear nothing of it. */
+  remove(object: KubeObject): void {
+    this.#storeOf(kindOf(object)).delete(object.metadata?.name ?? "", object.metadata?.namespace);
+  }
+
+  onPut(listener: (object: KubeObject) => void): () => void {
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
   }
 
   /** How many objects have been put. */

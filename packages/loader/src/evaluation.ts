@@ -4,6 +4,7 @@ import { BackgroundWork } from "./background-work.js";
 import type { FoundFile } from "./files.js";
 import { Importer, type ImportOptions } from "./importer.js";
 import { bundledNames, policyExports } from "./modules.js";
+import type { ModuleCode } from "./provider.js";
 
 export interface EvaluatedModule extends FoundFile {
   /** What it exports, and what it declares. */
@@ -11,6 +12,7 @@ export interface EvaluatedModule extends FoundFile {
   isBundle: boolean;
   /** The real paths of the file, and of the user's own files that it imports. */
   imports: string[];
+  code: ModuleCode[];
 }
 
 export interface Evaluation {
@@ -41,6 +43,7 @@ class ModuleRun {
   readonly #declared = new Map<PluginSource, Origin>();
   readonly #capabilities = new Map<PluginSource & { name: string }, Origin>();
   readonly #rejections: { path?: string; reason: unknown; isThrown?: boolean }[] = [];
+  #exit: InputError | undefined;
 
   constructor(private readonly importer: Importer) {}
 
@@ -50,6 +53,7 @@ class ModuleRun {
     const onThrow = (reason: unknown): void =>
       void this.#rejections.push({ path: this.#work.path, reason, isThrown: true });
     process.on("unhandledRejection", onRejection).on("uncaughtExceptionMonitor", onThrow);
+    const allowExit = this.#refuseExit();
     try {
       const [evaluation] = await collectDeclared(() => this.#run(files), {
         declared: (source) => this.#record(source, this.#declared),
@@ -62,16 +66,38 @@ class ModuleRun {
     } finally {
       process.off("unhandledRejection", onRejection).off("uncaughtExceptionMonitor", onThrow);
       this.#work.close();
+      allowExit();
     }
   }
 
+  /** A module that gives up would end the command with a status of its own, and 1 means "denied". */
+  #refuseExit(): () => void {
+    const before = Reflect.get(process, "exit");
+    const guarded = (status?: number | string | null): never => {
+      const { path } = this.#work;
+      if (path === undefined) return before.call(process, status);
+      const { file = path, line = "" } = this.importer.ownFrames()[0] ?? {};
+      throw (this.#exit ??= new InputError(`${file}${line}: called process.exit(${status ?? ""}) as it loaded`));
+    };
+    process.exit = guarded;
+    return () => {
+      // Another load may have put its own guard over this one, which passes calls on from now.
+      if (process.exit === guarded) process.exit = before;
+    };
+  }
+
   async #run(files: readonly FoundFile[]): Promise<Evaluation> {
-    await this.importer.during(async () => {
-      for (const file of files) {
-        this.#exports.set(file, await this.#work.run(file.path, () => this.importer.import(file.path)));
-      }
-    });
+    await this.importer
+      .during(async () => {
+        for (const file of files) {
+          this.#exports.set(file, await this.#work.run(file.path, () => this.importer.import(file.path)));
+        }
+      })
+      .catch((error: unknown) => {
+        throw this.#exit ?? error;
+      });
     await this.#waitForBackgroundWork();
+    if (this.#exit) throw this.#exit;
     this.#checkPeprModules();
 
     const modules = this.#modules();
@@ -161,6 +187,7 @@ class ModuleRun {
         policies: [...policyExports(exported), ...declared],
         isBundle,
         imports: this.importer.filesOf(file.path),
+        code: this.importer.codeOf(file.path),
       };
     });
   }

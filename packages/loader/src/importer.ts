@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { InputError, messageOf } from "@pratique/core";
 import { ActionCalls } from "./action-calls.js";
 import { ModuleRegistry, type RegistryOptions } from "./module-registry.js";
+import type { ModuleCode } from "./provider.js";
 import { isOwn } from "./resolution.js";
 import { remember } from "./snapshot.js";
 import { SourceError } from "./source-error.js";
@@ -52,6 +53,10 @@ export class Importer {
   /** The real paths of an imported file, and of the user's own files that it has imported. */
   filesOf(path: string): string[] {
     return this.#registry.filesOf(this.#realPaths.get(path) ?? path);
+  }
+
+  codeOf(path: string): ModuleCode[] {
+    return this.#registry.codeOf(this.#realPaths.get(path) ?? path);
   }
 
   /** The user's own files among the callers, from the innermost. A line is written `:12`. */

@@ -2,6 +2,7 @@ export { parseDocuments, readDocuments, type ReadOptions } from "./documents.js"
 export { type LoadedPolicies, type LoadOptions, loadPolicies } from "./policies.js";
 export { type Bundle, type Link, loadBundle, packBundle, readBundle } from "./bundle.js";
 export { link } from "./linking.js";
+export { type LoadedFile, type ModuleCode, type Provided, PROVIDER, type Provider } from "./provider.js";
 export { PolicyWatch } from "./reloading.js";
 export { readRecords } from "./records.js";
 export { fingerprintOf } from "./file-versions.js";

@@ -10,7 +10,14 @@ export async function link(entry: string, provided: string[]): Promise<string> {
     format: "esm",
     platform: "node",
     target: "node20",
-    external: provided,
+    // The option `external` would leave out a provided package's other files too, which the server does not bring.
+    plugins: [
+      {
+        name: "provided",
+        setup: (bundler) =>
+          bundler.onResolve({ filter: /^[^./]/ }, ({ path }) => (provided.includes(path) ? { external: true } : null)),
+      },
+    ],
     // Minified code holds no paths, so the hash does not depend on where it was built.
     minify: true,
     keepNames: true,

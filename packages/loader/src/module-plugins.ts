@@ -12,6 +12,7 @@ import { useVariables, type Variables, variablesBeside, variablesInForce, withou
 import { type EvaluatedModule, type Evaluation, evaluateModules } from "./evaluation.js";
 import type { FoundFile } from "./files.js";
 import type { ImportOptions } from "./importer.js";
+import { PROVIDER } from "./provider.js";
 import { remember } from "./snapshot.js";
 
 /** A source with settings of its own, as a PeprModule has. */
@@ -83,6 +84,12 @@ export async function importPlugins(files: readonly FoundFile[], options: Option
       return "toPlugins" in exported && exported.env ? own.map((plugin) => startingWith(env, plugin)) : own;
     });
     loaded.get(path)?.plugins.push(...plugins);
+  }
+  for (const { path, code, isBundle } of modules) {
+    const module = loaded.get(path);
+    if (!module?.plugins.length) continue;
+    const { plugins } = module;
+    module.plugins = (await options.provided[PROVIDER]?.amend?.({ plugins, files: code, isBundle })) ?? plugins;
   }
   // What a module has left running may read them before its plugins start. A set that is serving keeps its own.
   if (Object.keys(variablesInForce()).length === 0) releaseUnstarted = useVariables(env);

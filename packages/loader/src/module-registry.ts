@@ -8,13 +8,14 @@ import { type CompiledModule, Compiler } from "./compiler.js";
 import { readText } from "./files.js";
 import { defineGetter, type Namespace, namespaceOf, reexport } from "./namespaces.js";
 import { lineFinder } from "./parsed-value.js";
+import { dependsOnAny, type ModuleCode, type Provided, PROVIDER } from "./provider.js";
 import { isOwn, resolveFile } from "./resolution.js";
 import { remember, rememberSync, type Snapshot } from "./snapshot.js";
 import { SourceError } from "./source-error.js";
 
 export interface RegistryOptions {
   /** What modules can import by name with nothing installed. A name is read only if one imports it. */
-  provided: Record<string, unknown>;
+  provided: Provided;
   snapshot?: Snapshot;
   /** Hears of each file outside node_modules before it is read. */
   onImport?: (file: string) => void;
@@ -28,6 +29,9 @@ interface Module {
   /** It has `export` statements, so `exports` is its namespace. */
   isNamespace?: boolean;
   evaluated?: Promise<void>;
+  compiled?: CompiledModule;
+  /** What its `import` statements have given, by specifier. */
+  imported: Map<string, Namespace>;
   dependencies: Set<Module>;
   /** The imports that it is waiting for now. */
   waitsFor: Set<Module>;
@@ -57,9 +61,24 @@ export class ModuleRegistry {
 
   /** The file, and the user's own that it has imported, directly or not. */
   filesOf(file: string): string[] {
+    return this.#reachedFrom(file).flatMap(({ filename }) => (isOwn(filename) ? filename : []));
+  }
+
+  /** The code of the file, and of all that it has imported but for what Node has loaded. */
+  codeOf(file: string): ModuleCode[] {
+    return this.#reachedFrom(file).flatMap(({ filename, compiled, imported }) => {
+      if (!compiled) return [];
+      const imports = compiled.imports.map(
+        ({ variable, specifier }) => [variable, { specifier, namespace: imported.get(specifier) ?? {} }] as const,
+      );
+      return { path: filename, code: compiled.body, imports: new Map(imports) };
+    });
+  }
+
+  #reachedFrom(file: string): Module[] {
     const found = new Set([this.#modules.get(file)]);
     for (const module of found) module?.dependencies.forEach((one) => found.add(one));
-    return [...found].flatMap((module) => (module && isOwn(module.filename) ? module.filename : []));
+    return [...found].filter((module) => module !== undefined);
   }
 
   async #import(specifier: string, parent: Module, line?: number): Promise<Namespace> {
@@ -137,7 +156,7 @@ export class ModuleRegistry {
 
   #add(filename: string): Module {
     if (isOwn(filename)) this.options.onImport?.(filename);
-    const module: Module = { filename, exports: {}, dependencies: new Set(), waitsFor: new Set() };
+    const module: Module = { filename, exports: {}, imported: new Map(), dependencies: new Set(), waitsFor: new Set() };
     this.#modules.set(filename, module);
     return module;
   }
@@ -145,6 +164,7 @@ export class ModuleRegistry {
   #evaluate(module: Module, compiled: CompiledModule, mode: "async" | "sync"): Promise<void> | undefined {
     const { filename } = module;
     if (isOwn(filename)) this.options.onCompiled?.(filename, compiled.body);
+    module.compiled = compiled;
     const exports = module.exports as object;
     module.isNamespace = compiled.exports.length > 0 || compiled.imports.some(({ isReexported }) => isReexported);
     if (module.isNamespace) Object.defineProperty(exports, "__esModule", { value: true });
@@ -158,10 +178,15 @@ export class ModuleRegistry {
     const linker = {
       export: (name: string, get: () => unknown) => defineGetter(exports, name, get),
       reexport: (from: Namespace) => reexport(from, exports),
-      import: (specifier: string, line: number) =>
-        mode === "async"
-          ? this.#import(specifier, module, line)
-          : namespaceOfModule(this.#require(specifier, module, line)),
+      import: (specifier: string, line: number) => {
+        const note = (namespace: Namespace): Namespace => {
+          module.imported.set(specifier, namespace);
+          return namespace;
+        };
+        return mode === "async"
+          ? this.#import(specifier, module, line).then(note)
+          : note(namespaceOfModule(this.#require(specifier, module, line)));
+      },
       importLater: async (specifier: unknown) => this.compiler.during(() => this.#import(String(specifier), module)),
       meta: {
         url: pathToFileURL(filename).href,
@@ -186,7 +211,11 @@ export class ModuleRegistry {
   }
 
   #isNodes(file: string): boolean {
-    return file.endsWith(".node") || !(isOwn(file) || /\.[cm]?ts$/.test(file) || this.#modules.has(file));
+    if (file.endsWith(".node")) return true;
+    if (isOwn(file) || /\.[cm]?ts$/.test(file) || this.#modules.has(file)) return false;
+    const { provided, snapshot } = this.options;
+    const { replaces } = provided[PROVIDER] ?? {};
+    return !replaces || !rememberSync(snapshot, `dependent ${file}`, () => dependsOnAny(file, replaces));
   }
 
   #isGiven(specifier: string): boolean {

@@ -2,6 +2,7 @@ export { type Checker, type CheckerOptions, createChecker } from "./checker.js";
 export { ConnectedPolicies } from "./connected-policies.js";
 export { type Conversion, convertDocuments } from "./convert.js";
 export { type CostedLint, lintWithCosts } from "./costs.js";
+export { loadDeclaredPolicies } from "./declared-policies.js";
 export { type Evaluated, evaluateExpression, type ExpressionOptions } from "./expression.js";
 export { type FormatOptions } from "./formats.js";
 export { lintDocument } from "./lint.js";

@@ -1,9 +1,28 @@
-import { type ApiCall, builtInResources, type ClusterNeed, guessPlural, type Host, type Plugin } from "@pratique/core";
+import {
+  type ApiCall,
+  builtInResources,
+  type ClusterNeed,
+  guessPlural,
+  type Host,
+  InputError,
+  messageOf,
+  type Plugin,
+} from "@pratique/core";
 
 export interface MissingNeedsOptions {
   /** Hears of each `K8s()` call that the built RBAC would refuse, with the line to add. By default each is a notice, once. */
   onMissingNeed?: (message: string) => void;
   notice?: (message: string) => void;
+}
+
+/** A module has failed to load, after it asked for objects that are not there. */
+export class ReadAtLoadError extends InputError {
+  constructor(
+    readonly objects: string,
+    cause: unknown,
+  ) {
+    super(`${messageOf(cause)}\nIt reads ${objects} as it loads, and found none; give it with --cluster`, { cause });
+  }
 }
 
 const CACHE_VERBS = ["get", "list", "watch"];
@@ -30,8 +49,18 @@ export async function withNeedsChecked<T extends { plugins: Plugin[] }>(
 ): Promise<T> {
   if (host.connection) return load(host);
   const early: ApiCall[] = [];
-  let report = (call: ApiCall): void => void early.push(call);
-  const loaded = await load({ ...host, onApiCall: (call) => report(call) });
+  let report = (call: ApiCall): void => {
+    early.push(call);
+    host.onApiCall?.(call);
+  };
+  const loaded = await load({ ...host, onApiCall: (call) => report(call) }).catch(async (error: unknown) => {
+    const missing = new Set<string>();
+    for (const { kind, name, namespace, verbs } of early) {
+      if (name === undefined || !verbs.includes("get") || (await host.cluster.get(kind, name, namespace))) continue;
+      missing.add(`the ${kind.kind} ${namespace ? `${namespace}/` : ""}${name}`);
+    }
+    throw missing.size > 0 ? new ReadAtLoadError([...missing].join(" and "), error) : error;
+  });
   report = reportMissingNeeds(loaded.plugins, options);
   for (const call of early) report(call);
   return loaded;

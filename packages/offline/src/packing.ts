@@ -1,7 +1,8 @@
-import { type ClusterNeed, createHost, InputError, jsonEqual, messageOf, type Plugin } from "@pratique/core";
+import { type ClusterNeed, InputError, jsonEqual, messageOf, type Plugin } from "@pratique/core";
 import { type Bundle, type Link, loadBundle, packBundle } from "@pratique/loader";
+import { loadDeclaredPolicies } from "./declared-policies.js";
 import { documentFormats } from "./formats.js";
-import { loadPoliciesFor, type PolicyOptions } from "./sources.js";
+import type { PolicyOptions } from "./sources.js";
 import { workloadNeedsOf } from "./workloads.js";
 
 export interface Packed {
@@ -29,16 +30,19 @@ export async function packPolicies(options: PolicyOptions, link: Link): Promise<
 
 /** Bundles the policies, and loads the bundle to be sure that it gives the same plugins with nothing installed. */
 async function bundleUp(options: PolicyOptions, link: Link): Promise<Pick<Packed, "bundle" | "plugins">> {
-  const load = async (given: PolicyOptions): Promise<Plugin[]> => (await loadPoliciesFor(createHost(), given)).plugins;
   const namesOf = (plugins: Plugin[]): string[] => plugins.map(({ name }) => name);
   const isGivenAny = options.policies.length > 0 || Boolean(options.presets?.length) || options.clusterPolicies;
-  const plugins = isGivenAny ? await load(options) : [];
+  const plugins = isGivenAny ? await loadDeclaredPolicies(options) : [];
+  const unreachable = plugins.flatMap((plugin) => plugin.unreachable ?? []);
+  if (unreachable.length > 0) throw new InputError(unreachable.join("\n"));
   // The server has the presets, and is given their names.
   if (options.policies.length === 0) return { plugins };
 
   const bundle = await packBundle(options.policies, plugins, link, documentFormats(options));
   try {
-    const unpacked = await loadBundle(bundle, (policies) => load({ ...options, policies, notice: undefined }));
+    const unpacked = await loadBundle(bundle, (policies) =>
+      loadDeclaredPolicies({ ...options, policies, notice: undefined }),
+    );
     if (!jsonEqual(namesOf(unpacked), namesOf(plugins))) throw new Error(`it gives [${namesOf(unpacked).join(", ")}]`);
   } catch (cause) {
     const hint = "a bundle holds what the modules import, and no other file";

@@ -88,8 +88,8 @@ export async function loadSources(
 }
 
 /**
- * `readPolicies` gives documents whose CRDs the cluster serves too. It gets the cluster with all the objects of other
- * kinds, since a module may read them as it loads.
+ * `readPolicies` gives documents whose CRDs the cluster serves too. It gets the cluster with all its objects,
+ * since a module may read them as it loads.
  */
 export async function loadCluster(
   options: Pick<PolicyOptions, "cluster" | "documents" | "notice">,
@@ -110,9 +110,14 @@ export async function loadCluster(
   const existing = await withStringDataEncoded(given);
   define(existing);
   const ofUnknownKinds = new Set(existing.filter(({ object }) => !cluster.resourceOf(kindOf(object))));
-  for (const document of existing) if (!ofUnknownKinds.has(document)) put(document);
+  existing.forEach(put);
   define(await readPolicies?.(cluster, existing));
-  ofUnknownKinds.forEach(put);
+  // Only now is it known whether these have a namespace.
+  for (const document of ofUnknownKinds) {
+    if (!cluster.resourceOf(kindOf(document.object))) continue;
+    cluster.remove(document.object);
+    put(document);
+  }
   return cluster;
 }
 

@@ -13,6 +13,8 @@ export interface ModuleConfig extends IgnoreSettings {
   admission?: IgnoreSettings;
   watch?: IgnoreSettings;
   rbac?: { apiGroups?: string[]; resources?: string[]; resourceNames?: string[]; verbs: string[] }[];
+  /** `scoped` grants only `rbac`, and `admin` everything. With neither, it also gets what its `K8s()` calls need. */
+  rbacMode?: string;
   /** In `process.env` while the module loads and runs. */
   env?: Record<string, string>;
   /** This and those below shape what `pratique build` writes. */
@@ -34,6 +36,7 @@ const FOR_BUILD: Record<string, unknown> = {
   includedFiles: [],
   additionalWebhooks: [],
 };
+const RULE_FIELDS = ["apiGroups", "resources", "resourceNames", "verbs"];
 const PEPR_VARIABLES_IN_EFFECT = ["PEPR_ADDITIONAL_IGNORED_NAMESPACES", "PEPR_RECONCILE_STRATEGY"];
 
 /** Pepr too keeps a module from setting PEPR_WATCH_MODE. */
@@ -52,18 +55,29 @@ export function noticesOn(config: ModuleConfig): string[] {
     ...keysOf("pepr.alwaysIgnore", config.alwaysIgnore, ["namespaces"]),
     ...keysOf("pepr.admission", config.admission, ["alwaysIgnore"]),
     ...keysOf("pepr.watch", config.watch, ["alwaysIgnore"]),
+    ...keysOf("pepr.admission.alwaysIgnore", config.admission?.alwaysIgnore, ["namespaces"]),
+    ...keysOf("pepr.watch.alwaysIgnore", config.watch?.alwaysIgnore, ["namespaces"]),
+    ...[config.additionalWebhooks ?? []]
+      .flat()
+      .flatMap((one, i) => keysOf(`pepr.additionalWebhooks[${i}]`, one, ["namespace", "failurePolicy"])),
     ...keysOf("pepr.customLabels", config.customLabels, ["namespace"]),
     ...keysOf("pepr.env", config.env, PEPR_VARIABLES_IN_EFFECT).filter((path) => path.startsWith("pepr.env.PEPR_")),
-    ...(config.rbac ?? []).flatMap((rule, i) => ("nonResourceURLs" in rule ? `pepr.rbac[${i}].nonResourceURLs` : [])),
+    ...(config.rbac ?? []).flatMap((rule, i) => keysOf(`pepr.rbac[${i}]`, rule, RULE_FIELDS)),
   ];
+  const overridden = (["admission", "watch"] as const).flatMap((side) =>
+    config.alwaysIgnore?.namespaces?.length && config[side]?.alwaysIgnore?.namespaces?.length
+      ? `pepr.${side}.alwaysIgnore`
+      : [],
+  );
   const forBuild = Object.entries(FOR_BUILD).flatMap(([name, usual]) =>
     JSON.stringify(config[name] ?? usual) === JSON.stringify(usual) ? [] : `pepr.${name}`,
   );
   return [
     unused.length > 0 && `Pratique does not act on ${unused.join(", ")}`,
+    overridden.length > 0 && `pepr.alwaysIgnore.namespaces applies in place of ${overridden.join(" and ")}, as in Pepr`,
     forBuild.length > 0 && `only \`pratique build\` acts on ${forBuild.join(", ")}`,
-    (config.rbacMode ?? "scoped") !== "scoped" &&
-      "pepr.rbacMode grants nothing; list what K8s() calls need in pepr.rbac",
+    config.rbacMode === "admin" &&
+      "pepr.rbacMode lets the server read and write everything in the cluster; without it, it gets what the code needs",
   ].filter((notice) => notice !== false);
 }
 
@@ -82,6 +96,8 @@ export function checkConfig(config: unknown): void {
     if (!Array.isArray(namespaces)) throw new FieldError(`${path}.alwaysIgnore.namespaces`, "must be a list");
   }
   checkRules(config.rbac);
+  if (![undefined, "scoped", "admin"].includes(config.rbacMode as string | undefined))
+    throw new FieldError("pepr.rbacMode", "must be scoped or admin");
   const env = config.env ?? {};
   if (!isRecord(env)) throw new FieldError("pepr.env", "must map names to text");
   for (const [name, value] of Object.entries(env)) {
@@ -92,7 +108,7 @@ export function checkConfig(config: unknown): void {
 function checkRules(rules: unknown = []): void {
   if (!Array.isArray(rules) || !rules.every(isRecord)) throw new FieldError("pepr.rbac", "must be a list of rules");
   rules.forEach((rule, i) => {
-    for (const field of ["apiGroups", "resources", "resourceNames", "verbs"]) {
+    for (const field of RULE_FIELDS) {
       const { [field]: list = [] } = rule;
       if (!isTextList(list)) throw new FieldError(`pepr.rbac[${i}].${field}`, "must be a list of strings");
     }

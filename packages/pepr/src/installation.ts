@@ -1,6 +1,7 @@
 import { InputError, type Labels, type Plugin, within } from "@pratique/core";
 import { checkBuildSettings, type ModuleConfig, variablesOf } from "./config.js";
-import type { ModulePlugin } from "./module.js";
+import { isModulePlugin } from "./module.js";
+import { type PluginWithInferredRights, resourceNameOf } from "./rights/inferred-rights.js";
 
 /** What the Pepr modules among some plugins ask of an installation. */
 export interface ModuleInstallation {
@@ -20,7 +21,7 @@ interface Flags {
 }
 
 export function installationOf(plugins: readonly Plugin[], { image, failurePolicy }: Flags): ModuleInstallation {
-  const configs = plugins.filter((one): one is ModulePlugin => "peprConfig" in one).map(({ peprConfig }) => peprConfig);
+  const configs = plugins.filter(isModulePlugin).map(({ peprConfig }) => peprConfig);
   for (const config of configs) within(`the module ${config.uuid}`, () => checkBuildSettings(config));
   const timeouts = configs.flatMap(({ webhookTimeout }) => webhookTimeout ?? []);
   const env = merged(configs, "env", (config) => ({
@@ -39,6 +40,7 @@ export function installationOf(plugins: readonly Plugin[], { image, failurePolic
     arguments: Object.entries(failurePolicies).map(([name, policy]) => `--namespace-failure-policy=${name}=${policy}`),
     files: included.length > 0 ? { Dockerfile: dockerfileOf(image, included) } : {},
     notices: [
+      ...plugins.filter((one): one is PluginWithInferredRights => "inferredRights" in one).flatMap(noticesOnRights),
       "kube-system" in failurePolicies && "pepr.additionalWebhooks names kube-system, which the webhooks always skip",
       included.length > 0 &&
         "pepr.includedFiles must be in the image: build the Dockerfile in --out from the module's folder, and install that image",
@@ -46,6 +48,16 @@ export function installationOf(plugins: readonly Plugin[], { image, failurePolic
         "the webhooks fail closed, where pepr.onError makes Pepr's fail open; for that, add --failure-policy Ignore",
     ].filter((notice) => notice !== false),
   };
+}
+
+function noticesOnRights({ name, inferredRights: { needs, unclear } }: PluginWithInferredRights): (string | false)[] {
+  const resources = [...new Set(needs.map(resourceNameOf))].sort();
+  return [
+    resources.length > 0 &&
+      `${name}: its K8s() calls get rights to ${resources.join(", ")}; to choose them yourself, list them in pepr.rbac and set pepr.rbacMode to scoped`,
+    unclear.length > 0 &&
+      `${name}: the code does not show what K8s() is called for at ${unclear.join(", ")}; check that the rights cover it, and add any others to pepr.rbac`,
+  ];
 }
 
 /** All modules share one installation, so they must agree. */

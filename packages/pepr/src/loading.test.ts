@@ -187,7 +187,7 @@ test.each([
   [{ webhookTimout: 20, alwaysIgnore: { labels: [] } }, "does not act on pepr.webhookTimout, pepr.alwaysIgnore.labels"],
   [{ env: { PEPR_WATCH_MODE: "true" } }, "does not act on pepr.env.PEPR_WATCH_MODE"],
   [{ rbac: [{ nonResourceURLs: ["/x"], verbs: ["get"] }] }, "does not act on pepr.rbac[0].nonResourceURLs"],
-  [{ rbacMode: "admin" }, "pepr.rbacMode grants nothing"],
+  [{ rbacMode: "admin" }, "pepr.rbacMode lets the server read and write everything"],
 ])("no setting is dropped in silence: %j", async (settings, notice) => {
   const { notices } = await load(folderWith({ "p.ts": HEAD + declare(make("c"), settings) }));
   expect(notices).toEqual(notice ? [expect.stringContaining(notice)] : []);

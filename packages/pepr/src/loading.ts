@@ -1,16 +1,22 @@
 import { createRequire } from "node:module";
-import { policyImports } from "@pratique/capability";
+import { createK8s, policyImports } from "@pratique/capability";
 import type { Host } from "@pratique/core";
+import { type Provided, PROVIDER, type Provider } from "@pratique/loader";
 import type * as HttpStatusCodes from "http-status-codes";
+import { FLUENT_CLIENT, fluentClientModules } from "./fluent-client.js";
 import type * as Pepr from "./index.js";
 import * as peprApi from "./pepr-api.js";
+import { withInferredRights } from "./rights/inferred-rights.js";
+import { refuseSharedThread, setWatchMode } from "./watch-mode.js";
 
 export { installationOf, type ModuleInstallation } from "./installation.js";
 
-/** For the loader's `provide`: what `policyImports` gives, and `pepr`. */
-export async function authoringModules(host: Host): Promise<Record<string, unknown>> {
+/** For the loader's `provide`: what `policyImports` gives, `pepr`, and `kubernetes-fluent-client`. */
+export async function authoringModules(host: Host): Promise<Provided> {
+  setWatchMode(host);
   const imports = await policyImports(host);
-  const { K8s, Log, metricsCollector, sdk } = imports.pratique;
+  const { Log, metricsCollector, sdk } = imports.pratique;
+  const K8s = createK8s(() => host, { succeedsPepr: true });
   // Only a module that imports Pepr pays for these libraries. It may use `require`, so they cannot be awaited.
   const load = createRequire(import.meta.url);
   const pepr = (): typeof Pepr => ({
@@ -19,13 +25,16 @@ export async function authoringModules(host: Host): Promise<Record<string, unkno
     R: load("ramda/dist/ramda") as typeof Pepr.R,
     fetchStatus: (load("http-status-codes") as typeof HttpStatusCodes).StatusCodes,
   });
-  return {
-    ...imports,
-    get "pratique/pepr"() {
-      return pepr();
-    },
-    get pepr() {
-      return pepr();
+  const provider: Provider = {
+    replaces: ["pepr", FLUENT_CLIENT],
+    amend(loaded) {
+      refuseSharedThread(host, loaded);
+      // In a cluster the rights are granted already.
+      return host.connection || loaded.isBundle ? loaded.plugins : withInferredRights(loaded, { K8s, sdk });
     },
   };
+  const provided: Provided = { ...imports, [PROVIDER]: provider };
+  for (const [name, get] of Object.entries({ "pratique/pepr": pepr, pepr, ...fluentClientModules(pepr) }))
+    Object.defineProperty(provided, name, { get, enumerable: true });
+  return provided;
 }

@@ -22,7 +22,17 @@ import { checkConfig, type IgnoreSettings, type ModuleConfig, noticesOn, variabl
 /** The plugin that stands for a module as a whole. */
 export interface ModulePlugin extends Plugin {
   peprConfig: ModuleConfig;
+  capabilities: readonly Capability[];
 }
+
+export const isModulePlugin = (plugin: Plugin): plugin is ModulePlugin => "peprConfig" in plugin;
+
+/** What Pepr's `rbacMode: admin` grants. */
+const ADMIN_RULE = {
+  apiGroups: ["*"],
+  resources: ["*"],
+  verbs: ["create", "delete", "get", "list", "patch", "update", "watch"],
+};
 
 interface HookResponse {
   uid: string;
@@ -71,7 +81,7 @@ export class PeprModule implements ConfiguredSource {
   }
 
   toPlugins(settings: PluginSettings = {}): Plugin[] {
-    const { uuid, onError = settings.onError, alwaysIgnore, admission, watch, rbac = [] } = this.#config;
+    const { uuid, onError = settings.onError, alwaysIgnore, admission, watch, rbac = [], rbacMode } = this.#config;
     const { beforeHook, afterHook } = this.#options;
     const { PEPR_ADDITIONAL_IGNORED_NAMESPACES: additional, PEPR_RECONCILE_STRATEGY: strategy } = this.env;
     const reconcileStrategy = settings.reconcileStrategy ?? KEY_STRATEGIES.find((known) => known === strategy);
@@ -99,7 +109,14 @@ export class PeprModule implements ConfiguredSource {
         if (phase === "mutate") afterHook?.(responseOf(uid, findings, patch));
       },
     };
-    const own: ModulePlugin = { name: `module/${uuid}`, hooks, needs: rbac.flatMap(needsOf), peprConfig: this.#config };
+    const needs = (rbacMode === "admin" ? [...rbac, ADMIN_RULE] : rbac).flatMap(needsOf);
+    const own: ModulePlugin = {
+      name: `module/${uuid}`,
+      hooks,
+      needs,
+      peprConfig: this.#config,
+      capabilities: this.parts,
+    };
     return [...plugins, own];
   }
 }

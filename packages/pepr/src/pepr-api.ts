@@ -1,8 +1,9 @@
 // What a Pepr file imports, but for the libraries that Pepr passes on.
+import { createK8s, type K8s as PratiqueK8s } from "@pratique/capability";
+
 export {
   a,
   Capability,
-  K8s,
   kind,
   Log,
   metricsCollector,
@@ -15,3 +16,6 @@ export { fetch, type FetchResponse } from "./fetch.js";
 export type { ModuleConfig } from "./config.js";
 export { type ModuleOptions, PeprModule } from "./module.js";
 export * as PeprUtils from "./base64.js";
+
+/** Pratique's, but an `Apply` also removes what Pepr applied to the object and is now left out. */
+export const K8s: typeof PratiqueK8s = createK8s(undefined, { succeedsPepr: true });

@@ -77,15 +77,18 @@ export function readsFrom(cluster: ClusterView): Pick<ApiClient, "get" | "select
   return {
     get: async <T>({ kind, name, namespace }: ObjectAddress) =>
       cloneJson(await cluster.get(kind, name, await scoped(kind, namespace))) as T | undefined,
-    async select(kind, { name, namespace, labels, fields = {} }) {
-      const passes = compileFilters({ name, labels });
-      const hasFields = (object: KubeObject): boolean =>
-        Object.entries(fields).every(([path, value]) => hasField(object, path, value));
-      const objects = await cluster.list(kind, await scoped(kind, namespace));
-      const items = objects.filter((object) => passes(object) && hasFields(object)).sort(byStorageKey);
+    async select(kind, selectors) {
+      const objects = await cluster.list(kind, await scoped(kind, selectors.namespace));
+      const items = objects.filter(compileSelectors(selectors)).sort(byStorageKey);
       return { items: cloneJson(items), resourceVersion: "" };
     },
   };
+}
+
+/** All but the namespace, which counts only for a kind that has one. */
+export function compileSelectors({ name, labels, fields = {} }: ObjectSelectors): (object: KubeObject) => boolean {
+  const passes = compileFilters({ name, labels });
+  return (object) => passes(object) && Object.entries(fields).every(([path, value]) => hasField(object, path, value));
 }
 
 /** The API server's order. A cache has its objects in the order in which they came. */
@@ -119,7 +122,7 @@ function offlineClient(cluster: ClusterView): ApiClient {
   };
 }
 
-export function needsCluster(what: string): KubeError {
+function needsCluster(what: string): KubeError {
   return new KubeError(`${what}: this needs a cluster, and there is none offline`, { code: 0, reason: "Unreachable" });
 }
 

@@ -1,5 +1,5 @@
 import { addressOf, isKubeError, type KubeObject, type WriteOptions } from "@pratique/core";
-import { SHARED_MANAGER, UNATTRIBUTED_MANAGER } from "./field-manager.js";
+import { MIGRATED_MANAGER, PEPR_MANAGER, SHARED_MANAGER, UNATTRIBUTED_MANAGER } from "./field-manager.js";
 import type { ApiClient } from "./api-client.js";
 import { handedOver, type ManagedFieldsEntry } from "./managed-fields.js";
 
@@ -8,6 +8,8 @@ export interface ApplyOptions extends WriteOptions {
   force?: boolean;
   /** No other capability can have applied what the shared manager owns. */
   isOnlyCapability: boolean;
+  /** The caller was written for Pepr, where each apply to an object replaces the last, whoever made that. */
+  succeedsPepr: boolean;
 }
 
 const MAX_ATTEMPTS = 5;
@@ -19,11 +21,14 @@ const MAX_ATTEMPTS = 5;
 export async function applyTakingOver(
   api: ApiClient,
   object: KubeObject,
-  { isOnlyCapability, ...options }: ApplyOptions,
+  { isOnlyCapability, succeedsPepr, ...options }: ApplyOptions,
 ): Promise<KubeObject> {
   const to = options.fieldManager;
-  const from = [SHARED_MANAGER, UNATTRIBUTED_MANAGER].filter((manager) => manager !== to);
-  const inheritsFrom = isOnlyCapability && to !== UNATTRIBUTED_MANAGER ? SHARED_MANAGER : undefined;
+  // Any other capability may be running beside Pepr, whose fields it must leave alone.
+  const peprs = succeedsPepr ? [PEPR_MANAGER, MIGRATED_MANAGER] : [];
+  const from = [SHARED_MANAGER, UNATTRIBUTED_MANAGER, MIGRATED_MANAGER, ...peprs].filter((manager) => manager !== to);
+  const inheritsFrom =
+    isOnlyCapability && to !== UNATTRIBUTED_MANAGER ? [SHARED_MANAGER, MIGRATED_MANAGER, ...peprs] : peprs;
   let wanted = object;
   for (let attempt = 1; ; attempt++) {
     const applied = await api.apply(wanted, options).catch((error: unknown) => {
@@ -38,7 +43,7 @@ export async function applyTakingOver(
     try {
       const patched = await api.patch(addressOf(applied), patch, { fieldManager: to });
       // Applying once more removes the inherited fields that are no longer wanted.
-      if (!inheritsFrom || attempt === MAX_ATTEMPTS) return patched;
+      if (inheritsFrom.length === 0 || attempt === MAX_ATTEMPTS) return patched;
       if (object.metadata?.resourceVersion)
         wanted = { ...object, metadata: { ...object.metadata, resourceVersion: patched.metadata?.resourceVersion } };
     } catch (error) {

@@ -6,6 +6,9 @@ import { sanitizeResourceName } from "../sdk.js";
 export const SHARED_MANAGER = "pratique";
 /** For code that runs outside any capability, as a module's top level does. */
 export const UNATTRIBUTED_MANAGER = "pratique-module";
+/** What all of Pepr's modules apply as, and what `migrate pepr` renames that to. */
+export const PEPR_MANAGER = "pepr";
+export const MIGRATED_MANAGER = "pratique-pepr";
 
 /** The API server takes up to 128 bytes of printable characters. */
 const FIT = /^[ -~]{1,128}$/;

@@ -51,18 +51,18 @@ export interface JsonPatchOperation {
 
 type K8sFunction = <T extends object>(Class: KindClass<T>, filters?: K8sFilters) => K8sCalls<T>;
 
-/** `outsideAction` is asked when no capability is calling. */
-export function createK8s(outsideAction: () => Host): K8sFunction {
+/** `outsideAction` is asked when no capability is calling. With `succeedsPepr`, an Apply replaces what Pepr applied. */
+export function createK8s(outsideAction: () => Host = defaultHost, { succeedsPepr = false } = {}): K8sFunction {
   const hostOf = (): Host => currentCapability()?.host ?? outsideAction();
   return (Class, { kindOverride, ...selectors } = {}) =>
-    new K8sCalls(definitionOf(Class, kindOverride), selectors, hostOf);
+    new K8sCalls(definitionOf(Class, kindOverride), selectors, hostOf, succeedsPepr);
 }
 
 /**
  * Calls to the API server for one kind. A failed one rejects with a `K8sError`. During a dry run, writes are dry runs.
  * Offline, reads come from the given objects and writes change nothing.
  */
-export const K8s: K8sFunction = createK8s(defaultHost);
+export const K8s: K8sFunction = createK8s();
 
 /** Narrowing changes it in place. Were it to give a copy, a caller who ignored that would delete more than they meant. */
 export class K8sCalls<T> {
@@ -70,13 +70,20 @@ export class K8sCalls<T> {
   readonly #plural: string | undefined;
   readonly #selectors: ObjectSelectors;
   readonly #hostOf: () => Host;
+  readonly #succeedsPepr: boolean;
   /** A filter that was given with no value, as happens when it is read from an object that lacks it. */
   #missing: string | undefined;
 
-  constructor(kind: KindDefinition, { labels = {}, ...rest }: ObjectSelectors, hostOf: () => Host) {
+  constructor(
+    kind: KindDefinition,
+    { labels = {}, ...rest }: ObjectSelectors,
+    hostOf: () => Host,
+    succeedsPepr: boolean,
+  ) {
     this.#kind = exactKindOf(kind, "K8s()");
     this.#plural = kind.plural;
     this.#hostOf = hostOf;
+    this.#succeedsPepr = succeedsPepr;
     this.#selectors = rest;
     for (const field of ["name", "namespace"] as const)
       if (field in rest && !rest[field]) this.#missing = `the ${field}`;
@@ -137,7 +144,8 @@ export class K8sCalls<T> {
       const [object, settings] = [this.#complete(partial), { ...options, force, fieldValidation: "Strict" } as const];
       if (!connection) return api.apply<T>(object, settings);
       const isOnlyCapability = capability !== undefined && SharedControllers.of(connection).hasOnly(capability);
-      return (await applyTakingOver(api, object, { ...settings, isOnlyCapability })) as T;
+      const succeedsPepr = this.#succeedsPepr;
+      return (await applyTakingOver(api, object, { ...settings, isOnlyCapability, succeedsPepr })) as T;
     });
   }
 
@@ -223,7 +231,11 @@ export class K8sCalls<T> {
 
   /** Pepr's second argument, with its limits on retries, is accepted and not needed. */
   Watch(callback: (object: T, phase: WatchPhase) => unknown, _settings?: object): Watcher<T> {
-    return new Watcher(this.#kind, { ...this.#selectors }, callback, this.#hostOf);
+    return new Watcher(
+      { kind: this.#kind, plural: this.#plural, selectors: { ...this.#selectors } },
+      callback,
+      this.#hostOf,
+    );
   }
 
   #call<Result>(

@@ -16,14 +16,14 @@ export interface ManagedFieldsEntry {
 export interface Takeover {
   from: readonly string[];
   to: string;
-  /** The manager that `to` takes all fields from, and not only those that it applies. */
-  inheritsFrom?: string;
+  /** The managers that `to` takes all fields from, and not only those that it applies. */
+  inheritsFrom?: readonly string[];
 }
 
 /** The `managedFields` once `to` no longer shares a field with those it takes over from. Undefined if nothing changes. */
 export function handedOver(
   entries: readonly ManagedFieldsEntry[],
-  { from, to, inheritsFrom }: Takeover,
+  { from, to, inheritsFrom = [] }: Takeover,
 ): ManagedFieldsEntry[] | undefined {
   const isApplyOf = (
     managers: readonly string[],
@@ -38,8 +38,8 @@ export function handedOver(
     if (entry === own) return heir;
     if (!entry.fieldsV1 || !isApplyOf(from, entry)) return entry;
     // A field's path holds only in the version that it was recorded in.
-    if (entry.manager === inheritsFrom && entry.apiVersion === own.apiVersion) {
-      heir.fieldsV1 = union(applied, entry.fieldsV1);
+    if (isApplyOf(inheritsFrom, entry) && entry.apiVersion === own.apiVersion) {
+      heir.fieldsV1 = union(heir.fieldsV1, entry.fieldsV1);
       return [];
     }
     const fieldsV1 = difference(entry.fieldsV1, applied);

@@ -37,6 +37,7 @@ export function permissionsFor(id: string, needs: readonly ClusterNeed[]): Permi
   const cluster: k8s.PolicyRule[] = [];
   const ownNamespace: k8s.PolicyRule[] = [];
   const namespaces = new Map<string, k8s.PolicyRule[]>();
+  const inNamespaces: [string, k8s.PolicyRule][] = [];
   for (const need of all) {
     const { kind, cached, indexes, verbs = [], resourceNames } = need;
     if (cached === true || indexes?.length)
@@ -46,9 +47,23 @@ export function permissionsFor(id: string, needs: readonly ClusterNeed[]): Permi
     const rule = ruleFor(need, known);
     if (need.inOwnNamespace) ownNamespace.push(rule);
     else if (!need.namespaces) cluster.push(rule);
-    for (const name of need.namespaces ?? []) namespaces.set(name, merged([...(namespaces.get(name) ?? []), rule]));
+    for (const name of need.namespaces ?? []) inNamespaces.push([name, rule]);
   }
+  // A Role cannot be installed before its namespace exists, so there is none that would add nothing.
+  for (const [name, rule] of inNamespaces.filter(([, one]) => !isGranted(one, cluster)))
+    namespaces.set(name, merged([...(namespaces.get(name) ?? []), rule]));
   return { cluster: [READ_METRICS, ...merged(cluster)], ownNamespace: merged(ownNamespace), namespaces };
+}
+
+function isGranted(
+  { apiGroups: [group] = [], resources = [], verbs }: k8s.PolicyRule,
+  rules: k8s.PolicyRule[],
+): boolean {
+  const has = (list: string[] = [], wanted = ""): boolean => list.includes("*") || list.includes(wanted);
+  const forAllNames = rules.filter((rule) => !rule.resourceNames && has(rule.apiGroups, group));
+  return resources.every((resource) =>
+    verbs.every((verb) => forAllNames.some((rule) => has(rule.resources, resource) && has(rule.verbs, verb))),
+  );
 }
 
 export function resourcesKnownTo(needs: readonly ClusterNeed[]): ApiResource[] {
