@@ -4,7 +4,7 @@ import { cached, installInto, isInstalled } from "./cache.js";
 
 const PROGRAMS = ["etcd", "kube-apiserver", "kube-controller-manager", "kubectl"];
 const PACKAGES = ["kubernetes-server=1.34", "kubernetes-client=1.34", "etcd"];
-const TOOLS = { helm: "kubernetes-helm", actionlint: "actionlint" };
+const TOOLS = { helm: "kubernetes-helm", actionlint: "actionlint", cosign: "cosign=3.0", crane: "crane" };
 const INSTALLERS = ["micromamba", "mamba", "conda"];
 
 export const HOW_TO_GET_PROGRAMS = `Put ${PROGRAMS.join(", ")} on PATH or in KUBEBUILDER_ASSETS and ${Object.keys(TOOLS).join(", ")} on PATH, or install one of ${INSTALLERS.join(", ")}.`;
