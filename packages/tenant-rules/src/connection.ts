@@ -26,8 +26,13 @@ import { OBJECT_POLICY } from "./admission/object-validators.js";
 import { type Directory, TENANTS_BY_OWNER } from "./directory.js";
 import { Discovery } from "./discovery.js";
 import { ledgerAllocator } from "./ledger/allocator.js";
+import { ClaimQueue } from "./ledger/claim-queue.js";
+import { Compactor } from "./ledger/compactor.js";
 import { Ledgers } from "./ledger/ledgers.js";
+import { OtherWebhooks } from "./ledger/other-webhooks.js";
+import type { QuotaDependencies } from "./ledger/quota-reservation.js";
 import { NAMESPACE_CREATOR_ROLE, TENANT_KIND, TENANT_LABEL } from "./names.js";
+import { allQuotasOf } from "./quota/namespace-limit.js";
 import { RegisteredWebhooks } from "./registered-webhooks.js";
 import { CLUSTER_ROLE_KIND } from "./roles.js";
 import { INGRESS_CLASS_KIND } from "./rules/ingress-options.js";
@@ -47,12 +52,14 @@ export class TenantConnection {
   /** It caches Ingresses and their classes only once some Tenant calls for them. */
   readonly cluster: LiveCluster;
   readonly ledgers: Ledgers;
+  readonly quotas: QuotaDependencies;
   readonly allocator: Allocator;
   readonly events: AuditEvents;
   readonly discovery: Discovery;
   readonly #caches = new Map<ClusterNeed, Promise<unknown>>();
   readonly #informers = new Map<GroupVersionKind, Informer>();
   #sawTenantsCovered = false;
+  #otherWebhooks: OtherWebhooks | undefined;
 
   constructor(
     private readonly host: Host,
@@ -62,11 +69,11 @@ export class TenantConnection {
     const { client } = connection;
     this.cluster = new LiveCluster({ ...host, ...connection });
     this.ledgers = new Ledgers(client, host);
-    this.allocator = ledgerAllocator({ ledgers: this.ledgers, client, clock: host.clock }, (name) =>
-      this.mayActIn(name),
-    );
-    this.events = new AuditEvents(client, host);
     this.discovery = new Discovery(client);
+    const queue = new ClaimQueue(this.ledgers, new Compactor(this.ledgers, client, this.discovery, host), host.clock);
+    this.quotas = { ledgers: this.ledgers, queue, clock: host.clock, webhooks: () => this.#watchOtherWebhooks() };
+    this.allocator = ledgerAllocator({ ...this.quotas, client }, (name) => this.mayActIn(name));
+    this.events = new AuditEvents(client, host);
   }
 
   /** Writes the Tenants' audit findings as Events, if the request is admitted. The request does not wait for them. */
@@ -172,8 +179,14 @@ export class TenantConnection {
     if (role) this.directory.hadTenants = true;
   }
 
+  #watchOtherWebhooks(): OtherWebhooks {
+    return (this.#otherWebhooks ??= new OtherWebhooks(this.host, this.connection.informers));
+  }
+
   #cacheFor(tenant: KubeObject): void {
-    const { collisionScope, readsClasses } = this.directory.versionOf(tenant).spec.ingress;
+    const version = this.directory.versionOf(tenant);
+    const { collisionScope, readsClasses } = version.spec.ingress;
+    if (allQuotasOf(version).length > 0) this.#watchOtherWebhooks();
     for (const need of [collisionScope !== "Disabled" && INGRESSES, readsClasses && INGRESS_CLASSES]) {
       if (!need || this.#caches.has(need)) continue;
       // It rejects only when the plugin stops.

@@ -83,16 +83,31 @@ export class ControllerContext {
       .filter(({ metadata }) => live.mayActIn(metadata?.name ?? ""));
   }
 
-  /** Reports every Tenant now, and then each one that changes, other than in its status, or whose namespaces do. */
-  onTenantChange(listener: (tenant: string) => void): void {
-    const { directory } = this.settings;
-    for (const { metadata } of directory.given.list()) listener(metadata?.name ?? "");
+  /** Reports every Tenant now, and then each one that changes, other than in its status. */
+  onSpecChange(listener: (tenant: string) => void): void {
+    for (const { metadata } of this.settings.directory.given.list()) listener(metadata?.name ?? "");
     this.tenants.subscribe(({ object, previous }) => {
       if (!previous || !jsonEqual(intentOf(previous), intentOf(object))) listener(object.metadata?.name ?? "");
     });
+  }
+
+  /**
+   * Also reports a Tenant when a namespace joins it, leaves it, begins to terminate or comes under other rules. Any
+   * other edit of a namespace must not cost work for all the Tenant's namespaces.
+   */
+  onTenantChange(listener: (tenant: string) => void): void {
+    const { directory } = this.settings;
+    this.onSpecChange(listener);
     this.namespaces.subscribe(({ object, previous }) => {
+      if (previous && jsonEqual(this.#standingOf(previous), this.#standingOf(object))) return;
       for (const name of [directory.tenantNameOf(object), directory.tenantNameOf(previous)]) if (name) listener(name);
     });
+  }
+
+  #standingOf(namespace: KubeObject): unknown {
+    const name = this.settings.directory.tenantNameOf(namespace) ?? "";
+    const { labels, deletionTimestamp = "" } = namespace.metadata ?? {};
+    return [name, deletionTimestamp, this.tenant(name)?.spec.rules.map(({ selects }) => selects(labels)) ?? []];
   }
 }
 

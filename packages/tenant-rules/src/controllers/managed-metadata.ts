@@ -52,7 +52,7 @@ export class ManagedMetadataController {
       backoff: { firstMs: 250, maxMs: 60_000 },
       handle: (namespace, { signal }) => this.#handle(namespace, signal),
     });
-    context.onTenantChange((tenant) => {
+    context.onSpecChange((tenant) => {
       for (const { metadata } of context.namespacesOf(tenant)) this.queue.add(metadata?.name ?? "");
     });
     context.namespaces.subscribe(({ object }) => this.queue.add(object.metadata?.name ?? ""));

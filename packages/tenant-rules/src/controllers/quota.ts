@@ -3,19 +3,23 @@ import {
   type Change,
   formatAmounts,
   type GroupVersionKind,
+  type Informer,
   jsonEqual,
   kindKey,
   type KubeObject,
+  onAbort,
   qualifiedResource,
 } from "@pratique/core";
 import { type Outcome, WorkQueue } from "@pratique/watch-queue";
-import { isLater } from "../ledger/attempt.js";
+import { isMerged } from "../ledger/compactor.js";
 import { quotaLedgerName } from "../ledger/quota-ledger.js";
-import { type UsageInputs, recount } from "../ledger/recount.js";
+import { recount } from "../ledger/recount.js";
+import { allQuotasOf, NamespaceLimit } from "../quota/namespace-limit.js";
 import type { Quota } from "../quota/quota.js";
-import type { LedgerSpec, QuotaClaim } from "../schema/ledger.js";
-import { AttemptTimer } from "./attempt-timer.js";
+import type { QuotaLedger } from "../schema/ledger.js";
 import { KindWatches } from "./kind-watches.js";
+import { QuotaExpiry } from "./quota-expiry.js";
+import { publishQuotaMetrics } from "./quota-metrics.js";
 import { requeueAfter } from "./requeue.js";
 import { type ControllerContext, specOf } from "./controller-context.js";
 
@@ -28,18 +32,22 @@ const LEDGERS_BY_TENANT = { keys: (ledger: KubeObject) => [specOf(ledger).quota?
 const UNCOUNTED_RETRY_MS = 10_000;
 /** Requests wait for the count meanwhile. */
 const CATCHING_UP_RETRY_MS = 500;
+/** Turning a claim into use frees nothing, so in a burst one write does it for many. */
+const BATCH_MS = 200;
 
 /** Keeps each quota's ledger: what is used, and which reservations are still open. */
 export class QuotaController {
   readonly queue: WorkQueue<QuotaId>;
-  readonly #timer: AttemptTimer;
+  readonly #expiry: QuotaExpiry;
+  readonly #batched = new Map<string, QuotaId>();
+  #cancelBatch: (() => void) | undefined;
   readonly #watches: KindWatches;
   /** A quota's name for each kind that is watched. */
   readonly #resources = new Map<string, string>();
 
   constructor(private readonly context: ControllerContext) {
-    const { host, connection, settings } = context;
-    this.#timer = new AttemptTimer(host.clock, settings.reservationMs);
+    const { host, connection } = context;
+    this.#expiry = new QuotaExpiry(context);
     this.#watches = new KindWatches(connection.informers, host.signal, (change, kind) =>
       this.#noteChange(change, kind),
     );
@@ -53,72 +61,96 @@ export class QuotaController {
     });
     context.onTenantChange((tenant) => {
       const kept = context.ledgers.lookup(LEDGERS_BY_TENANT, tenant).flatMap((ledger) => specOf(ledger).quota ?? []);
-      for (const { name } of [...(context.tenant(tenant)?.spec.quotas ?? []), ...kept])
-        this.queue.add({ tenant, name });
+      for (const { name } of [...allQuotasOf(context.tenant(tenant)), ...kept]) this.queue.add({ tenant, name });
     });
-    context.ledgers.subscribe(({ object }) => {
+    context.ledgers.subscribe(({ type, object }) => {
       const { quota } = specOf(object);
-      if (quota) this.queue.add({ tenant: quota.tenant, name: quota.name });
+      if (!quota) return;
+      if (type === "MODIFIED") this.#addSoon({ tenant: quota.tenant, name: quota.name });
+      else this.queue.add({ tenant: quota.tenant, name: quota.name });
     });
+    context.namespaces.subscribe(({ type, object: { metadata } }) => {
+      if (type === "DELETED" && metadata?.deletionTimestamp) this.#expiry.timer.noteDeleted(metadata.uid);
+    });
+    onAbort(host.signal, () => this.#cancelBatch?.());
+    publishQuotaMetrics(context);
+  }
+
+  #addSoon(id: QuotaId): void {
+    if (this.#batched.size === 0) {
+      this.#cancelBatch = this.context.host.clock.setTimer(BATCH_MS, () => {
+        for (const due of this.#batched.values()) this.queue.add(due);
+        this.#batched.clear();
+      });
+    }
+    this.#batched.set(`${id.tenant}/${id.name}`, id);
   }
 
   #noteChange({ type, object, previous }: Change, kind: GroupVersionKind): void {
     const tenant = this.context.tenant(this.context.tenantNameOf(object.metadata?.namespace));
     const resource = this.#resources.get(kindKey(kind)) ?? "";
     if (!tenant) return;
-    if (type === "DELETED") this.#timer.noteDeleted(object.metadata?.uid);
+    if (type === "DELETED") this.#expiry.timer.noteDeleted(object.metadata?.uid);
     const now = this.context.host.clock.now();
     for (const quota of tenant.spec.quotas) {
       if (!quota.meters.has(resource)) continue;
+      const id = { tenant: tenant.name, name: quota.name };
       const usageOf = (version: KubeObject): unknown => formatAmounts(quota.storedUsageOf(resource, version, now));
       const isIdle = previous && !object.metadata?.deletionTimestamp && jsonEqual(usageOf(previous), usageOf(object));
-      if (!isIdle) this.queue.add({ tenant: tenant.name, name: quota.name });
+      if (type === "ADDED") this.#addSoon(id);
+      else if (!isIdle) this.queue.add(id);
     }
   }
 
-  async #reconcile({ tenant, name }: QuotaId, signal: AbortSignal): Promise<Outcome> {
+  async #reconcile(id: QuotaId, signal: AbortSignal): Promise<Outcome> {
     const { context } = this;
-    if (!context.isKnown(tenant)) return undefined;
-    const ledger = quotaLedgerName(tenant, name);
+    if (!context.isKnown(id.tenant)) return undefined;
+    const ledger = quotaLedgerName(id.tenant, id.name);
     const { ledgers } = context.settings.live;
-    const quota = context.tenant(tenant)?.spec.quotas.find((one) => one.name === name);
+    const tenant = context.tenant(id.tenant);
+    const quota = allQuotasOf(tenant).find(({ name }) => name === id.name);
     const kinds = await this.#kindsOf(quota);
     await this.#watches.use(ledger, [...kinds.values()]);
 
     context.checkFresh();
+    const objectsOf = (resource: string): Informer | undefined => {
+      const kind = kinds.get(resource);
+      return kind ? this.#watches.fresh(kind) : quota instanceof NamespaceLimit ? context.namespaces : undefined;
+    };
     const cached = specOf(context.ledgers.get(ledger, context.host.namespace)).quota;
-    const { expired, nextMs } = this.#timer.review(ledger, quota ? (cached?.claims ?? []) : []);
-    if (!quota) {
-      context.reconcileErrors.note(tenant, `counting ${name}`, undefined);
+    const claims = (quota && cached?.claims) ?? [];
+    const { abandoned, nextMs } = await this.#expiry.review(ledger, claims, objectsOf, signal);
+    if (!tenant || !quota) {
+      context.reconcileErrors.note(id.tenant, `counting ${id.name}`, undefined);
       await ledgers.change(ledger, (spec) => delete spec.quota, signal);
       return undefined;
     }
 
-    const abandoned = await this.#confirm(expired, cached?.claims ?? [], kinds, signal);
-    const inputs = (): UsageInputs => ({
-      tenant,
-      quota,
-      namespaces: context.namespacesOf(tenant),
-      objectsOf: (resource) => {
-        const kind = kinds.get(resource);
-        return kind && this.#watches.fresh(kind);
-      },
-      hasEnded: (attempt) => abandoned.has(attempt.ticket) || this.#timer.wasDeleted(attempt),
-      now: context.host.clock.now(),
-    });
-    const { quotaLedger, validUntil } = recount(cached?.claims ?? [], inputs());
-    const store = (spec: LedgerSpec): void =>
-      void (spec.quota = recount(spec.quota?.claims ?? [], inputs()).quotaLedger);
-    if (!jsonEqual(quotaLedger, cached)) await ledgers.change(ledger, store, signal);
+    let validUntil = Infinity;
+    const count = (stored: QuotaLedger | undefined): QuotaLedger => {
+      const counted = recount(stored?.claims ?? [], {
+        tenant,
+        quota,
+        namespaces: context.namespacesOf(id.tenant),
+        objectsOf,
+        hasEnded: (attempt) => abandoned.has(attempt.ticket) || this.#expiry.timer.wasDeleted(attempt),
+        now: context.host.clock.now(),
+      });
+      validUntil = counted.validUntil;
+      return counted.quotaLedger;
+    };
+    if (claims.length > 0 || !jsonEqual(count(cached), cached))
+      await ledgers.change(ledger, (spec) => void (spec.quota = count(spec.quota)), signal);
 
-    const uncounted = [...quota.meters.keys()].filter((resource) => !inputs().objectsOf(resource));
-    const message = `the quota ${name}: cannot count ${uncounted.join(", ")}: the cluster must serve it, and Pratique be allowed to get, list and watch it`;
-    context.reconcileErrors.note(tenant, `counting ${name}`, uncounted.length > 0 ? message : undefined);
+    const uncounted = [...quota.meters.keys()].filter((resource) => !objectsOf(resource));
+    const message = `${quota.title}: cannot count ${uncounted.join(", ")}: the cluster must serve it, and Pratique be allowed to get, list and watch it`;
+    context.reconcileErrors.note(id.tenant, `counting ${id.name}`, uncounted.length > 0 ? message : undefined);
+    const isCatchingUp = claims.some(isMerged) || [...kinds.values()].some((kind) => this.#watches.isCatchingUp(kind));
     return requeueAfter(
       nextMs,
       validUntil - context.host.clock.now(),
       uncounted.length > 0 ? UNCOUNTED_RETRY_MS : Infinity,
-      [...kinds.values()].some((kind) => this.#watches.isCatchingUp(kind)) ? CATCHING_UP_RETRY_MS : Infinity,
+      isCatchingUp ? CATCHING_UP_RETRY_MS : Infinity,
     );
   }
 
@@ -131,25 +163,5 @@ export class QuotaController {
       this.#resources.set(kindKey(kind), qualifiedResource(kind));
     }
     return kinds;
-  }
-
-  /** Those of the expired tickets whose objects, by a live read, the cache is not behind on. */
-  async #confirm(
-    expired: Set<string>,
-    claims: readonly QuotaClaim[],
-    kinds: Map<string, ApiResource>,
-    signal: AbortSignal,
-  ): Promise<Set<string>> {
-    const confirmed = new Set<string>();
-    for (const { resource, namespace, name, attempts } of claims) {
-      const kind = kinds.get(resource);
-      const cache = kind && this.#watches.fresh(kind);
-      const tickets = attempts.map(({ ticket }) => ticket).filter((ticket) => expired.has(ticket));
-      if (!cache || tickets.length === 0) continue;
-      const stored = await this.context.client.get({ kind, namespace, name }, { signal });
-      const [actual, seen] = [stored, cache.get(name, namespace)].map((object) => object?.metadata?.resourceVersion);
-      if (!stored || seen === actual || isLater(seen, actual)) for (const ticket of tickets) confirmed.add(ticket);
-    }
-    return confirmed;
   }
 }

@@ -19,6 +19,9 @@ export interface Claim {
 /** Bounds a ledger's size. */
 export const MAX_OPEN_ATTEMPTS = 1024;
 
+/** Starts the name of a claim that stands for many objects. */
+export const MERGED_PREFIX = "~";
+
 export function attemptOf({ object, oldObject }: AdmissionRequest): Attempt {
   const base = oldObject?.metadata?.resourceVersion;
   return { ticket: randomUUID(), uid: object?.metadata?.uid ?? "", ...(base !== undefined && { base }) };

@@ -12,7 +12,8 @@ import {
   sleep,
 } from "@pratique/core";
 import { LEDGER_KIND } from "../names.js";
-import type { LedgerSpec } from "../schema/ledger.js";
+import type { LedgerSpec, QuotaClaim, QuotaLedger } from "../schema/ledger.js";
+import { appendPatch, editPatch } from "./quota-patch.js";
 
 interface Ledger extends KubeObject {
   spec?: LedgerSpec;
@@ -28,16 +29,20 @@ interface Waiter {
   reject(error: unknown): void;
 }
 
-const RETRY = { firstMs: 10, maxMs: 250 };
+export const RETRY = { firstMs: 10, maxMs: 250 };
 /** Short enough that a lost call leaves the requests behind it time for another. */
 const CALL = { timeoutMs: 5000 };
+const UNDO_MS = 10_000;
 
-/** Reads ledgers uncached, and changes them by compare-and-swap. Edits that wait for one ledger share one write. */
+/**
+ * Reads ledgers uncached, and changes them by compare-and-swap. Edits that wait for one ledger share one write.
+ * In a quota's ledger only what an edit changes is compared, so it must not mind claims that are appended meanwhile.
+ */
 export class Ledgers {
   readonly #waiting = new Map<string, Waiter[]>();
 
   constructor(
-    private readonly client: Pick<KubeClient, "get" | "create" | "update" | "delete">,
+    private readonly client: Pick<KubeClient, "get" | "create" | "update" | "patch" | "delete">,
     private readonly host: Pick<Host, "namespace" | "clock">,
   ) {}
 
@@ -54,6 +59,18 @@ export class Ledgers {
       if (waiting) waiting.push(waiter);
       else void this.#serve(name, [waiter]);
     });
+  }
+
+  /** Like `change`, for giving a place back when the request's own time may be up. */
+  async undo(name: string, edit: Edit<void>): Promise<void> {
+    const timeout = new AbortController();
+    const cancel = this.host.clock.setTimer(UNDO_MS, () => timeout.abort(new Error("the ledger could not be written")));
+    await this.change(name, edit, timeout.signal).finally(cancel);
+  }
+
+  /** Adds claims whoever else is writing, and resolves to the ledger as it was at that moment. */
+  async append(name: string, claims: readonly QuotaClaim[]): Promise<QuotaLedger | undefined> {
+    return (await this.#patch(name, appendPatch(claims))).spec?.quota;
   }
 
   async #serve(name: string, waiting: Waiter[]): Promise<void> {
@@ -99,9 +116,14 @@ export class Ledgers {
     if (Object.keys(spec).length === 0) {
       return this.client.delete(this.#addressOf(name), { ...CALL, preconditions: { uid, resourceVersion } });
     }
+    if (stored?.spec?.quota && spec.quota) return this.#patch(name, editPatch(uid, stored.spec.quota, spec.quota));
     if (stored) return this.client.update({ ...stored, spec }, CALL);
     const metadata = { name, namespace: this.host.namespace };
     return this.client.create({ apiVersion: apiVersionOf(LEDGER_KIND), kind: LEDGER_KIND.kind, metadata, spec }, CALL);
+  }
+
+  #patch(name: string, body: readonly unknown[]): Promise<Ledger> {
+    return this.client.patch<Ledger>(this.#addressOf(name), { type: "json", body }, CALL);
   }
 
   #addressOf(name: string): ObjectAddress {
@@ -110,11 +132,14 @@ export class Ledgers {
 }
 
 /** Another writer came first, or the API server could not answer just now. */
-function isPassing(error: unknown): boolean {
+export function isPassing(error: unknown): boolean {
   if (!isKubeError(error)) return false;
   const wasDeleted = error.reason === "NotFound" && error.status?.details?.kind !== "namespaces";
+  // A patch whose test fails is Invalid, but unlike an invalid object it has no causes.
+  const failedTest = error.code === 422 && !error.status?.details?.causes?.length;
   return (
     wasDeleted ||
+    failedTest ||
     [409, 429, 500, 503, 504].includes(error.code) ||
     isKubeError(error, "Unreachable", "DeadlineExceeded")
   );

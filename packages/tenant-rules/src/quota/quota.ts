@@ -30,6 +30,11 @@ export class Quota extends ResourceBudget {
     this.name = spec.name;
   }
 
+  /** What messages call it. */
+  get title(): string {
+    return `the quota ${this.name}`;
+  }
+
   /** For the objects of a cache, which never change and are summed again and again. */
   storedUsageOf(resource: string, object: KubeObject, now: number): Amounts {
     if (object.metadata?.deletionTimestamp) return this.usageOf(resource, object, now);

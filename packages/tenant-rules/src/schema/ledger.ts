@@ -1,5 +1,5 @@
 import { METADATA_FIELDS } from "./metadata.js";
-import { choice, type Infer, list, map, type Shape, struct, text } from "./shape.js";
+import { choice, type Infer, integer, list, map, type Shape, struct, text } from "./shape.js";
 
 const amounts = (description: string): Shape<Record<string, string>> => map(description, text("A quantity."));
 const paths = (description: string): Shape<string[]> => list(description, text("A path."));
@@ -12,30 +12,36 @@ const attemptFields = {
 
 const holderFields = { namespace: text("The object's namespace."), name: text("The object's name.") };
 
+const quotaAttempt = struct(
+  "One write.",
+  {
+    ...attemptFields,
+    amounts: amounts("What the object would use."),
+    holdMs: integer("By when all its validating webhooks have answered. Absent if that is not known.", 0, 2 ** 31 - 1),
+    webhooks: text("A digest of the cluster's other webhooks, which holdMs was worked out from."),
+  },
+  ["ticket", "uid", "amounts"],
+);
+
 const quotaBook = struct(
   "What is used and reserved of one quota.",
   {
     tenant: text("The Tenant's name."),
     name: text("The quota's name."),
     scopes: text("A digest of the scopes that used was counted under."),
+    selector: text("A digest of the Tenant's uid and the namespaceSelector that used was counted under."),
+    generation: integer("The generation of the Tenant that used was counted for.", 0, Number.MAX_SAFE_INTEGER),
     namespaces: list("The namespaces that used was counted in.", text("A namespace's name.")),
     used: amounts("What the stored objects use. A name that could not be counted is absent."),
     claims: list(
       "The objects that have writes under way.",
       struct(
-        "One object. It holds the largest of its attempts, less what is counted.",
+        "One object. It holds the largest of its attempts, less what is counted. A name that starts with ~ stands for many.",
         {
           resource: text("Such as pods or deployments.apps."),
           ...holderFields,
           counted: amounts("The part of used that is this object's."),
-          attempts: list(
-            "Writes that were admitted and have not been seen to end.",
-            struct("One write.", { ...attemptFields, amounts: amounts("What the object would use.") }, [
-              "ticket",
-              "uid",
-              "amounts",
-            ]),
-          ),
+          attempts: list("Writes that were admitted and have not been seen to end.", quotaAttempt),
         },
         ["resource", "namespace", "name", "counted", "attempts"],
       ),
@@ -45,14 +51,15 @@ const quotaBook = struct(
 );
 
 const hostBook = struct(
-  "The Ingresses that have, or are about to have, paths on one host.",
+  "The Ingresses and routes that have, or are about to have, paths on one host.",
   {
     name: text("The host."),
     claims: list(
-      "One for each Ingress.",
+      "One for each Ingress or route.",
       struct(
-        "One Ingress.",
+        "One Ingress or route.",
         {
+          kind: text("A route's kind, such as HTTPRoute. Absent for an Ingress."),
           ...holderFields,
           paths: paths("Those that it was last seen to have."),
           attempts: list(
@@ -93,5 +100,6 @@ export const ledgerSpec = struct("Exactly one of the fields is set.", {
 export type LedgerSpec = Infer<typeof ledgerSpec>;
 export type QuotaLedger = Infer<typeof quotaBook>;
 export type QuotaClaim = QuotaLedger["claims"][number];
+export type QuotaAttempt = Infer<typeof quotaAttempt>;
 export type HostClaim = Infer<typeof hostBook>["claims"][number];
 export type ManagedKey = Infer<typeof managedKey>;

@@ -1,42 +1,29 @@
-import {
-  type AdmissionRequest,
-  type Clock,
-  type Context,
-  type KubeClient,
-  type Reservation,
-  sleep,
-} from "@pratique/core";
+import type { AdmissionRequest, Context, KubeClient, Reservation } from "@pratique/core";
 import { INGRESSES_BY_ROUTE, RouteConflicts } from "../admission/collisions.js";
 import type { TenantNamespace } from "../admission/tenant-namespace.js";
 import { Report } from "../report.js";
 import type { Route } from "../routes.js";
 import type { LedgerSpec } from "../schema/ledger.js";
 import { type Attempt, attemptOf, MAX_OPEN_ATTEMPTS, openAttemptsIn } from "./attempt.js";
+import { denyForNow } from "./decision.js";
 import { claimPaths, dropEmptyClaims, hostLedgerName, pathsHeldBy, releasePaths, settlePaths } from "./host-ledger.js";
 import type { Ledgers } from "./ledgers.js";
-import { claimQuota, quotaLedgerName, type QuotaRequest, releaseQuota, whyUnready } from "./quota-ledger.js";
 
-export interface ReservationDependencies {
+export interface HostDependencies {
   ledgers: Ledgers;
   client: Pick<KubeClient, "get">;
-  clock: Clock;
 }
 
-/** For how long a request waits for the leader to count. It leaves time to say so within the usual 10 s. */
-const MAX_WAIT_MS = 7000;
-const POLL_MS = 100;
-const RELEASE_MS = 10_000;
-
-/** The places that one request takes, in one ledger after another. */
-export class LedgerReservation implements Reservation {
+/** The paths that one request takes, on one host after another. */
+export class HostReservation implements Reservation {
   readonly #report: Report;
   readonly #attempt: Attempt;
-  readonly #undo: [ledger: string, edit: (spec: LedgerSpec, attempt: Attempt) => void][] = [];
+  readonly #written: string[] = [];
 
   constructor(
     private readonly request: AdmissionRequest,
     private readonly tenantNamespace: TenantNamespace,
-    private readonly dependencies: ReservationDependencies,
+    private readonly dependencies: HostDependencies,
     private readonly context: Pick<Context, "signal" | "isAdvisory">,
   ) {
     this.#report = new Report(tenantNamespace.tenant.name);
@@ -48,19 +35,18 @@ export class LedgerReservation implements Reservation {
   }
 
   /** Stops at the first denial. All requests go in one order, so that two cannot each take a half and both fail. */
-  async take(routes: readonly Route[], quotas: readonly QuotaRequest[]): Promise<this> {
+  async take(routes: readonly Route[]): Promise<this> {
     const byHost = new Map<string, Route[]>();
     for (const route of routes) {
       const onHost = byHost.get(route.host) ?? [];
       byHost.set(route.host, onHost);
       onHost.push(route);
     }
-    const steps = [
-      ...[...byHost.keys()].sort().map((host) => () => this.#takePaths(host, byHost.get(host) ?? [])),
-      ...quotas.map((quota) => () => this.#takeQuota(quota)),
-    ];
     try {
-      for (const step of steps) if (this.#stands(this.#report)) this.#report.addAll((await step()).findings);
+      for (const host of [...byHost.keys()].sort()) {
+        if (!this.#stands(this.#report)) break;
+        this.#report.addAll((await this.#takePaths(host, byHost.get(host) ?? [])).findings);
+      }
       return this;
     } catch (error) {
       // What cannot be given back now expires.
@@ -70,44 +56,14 @@ export class LedgerReservation implements Reservation {
   }
 
   async release(): Promise<void> {
-    const timeout = new AbortController();
-    const cancel = this.dependencies.clock.setTimer(RELEASE_MS, () =>
-      timeout.abort(new Error("the ledger could not be written")),
-    );
-    const releases = this.#undo
-      .splice(0)
-      .map(([name, edit]) =>
-        this.dependencies.ledgers.change(name, (spec) => edit(spec, this.#attempt), timeout.signal),
-      );
-    await Promise.all(releases).finally(cancel);
+    const { ledgers } = this.dependencies;
+    const edit = (spec: LedgerSpec): void => releasePaths(spec, this.#attempt);
+    await Promise.all(this.#written.splice(0).map((name) => ledgers.undo(name, edit)));
   }
 
   /** Under an exception the object is admitted with no room too, and must still count. */
   #stands(report: Report): boolean {
     return !report.isDenied || this.context.isAdvisory === true;
-  }
-
-  async #takeQuota(request: QuotaRequest): Promise<Report> {
-    const { ledgers, clock } = this.dependencies;
-    const { tenant } = this.#report;
-    const name = quotaLedgerName(tenant, request.quota.name);
-    const edit = ({ quota: quotaLedger }: LedgerSpec): Report | string => {
-      const report = new Report(tenant);
-      const reason = whyUnready(quotaLedger, request);
-      if (quotaLedger && reason === undefined)
-        claimQuota(quotaLedger, request, this.#attempt, report, this.context.isAdvisory);
-      return reason ?? report;
-    };
-    const giveUpAt = clock.now() + MAX_WAIT_MS;
-    let outcome = await ledgers.change(name, edit, this.context.signal);
-    while (typeof outcome === "string" && clock.now() < giveUpAt) {
-      await sleep(clock, POLL_MS, this.context.signal);
-      outcome = await ledgers.change(name, edit, this.context.signal);
-    }
-    if (typeof outcome === "string")
-      return this.#denyForNow(`the quota ${request.quota.name}`, request.quota.path, outcome);
-    if (this.#stands(outcome)) this.#undo.push([name, releaseQuota]);
-    return outcome;
   }
 
   async #takePaths(host: string, routes: readonly Route[]): Promise<Report> {
@@ -117,7 +73,7 @@ export class LedgerReservation implements Reservation {
       (spec) => this.#editPaths(spec, host, routes),
       this.context.signal,
     );
-    if (this.#stands(report)) this.#undo.push([name, releasePaths]);
+    if (this.#stands(report)) this.#written.push(name);
     return report;
   }
 
@@ -126,7 +82,8 @@ export class LedgerReservation implements Reservation {
     const conflicts = new RouteConflicts(this.request, this.tenantNamespace, report);
     const claims = spec.host?.claims ?? [];
     if (openAttemptsIn(claims) >= MAX_OPEN_ATTEMPTS) {
-      return this.#denyForNow(
+      return denyForNow(
+        this.#report.tenant,
         `the host "${host}"`,
         "spec.ingressOptions",
         `${MAX_OPEN_ATTEMPTS} reservations are open`,
@@ -147,17 +104,6 @@ export class LedgerReservation implements Reservation {
     if (this.#stands(report))
       claimPaths(spec, host, conflicts.self, this.#attempt, [...new Set(routes.flatMap(({ spellings }) => spellings))]);
     dropEmptyClaims(spec);
-    return report;
-  }
-
-  #denyForNow(what: string, rule: string, reason: string): Report {
-    const report = new Report(this.#report.tenant);
-    report.deny(
-      undefined,
-      `${what} cannot be reserved now, so the request is denied`,
-      rule,
-      `${reason}; try again, or see the Tenant's status`,
-    );
     return report;
   }
 }
