@@ -100,9 +100,12 @@ export class ControlPlane {
         ? []
         : ["--disable-admission-plugins=ServiceAccount"]),
       "--allow-privileged",
-      ...(serverIsBefore("1.34")
+      ...(serverIsBefore("1.34") || this.flags.some((flag) => flag.startsWith("--emulated-version"))
         ? []
-        : ["--feature-gates=MutatingAdmissionPolicy=true", "--runtime-config=admissionregistration.k8s.io/v1beta1=true"]),
+        : [
+            "--feature-gates=MutatingAdmissionPolicy=true",
+            "--runtime-config=admissionregistration.k8s.io/v1beta1=true",
+          ]),
       ...this.flags,
     ]);
     const isReady = async (): Promise<boolean> => (await this.request("GET", "/readyz")).status === 200;

@@ -12,6 +12,7 @@ import {
   type Problem,
   qualifiedResource,
   recordOf,
+  releasesAfterBuiltIn,
 } from "@pratique/core";
 import { builtInShape, findBuiltInFieldProblems, lintCustomResourceDefinition } from "@pratique/schema";
 import { ClusterReader, type ReaderOptions } from "./admission/cluster-reader.js";
@@ -24,9 +25,11 @@ import { Findings } from "./findings.js";
 import { CREATED, ServerFields } from "./server-fields/fill.js";
 import { withAppArmorFields } from "./server-fields/pod.js";
 import { ServiceRanges } from "./server-fields/service-ranges.js";
+import type { ServerKindsOptions } from "./server-kinds.js";
 import { validateDecoded } from "./validation/index.js";
+import { validateKnownFields } from "./validation/new-fields.js";
 
-export interface ApiServerOptions {
+export interface ApiServerOptions extends ServerKindsOptions {
   /** The objects that exist. Add each admitted one, after `commit`. */
   cluster: ClusterView;
   /** Whether that is a whole cluster, so that an object which is not in it is known to be missing. */
@@ -39,10 +42,6 @@ export interface ApiServerOptions {
   lint?: (object: KubeObject) => MaybePromise<Problem[]>;
   /** The policies. One that was made from a CRD tells which fields of its resources are unknown. */
   policies?: readonly Plugin[];
-  /** The API server whose CEL a CRD gets. By default 1.34. */
-  kubernetesVersion?: string;
-  /** Told, once each, of what had to be assumed. */
-  notice?: (message: string) => void;
 }
 
 export interface Step {
@@ -193,7 +192,8 @@ export class ApiServer {
     const { options, services } = this.state;
     const step = "validation";
     const isBuiltIn = builtInShape(kind) !== undefined;
-    const problems = await validateDecoded(object, oldObject ?? undefined);
+    const validate = releasesAfterBuiltIn(options.kubernetesVersion) === 0 ? validateDecoded : validateKnownFields;
+    const problems = await validate(object, oldObject ?? undefined);
     // A custom kind that is served has its CRD among the policies, which gives the same warnings.
     const isJudgedLater = !isBuiltIn && (await options.cluster.resourceOf(kind)) !== undefined;
     findings.addProblems(step, isJudgedLater ? problems.filter(({ severity }) => severity === "error") : problems);

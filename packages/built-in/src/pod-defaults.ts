@@ -1,5 +1,5 @@
 import type { ClusterView, KubeObject } from "@pratique/core";
-import { applyDefaults, findBuiltInFieldProblems } from "@pratique/schema";
+import { applyDefaults, applyDefaultsKeepingNewFields, findBuiltInFieldProblems } from "@pratique/schema";
 import { ClusterReader } from "./admission/cluster-reader.js";
 import { mutateNewPod, readPodContext } from "./admission/pod-plugins.js";
 import { Findings } from "./findings.js";
@@ -13,8 +13,8 @@ export async function podDefaults(pod: KubeObject, cluster: ClusterView): Promis
   const reader = new ClusterReader({ named: cluster, listed: cluster, knowsAll, notice: () => undefined });
   const context = await readPodContext(applyDefaults(pod), reader);
   return (given) => {
-    const defaulted = applyDefaults(given);
-    if (findBuiltInFieldProblems(defaulted).length > 0) return defaulted;
+    const defaulted = applyDefaultsKeepingNewFields(given);
+    if (findBuiltInFieldProblems(defaulted).some(({ reason }) => reason === "mistyped")) return defaulted;
     return mutateNewPod(defaulted, context, new Findings());
   };
 }

@@ -3,9 +3,11 @@ import {
   andThen,
   type ApiResource,
   apiVersionOf,
+  builtInResources,
   DEFAULT_NAMESPACE,
   type GroupVersionKind,
   isAllowed,
+  isKubeError,
   kindKey,
   kindOf,
   type KubeObject,
@@ -185,7 +187,19 @@ export class Rehearsal {
     const resource = this.#resourceOf(kind);
     const manifest = placeIn(this.options.namespace ?? "default", given, resource);
     const { name, namespace } = manifest.metadata ?? {};
-    return { resource, manifest, existing: name ? await this.#view.stored(resource, name, namespace) : undefined };
+    return { resource, manifest, existing: name ? await this.#stored(resource, name, namespace) : undefined };
+  }
+
+  async #stored(resource: ApiResource, name: string, namespace: string | undefined): Promise<KubeObject | undefined> {
+    try {
+      return await this.#view.stored(resource, name, namespace);
+    } catch (error) {
+      // The manifest is refused for its version, unless a given CRD brings that.
+      const known = this.#view.memory.resourceOf(resource);
+      const isRefused = !known || builtInResources.some((builtIn) => kindKey(builtIn) === kindKey(known));
+      if (isRefused && isKubeError(error, "KindNotServed")) return undefined;
+      throw error;
+    }
   }
 
   async #discover(kind: GroupVersionKind): Promise<void> {

@@ -1,5 +1,6 @@
 import {
   type ApiResource,
+  builtInResources,
   type ClusterView,
   isKubeError,
   kindKey,
@@ -7,6 +8,7 @@ import {
   messageOf,
   type Plugin,
   type Policy,
+  type ResourceRule,
   type WorkloadMode,
   WORKLOADS,
 } from "@pratique/core";
@@ -14,7 +16,7 @@ import { concernsResource, podMatchesOf } from "@pratique/matcher";
 
 export interface ResourcesToScan {
   resources: ApiResource[];
-  /** The API groups that could not be discovered, each with the reason. */
+  /** The API groups that a policy may concern and that could not be discovered, each with the reason. */
   unreadGroups: Map<string, string>;
 }
 
@@ -44,10 +46,26 @@ export async function resourcesToScan(
       }
     } catch (error) {
       if (!isKubeError(error)) throw error;
-      found.unreadGroups.set(group, messageOf(error));
+      if (mayConcern(plugins, group)) found.unreadGroups.set(group, messageOf(error));
     }
   }
   return found;
+}
+
+/** An aggregated API that is down is no gap in the scan of policies that are for other groups. */
+function mayConcern(plugins: readonly Plugin[], group: string): boolean {
+  // Workloads and the two groups of Events are judged for policies that name another group.
+  if (builtInResources.some((resource) => resource.group === group)) return true;
+  const covers = (rules: readonly ResourceRule[] | undefined): boolean =>
+    !rules?.length || rules.some(({ apiGroups }) => apiGroups.includes(group) || apiGroups.includes("*"));
+  return plugins
+    .flatMap(({ mutators = [], validators = [] }) => [...mutators, ...validators])
+    .some(
+      ({ match }) =>
+        covers(match.resourceRules) &&
+        covers(match.narrowedBy?.resourceRules) &&
+        (match.kindRule?.group ?? group) === group,
+    );
 }
 
 /** The versions that some policy concerns: first those that one names, which then need no conversion. */

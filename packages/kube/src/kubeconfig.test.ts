@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { inCluster, loadKubeconfig } from "./index.js";
+import { findCluster, inCluster, loadKubeconfig } from "./index.js";
 
 const folder = mkdtempSync(join(tmpdir(), "pratique-kube-"));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -66,4 +66,43 @@ test("in a Pod, takes the address from the variables and the token from the moun
   expect((await endpoint.credentials()).headers).toEqual({ Authorization: "Bearer mounted" });
   await expect(inCluster({ env: {}, folder })).rejects.toThrow("this is not a Pod");
   await expect(inCluster({ env, folder: join(folder, "none") })).rejects.toThrow("ServiceAccount is not mounted");
+});
+
+test("with no kubeconfig, finds the cluster of the Pod, or says where it looked", async () => {
+  write("token", "mounted");
+  const env = { HOME: folder, KUBERNETES_SERVICE_HOST: "127.0.0.1", KUBERNETES_SERVICE_PORT: "1" };
+  expect(await findCluster({ env, folder })).toMatchObject({ server: "https://127.0.0.1:1" });
+  await expect(findCluster({ env, folder, context: "test" })).rejects.toThrow("there is no kubeconfig");
+  await expect(findCluster({ env: { HOME: folder } })).rejects.toThrow(join(folder, ".kube/config"));
+});
+
+test("takes a list of files, and a file whose name only looks like one", async () => {
+  const [list, lookalike] = [
+    `${write("first", "current-context: other")}:${write("second", config)}`,
+    write("a:b", config),
+  ];
+  await expect(loadKubeconfig(list)).rejects.toThrow('there is no context named "other"');
+  expect((await loadKubeconfig(list, "test")).source).toBe(`context "test" in ${join(folder, "second")}`);
+  expect((await loadKubeconfig(lookalike)).server).toBe("https://127.0.0.1:1");
+});
+
+test("sends no credentials over plain HTTP", async () => {
+  const endpoint = await loadKubeconfig(write("config", config.replace("https:", "http:")));
+  expect((await endpoint.credentials()).headers).toEqual({});
+});
+
+test.for([
+  { exec: { command: "./gone", installHint: "Install it." }, fault: "failed: it was not found. Install it." },
+  { exec: { command: "sh", args: ["-c", "exit 3"] }, fault: "sh failed: it ended with status 3" },
+  { exec: { command: "echo", args: ["{hunter2"] }, fault: "it did not print an ExecCredential" },
+  { exec: { command: "echo", apiVersion: "client.authentication.k8s.io/v1alpha1" }, fault: "exec.apiVersion must be" },
+])("names what is wrong with an exec plugin: $fault", async ({ exec, fault }) => {
+  const user = JSON.stringify({
+    exec: { apiVersion: "client.authentication.k8s.io/v1", interactiveMode: "Never", ...exec },
+  });
+  const error = await loadKubeconfig(write("config", config.replace(/\{ tokenFile.*?\}/, user))).catch(
+    (thrown) => thrown,
+  );
+  expect(error).toMatchObject({ name: "InputError", message: expect.stringContaining(fault) });
+  expect(error.message).not.toContain("hunter2");
 });

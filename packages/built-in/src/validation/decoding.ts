@@ -14,8 +14,10 @@ function toProblem({ reason, severity, path, message }: FieldProblem): Problem {
 }
 
 /** Of a kind that is not built in, only the metadata is known. */
-export function findFieldErrors(object: KubeObject): Problem[] {
-  const shape = builtInShape(kindOf(object));
+export function findFieldErrors(
+  object: KubeObject,
+  shape: Shape | undefined = builtInShape(kindOf(object)),
+): Problem[] {
   if (shape) return findFieldProblems(object, shape).map(toProblem);
   const metadata = shapeAt(builtInShape(METADATA_CARRIER) as Shape, "metadata") as Shape;
   return findFieldProblems(object.metadata, metadata, "metadata").map(toProblem);
@@ -23,14 +25,19 @@ export function findFieldErrors(object: KubeObject): Problem[] {
 
 /**
  * What `kubectl apply` is refused for before admission starts: a kind that is not served, and unknown, mistyped and
- * repeated fields. Give it the manifest as it was written, since `applyDefaults` drops unknown fields.
+ * repeated fields. Give it the manifest as it was written, since `applyDefaults` drops unknown fields. `onServer` is
+ * what another version of Kubernetes has for the kind.
  */
-export function findDecodingProblems(manifest: KubeObject, repeatedFields: readonly string[] = []): Problem[] {
+export function findDecodingProblems(
+  manifest: KubeObject,
+  repeatedFields: readonly string[] = [],
+  onServer: { shape?: Shape; isServed?: boolean } = {},
+): Problem[] {
   const kind = kindOf(manifest);
-  const unserved = builtInShape(kind) ? undefined : whyUnserved(kind);
+  const unserved = onServer.isServed || builtInShape(kind) ? undefined : whyUnserved(kind);
   if (unserved) {
     return [error(builtInResources.some((known) => known.kind === kind.kind) ? "apiVersion" : "kind", unserved)];
   }
   const repeats = repeatedFields.map(repeated);
-  return [...repeats, ...findFieldErrors(manifest)];
+  return [...repeats, ...findFieldErrors(manifest, onServer.shape)];
 }
