@@ -5,7 +5,7 @@ export const EXCLUSIONS = [
     path: /^(proto2|proto2_ext|proto3|enums|dynamic|wrappers)\//,
     text: /TestAllTypes|google\.protobuf\.\w+\s*\{|objectValue|"wrapper"|messageType/,
   },
-  { reason: "Kubernetes lacks the extension", path: /^(bindings_ext|block_ext|encoders_ext|math_ext)\// },
+  { reason: "neither Kubernetes nor Kyverno has the extension", path: /^block_ext\// },
   { reason: "Kubernetes has no backtick field names", path: /^fields\/quoted_map_fields\// },
   { reason: "Kubernetes has no containers", text: /"container":/ },
   { reason: "they declare functions of their own", text: /"function":/ },

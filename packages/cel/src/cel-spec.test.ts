@@ -14,7 +14,7 @@ import { shortName } from "./values/types.js";
 const libraries = LIBRARIES_SINCE.flatMap(([, ...brought]) => brought).filter(
   (library) => library !== uniformLiteralsLibrary,
 );
-const base = Environment.empty(true).extend(...libraries);
+const base = Environment.empty(true).extend(...libraries, cel.bindingsLibrary, cel.encodersLibrary, cel.mathLibrary());
 
 const PRIMITIVES = {
   BOOL: cel.BOOL,

@@ -8,6 +8,12 @@ export { JSON_PATCH, misnamedInitializers, mutationLibrary, OBJECT } from "./lib
 export { formatFaults, type FormatName } from "./libraries/named-formats.js";
 export { compileRegex } from "./libraries/regex-compiler.js";
 export { testRegex } from "./libraries/regex-search.js";
+export { bindingsLibrary } from "./libraries/bindings.js";
+export { encodersLibrary } from "./libraries/encoders.js";
+export { mathLibrary, roundHalfAway } from "./libraries/math.js";
+export { regexExtensionsLibrary } from "./libraries/regex-extensions.js";
+export { sampleOf } from "./libraries/regex-sample.js";
+export { isMap, lookUp } from "./values/maps.js";
 export { uniformLiteralsLibrary } from "./libraries/literal-checks.js";
 export { attempt, func, method, type Library, type Overload } from "./library.js";
 export { spend, spendOnItems, spendOnText, WorkMeter } from "./meter.js";
@@ -16,12 +22,12 @@ export { type Call, dottedName, type Expr, RESERVED_WORDS, walk } from "./syntax
 export { escapeProperty, unescapeProperty } from "./values/escaping.js";
 export { describe, typeOf } from "./values/inspect.js";
 export { LazyObject } from "./values/lazy-object.js";
-export { double, Uint } from "./values/numbers.js";
+export { double, floatOf, Uint } from "./values/numbers.js";
 export { readDuration } from "./values/openapi-formats.js";
 export { Optional } from "./values/optional.js";
 export { schemaValue, type ValueSchema } from "./values/schema-value.js";
 export { Bytes } from "./values/text.js";
-export { Duration, Timestamp } from "./values/time.js";
+export { Duration, FIRST_INSTANT, Timestamp } from "./values/time.js";
 export { toJson } from "./values/to-json.js";
 export {
   BOOL,

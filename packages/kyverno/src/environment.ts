@@ -36,6 +36,7 @@ export function kyvernoEnvironment(
 const REFUSED: Record<string, string> = {
   http: "a policy may make no HTTP calls; keep the data in a ConfigMap and read it with resource.Get, or write a TypeScript action",
   globalContext: "there is no GlobalContextEntry; read the objects with resource.Get or resource.List",
+  proto: "objects are JSON, which has no extension fields",
   generator: "only a GeneratingPolicy's generate[].expression may create objects",
 };
 

@@ -22,11 +22,13 @@ import {
 } from "@pratique/cel-policy";
 import {
   type AdmissionRequest,
+  type Clock,
   type Context,
   InputError,
   isPromise,
   type KubeObject,
   type MaybePromise,
+  systemClock,
 } from "@pratique/core";
 import type { Policy } from "./policy.js";
 
@@ -36,7 +38,9 @@ const VARIABLES = objectType("kyverno.variables", {});
 
 export interface Subject {
   request: AdmissionRequest;
-  context: Pick<Context, "cluster" | "signal" | "trace"> & { allowances?: Readonly<Record<string, readonly string[]>> };
+  context: Pick<Context, "cluster" | "signal" | "trace" | "allowances">;
+  /** For `time.now()`. By default the system's. */
+  clock?: Pick<Clock, "now">;
   /** With them, an object is converted to the version that the policy's rules name. */
   definitions?: Definitions;
   /** What the policy is shown in place of an object. */
@@ -100,6 +104,10 @@ export class Scope {
   /** Gives a name such as `object` a value, for the expressions that are evaluated from now on. */
   set(name: string, value: ValueOrError): void {
     this.#values[name] = value;
+  }
+
+  now(): number {
+    return (this.subject.clock ?? systemClock).now();
   }
 
   /** Has `variables` computed afresh. */

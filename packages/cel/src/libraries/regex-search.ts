@@ -33,7 +33,16 @@ export function testRegex(regex: RE2JS, text: string, meter: WorkMeter): boolean
 
 /** A negative `limit` is none. */
 export function findMatches(regex: RE2JS, text: string, limit: Int): string[] {
-  const found: string[] = [];
+  return readMatches(regex, text, limit, (match) => text.slice(match.start(), match.end()));
+}
+
+export function readMatches<T>(
+  regex: RE2JS,
+  text: string,
+  limit: Int,
+  read: (match: ReturnType<RE2JS["matcher"]>) => T,
+): T[] {
+  const found: T[] = [];
   const matcher = regex.matcher(text);
   let isCounted = false;
   for (let lastEnd = -1; limit < 0 || found.length < limit; lastEnd = matcher.end()) {
@@ -48,7 +57,7 @@ export function findMatches(regex: RE2JS, text: string, limit: Int): string[] {
     if (!matcher.find()) break;
     spendOnItems(8);
     // An empty match counts for nothing if it touches the match before it.
-    if (matcher.end() !== lastEnd) found.push(text.slice(matcher.start(), matcher.end()));
+    if (matcher.end() !== lastEnd) found.push(read(matcher));
   }
   return found;
 }
