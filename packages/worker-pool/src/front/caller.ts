@@ -15,6 +15,16 @@ export function callerOf(chunks: readonly Buffer[]): string {
   return `namespace ${find(chunks, NAMESPACE, /^\s*"([^"\\]*)/)}`;
 }
 
+/** Whoever has a namespace can make any number of service accounts in it, so they stand for that namespace. */
+export function ownerOf(caller: string): string {
+  return caller.replace(/^user system:serviceaccount:([^:]*):.*/s, "namespace $1");
+}
+
+/** One person can act as many namespaces, service accounts and nodes, but not as many other users. */
+export function isPerson(caller: string): boolean {
+  return caller.startsWith("user ") && !caller.startsWith("user system:");
+}
+
 /** What `value` captures after the first `key`. */
 function find(chunks: readonly Buffer[], key: Buffer, value: RegExp): string {
   let bytes = chunks[0] ?? Buffer.alloc(0);

@@ -1,5 +1,6 @@
 import type { Host } from "@pratique/core";
 import type { Failing } from "../protocol.js";
+import { isPerson, ownerOf } from "./caller.js";
 import type { Callee } from "./policy-thread.js";
 
 interface Strikes {
@@ -15,9 +16,10 @@ interface Strikes {
 export const EVERYONE = "";
 
 const STRIKES_FOR_A_CALLER = 3;
-const STRIKES_FOR_EVERYONE = 5;
-/** Fewer callers than this are more likely at fault than the policy, and must not be able to turn it off for all. */
-const CALLERS_FOR_EVERYONE = 3;
+/** From this many on, by whomever, the policy is in doubt, and one is enough for a caller. */
+const STRIKES_IN_ALL = 5;
+/** Fewer people than this are more likely at fault than the policy, and must not be able to turn it off for all. */
+const PEOPLE_FOR_EVERYONE = 3;
 const FIRST_MS = 30_000;
 const MAX_MS = 300_000;
 const FORGET_MS = 600_000;
@@ -36,13 +38,14 @@ export class Suspensions {
     const now = this.host.clock.now();
     const strikes = this.#strikesOf(id, name, now);
     const { counts } = strikes;
-    const own = (counts.get(caller) ?? 0) + 1;
-    counts.set(caller, own);
+    const owner = ownerOf(caller);
+    const own = (counts.get(owner) ?? 0) + 1;
+    counts.set(owner, own);
     const total = [...counts.values()].reduce((sum, count) => sum + count);
-    const isWidespread = counts.size >= CALLERS_FOR_EVERYONE && total >= STRIKES_FOR_EVERYONE;
-    const beyond = isWidespread ? total - STRIKES_FOR_EVERYONE : own - (caller === EVERYONE ? 1 : STRIKES_FOR_A_CALLER);
+    const beyond = Math.max(own - (caller === EVERYONE ? 1 : STRIKES_FOR_A_CALLER), total - STRIKES_IN_ALL);
     if (beyond < 0) return;
-    const [whom, forMs] = [isWidespread ? EVERYONE : caller, Math.min(FIRST_MS * 2 ** beyond, MAX_MS)];
+    const isWidespread = total >= STRIKES_IN_ALL && [...counts.keys()].filter(isPerson).length >= PEOPLE_FOR_EVERYONE;
+    const [whom, forMs] = [isWidespread ? EVERYONE : owner, Math.min(FIRST_MS * 2 ** beyond, MAX_MS)];
     strikes.until.set(whom, now + forMs);
     this.#anyUntil = Math.max(this.#anyUntil, now + forMs);
     this.host.log.error({ policy: name, id, for: whom || "everyone", seconds: forMs / 1000 }, "suspended a policy");
@@ -52,7 +55,7 @@ export class Suspensions {
   *remaining(caller: string): Generator<[id: string, ms: number]> {
     const now = this.host.clock.now();
     for (const [id, { until }] of this.#strikes) {
-      const ms = Math.max(until.get(caller) ?? 0, until.get(EVERYONE) ?? 0) - now;
+      const ms = Math.max(until.get(ownerOf(caller)) ?? 0, until.get(EVERYONE) ?? 0) - now;
       if (ms > 0) yield [id, ms];
     }
   }
