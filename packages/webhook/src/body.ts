@@ -22,6 +22,11 @@ export class Body {
     return this.#received;
   }
 
+  /** With no Content-Length, it is taken to be half read. */
+  get unreadBytes(): number {
+    return this.declared > 0 ? this.declared - this.#received : this.#received;
+  }
+
   /** Throws a `Refusal` as soon as it is clear that the body cannot be taken. */
   add(chunk: Buffer): void {
     this.#chunks.push(chunk);

@@ -6,6 +6,7 @@ import { Body } from "./body.js";
 import { type ByteBudget, ORDINARY_BYTES } from "./byte-budget.js";
 import { HttpCall } from "./call.js";
 import type { Evaluators, PendingReview } from "./evaluators.js";
+import type { Paced, ReadPacer } from "./read-pacer.js";
 import { overloaded, Refusal, type RefusalReason } from "./refusal.js";
 import type { Queued, ReviewQueue } from "./review-queue.js";
 import type { Reply, Reviewer } from "./reviewer.js";
@@ -19,6 +20,7 @@ export interface Shared {
   reviewer: Reviewer;
   maxBodyBytes: number;
   budget: ByteBudget;
+  pacer: ReadPacer;
   /** For an admitter in this thread. Evaluators have a queue of their own. */
   queues: Record<"ordinary" | "large", ReviewQueue>;
   watchdog: Watchdog;
@@ -28,10 +30,11 @@ export interface Shared {
 const ADMITTER_MARGIN_MS = 100;
 
 /** One call, from its first byte to its one answer. */
-export class Exchange implements Watched, Queued, PendingReview {
+export class Exchange implements Watched, Paced, Queued, PendingReview {
   readonly startedAt = performance.now();
   readonly deadline: number;
   isEnded = false;
+  watchedAt = -1;
   readonly #body: Body;
   #isSubmitted = false;
   #call?: HttpCall;
@@ -42,7 +45,7 @@ export class Exchange implements Watched, Queued, PendingReview {
   constructor(
     private readonly shared: Shared,
     private readonly route: Route,
-    private readonly incoming: IncomingMessage,
+    readonly incoming: IncomingMessage,
     readonly response: ServerResponse,
   ) {
     this.deadline = this.startedAt + route.answerWithinMs;
@@ -63,6 +66,10 @@ export class Exchange implements Watched, Queued, PendingReview {
 
   get size(): number {
     return this.#body.size;
+  }
+
+  get unreadBytes(): number {
+    return this.isEnded ? Number.MAX_SAFE_INTEGER : this.#body.unreadBytes;
   }
 
   get dueAt(): number {
@@ -105,6 +112,7 @@ export class Exchange implements Watched, Queued, PendingReview {
   }
 
   #receive(chunk: Buffer): void {
+    if (this.isEnded || this.size > ORDINARY_BYTES) this.shared.pacer.noteRead(this, chunk.length);
     if (this.isEnded) return;
     try {
       this.#body.add(chunk);

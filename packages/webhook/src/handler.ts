@@ -5,6 +5,7 @@ import { ByteBudget } from "./byte-budget.js";
 import type { Evaluators } from "./evaluators.js";
 import { Exchange, type Shared } from "./exchange.js";
 import { prometheusMetrics } from "./prometheus.js";
+import { ReadPacer } from "./read-pacer.js";
 import { ReviewQueue } from "./review-queue.js";
 import { Reviewer } from "./reviewer.js";
 import { isAmongTokens, parseRoute, type Route } from "./route.js";
@@ -48,7 +49,15 @@ export function createAdmissionHandler(options: AdmissionHandlerOptions): Admiss
   if (registry) reportHeldBytes(registry, budget);
   const reviewer = new Reviewer({ log, mode, metrics: registry && prometheusMetrics(registry) });
   const queues = { ordinary: new ReviewQueue(), large: new ReviewQueue() };
-  const shared: Shared = { admitter, maxBodyBytes, budget, queues, reviewer, watchdog: new Watchdog() };
+  const shared: Shared = {
+    admitter,
+    maxBodyBytes,
+    budget,
+    queues,
+    reviewer,
+    pacer: new ReadPacer(),
+    watchdog: new Watchdog(),
+  };
 
   /** The API server tries again on a new connection, which can lead to another replica. */
   function turnAway({ phase }: Route, response: ServerResponse, mayRetry: boolean): void {
