@@ -1,9 +1,11 @@
+import { once } from "node:events";
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { Worker } from "node:worker_threads";
 import { messageOf } from "@pratique/core";
-import type { Connection } from "../bench/connection.js";
+import type { Reply } from "../bench/connection.js";
 import { POD_POLICIES } from "../bench/inputs/pod-policies.js";
 import { population } from "../bench/inputs/tenants.js";
 import { quantile } from "../bench/statistics.js";
@@ -107,6 +109,10 @@ export class LoadTest {
     return this.trial.isTimed ? WEBHOOK_TIMEOUT_SECONDS : 30;
   }
 
+  async untilLogged(message: string): Promise<void> {
+    await (await this.#started()).logged(`"${message}" in the log`, ({ msg }) => msg === message);
+  }
+
   /** Runs `abuse`, which gives the outcome of each thing that it sent, among ordinary calls. */
   async during(
     input: string,
@@ -114,13 +120,16 @@ export class LoadTest {
     { own = this.timeoutSeconds, others = ORDINARY_SECONDS, othersP99 = others }: Limits = {},
   ): Promise<void> {
     const { trial } = this;
-    const subject = (this.#subject ??= await Subject.start(trial, this.#args));
+    const subject = await this.#started();
     await subject.memory();
-    const connection = await subject.connect();
+    const caller = await this.#startOrdinaryCaller(subject);
+    const served = latenciesOf(caller);
     const start = performance.now();
     let seconds: number | undefined;
-    const abused = abuse(subject).finally(() => (seconds = (performance.now() - start) / 1000));
-    const served = this.#callUntil(connection, () => seconds !== undefined);
+    const abused = abuse(subject).finally(() => {
+      seconds = (performance.now() - start) / 1000;
+      caller.postMessage("ended");
+    });
     await Promise.allSettled([abused, served]);
     try {
       const [outcomes, latencies] = await Promise.all([abused, served]);
@@ -154,28 +163,34 @@ export class LoadTest {
     this.#subject = undefined;
   }
 
+  async #started(): Promise<Subject> {
+    return (this.#subject ??= await Subject.start(this.trial, this.#args));
+  }
+
   #record(row: string[]): void {
     this.rows.push(row);
     if (!this.trial.isShort) console.error(`  ${row.join(" | ")}`);
   }
 
-  /** Gives the latencies in seconds. The last round starts after the abuse has ended. */
-  async #callUntil(connection: Connection, hasEnded: () => boolean): Promise<number[]> {
-    const latencies: number[] = [];
-    try {
-      for (let isLast = false; !isLast;) {
-        await sleep(20);
-        isLast = hasEnded();
-        for (const { phase, review, isRight } of ORDINARY) {
-          const start = performance.now();
-          const reply = await connection.request("POST", `/${phase}?timeout=${this.timeoutSeconds}s`, review);
-          latencies.push((performance.now() - start) / 1000);
-          if (!isRight(readAnswer(reply, UID))) throw new Error(`an ordinary call got ${reply.status} ${reply.body}`);
-        }
-      }
-      return latencies;
-    } finally {
-      connection.close();
-    }
+  async #startOrdinaryCaller({ port, ca }: Subject): Promise<Worker> {
+    const calls = ORDINARY.map(({ phase, review }) => ({
+      path: `/${phase}?timeout=${this.timeoutSeconds}s`,
+      body: review,
+    }));
+    const workerData = { port, ca, calls };
+    const caller = new Worker(new URL("ordinary-caller.js", import.meta.url), { workerData, execArgv: [] });
+    await once(caller, "message");
+    return caller;
   }
+}
+
+/** In seconds. The last round starts after the abuse has ended. */
+async function latenciesOf(caller: Worker): Promise<number[]> {
+  const [rounds] = (await once(caller, "message")) as [(Reply & { seconds: number })[][]];
+  return rounds.flatMap((replies) =>
+    replies.map((reply, i) => {
+      if (ORDINARY[i]?.isRight(readAnswer(reply, UID))) return reply.seconds;
+      throw new Error(`an ordinary call got ${reply.status} ${reply.body}`);
+    }),
+  );
 }

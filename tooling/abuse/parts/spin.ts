@@ -67,6 +67,8 @@ export const spin: Part = {
         return isRequest ? outcomes : ["ended"];
       };
       const limits = { own: isRequest ? loadTest.timeoutSeconds : CONTROLLER_SECONDS, others: OTHERS_SECONDS };
+      // A schedule waits for one interval before its first run, and blocks nothing until then.
+      if (by === "clock") await loadTest.untilLogged("the schedule has begun");
       await loadTest.during(users === 1 ? name : `${name}, by ${users} users`, abuse, limits);
       await loadTest.stop();
       await plane?.stop();
