@@ -43,7 +43,7 @@ export class AdmissionMetrics {
 
     // A series that starts at zero lets an alert see its first increase.
     const start = (labels: Labels): Series => {
-      this.#requests.add(0, labels);
+      this.#requests.add(0, Object.freeze(labels));
       return { labels, durations: durations.series(labels) };
     };
     const seriesOf = (phase: Phase): Record<Decision, Series> => ({
@@ -67,7 +67,7 @@ export class AdmissionMetrics {
     const name = known.size < MAX_POLICY_LABELS || known.has(policy) ? policy : "(other)";
     let labels = known.get(name);
     if (!labels) known.set(name, (labels = {}));
-    this.#findings.add(1, (labels[action] ??= { policy: clip(name, 512), action }));
+    this.#findings.add(1, (labels[action] ??= Object.freeze({ policy: clip(name, 512), action })));
   }
 
   countRefusal(reason: RefusalReason | "unauthorized" | "unverified"): void {

@@ -29,3 +29,19 @@ test("a name gives the same metric again, and is refused for one of another shap
   expect(await metrics.registry.metrics()).toContain('pratique_things{sort="a"} 3');
   expect(() => metrics.gauge(definition)).toThrow("the metric things is a counter with the labels [sort] already");
 });
+
+test("each scrape has every figure so far, however they were batched", async () => {
+  const metrics = prometheusMetrics();
+  const labels = Object.freeze({ sort: "a" });
+  const counter = metrics.counter({ ...definition, name: "calls" });
+  const series = metrics.histogram({ ...definition, buckets: [1] }).series(labels);
+  for (const total of [300, 600]) {
+    for (let i = 0; i < 300; i++) (counter.add(1, labels), series.observe(i % 3));
+    const lines = (await metrics.registry.metrics()).split("\n");
+    expect(lines).toContain(`pratique_calls{sort="a"} ${total}`);
+    expect(lines).toContain(`pratique_things_sum{sort="a"} ${total}`);
+    expect(lines).toContain(`pratique_things_bucket{le="1",sort="a"} ${(total * 2) / 3}`);
+  }
+  expect(() => counter.add(-1, labels)).toThrow("decrease");
+  expect(() => series.observe(NaN)).toThrow("cannot observe NaN");
+});

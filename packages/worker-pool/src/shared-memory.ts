@@ -3,10 +3,15 @@ export const SLOTS = 512;
 const INBOX_BYTES = 256 * 1024;
 
 const [RUNNING_SLOT, RUNNING_CALLEE, UNREAD_LINES, FIRST_SLOT] = [0, 1, 2, 3];
-const CELL_BYTES = (FIRST_SLOT + SLOTS) * Int32Array.BYTES_PER_ELEMENT;
+const CELL_BYTES = paddedSize((FIRST_SLOT + SLOTS) * Int32Array.BYTES_PER_ELEMENT);
 const MAX_UNREAD_LINES = 500;
 
 const [ASSIGNED, BEGUN, PINNED, TAKEN_BACK] = [1, 2, 3, 4];
+
+/** V8 copies to shared memory byte by byte, unless it starts at a multiple of eight. */
+export function paddedSize(bytes: number): number {
+  return (bytes + 7) & ~7;
+}
 
 /** What the front can read and change while a thread is blocked, and after it has died. */
 export class SharedMemory {

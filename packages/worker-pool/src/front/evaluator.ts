@@ -1,8 +1,9 @@
 import type { Assignment, Failing, Outcome } from "../protocol.js";
-import { SLOTS } from "../shared-memory.js";
+import { paddedSize } from "../shared-memory.js";
 import type { Flow } from "./fair-queue.js";
 import { type Job, LARGE_BYTES } from "./job.js";
 import type { Loss, PolicyThread } from "./policy-thread.js";
+import { SlotTable } from "./slot-table.js";
 
 /** After so long, reviews that have not begun go to another evaluator. */
 const BUSY_MS = 20;
@@ -41,8 +42,7 @@ export class Evaluator {
   readonly flows = new Map<Flow<Job>, number>();
   /** Of the large bodies among them. */
   largeBytes = 0;
-  readonly #held = new Map<number, Held>();
-  readonly #freeSlots = Array.from({ length: SLOTS - 1 }, (_, i) => SLOTS - 1 - i);
+  readonly #held = new SlotTable<Held>();
   #heldBytes = 0;
   #onIdle: (() => void) | undefined;
   #retired: Promise<void> | undefined;
@@ -65,13 +65,13 @@ export class Evaluator {
     thread.onOutcomes = (outcomes, hasTakenBatch) => {
       for (const outcome of outcomes) this.#finish(outcome);
       if (hasTakenBatch) this.#hasBatchOut = false;
-      if (this.#held.size === 0) this.#onIdle?.();
+      if (this.#held.isEmpty) this.#onIdle?.();
       listener.freed();
     };
   }
 
   get isIdle(): boolean {
-    return this.#held.size === 0;
+    return this.#held.isEmpty;
   }
 
   get isStuck(): boolean {
@@ -94,7 +94,7 @@ export class Evaluator {
 
   /** Whether it would begin the job at once, or after a few that are known to be quick or are the same caller's. */
   hasRoomFor({ flow, size }: Job, workers: number): boolean {
-    if (this.#hasBatchOut || this.thread.blockedMs >= BUSY_MS || this.#freeSlots.length === 0) return false;
+    if (this.#hasBatchOut || this.thread.blockedMs >= BUSY_MS || this.#held.isFull) return false;
     if (size <= LARGE_BYTES && this.#heldBytes - this.largeBytes > MAX_HELD_BYTES) return false;
     if (this.#batch.length === 0) return true;
     // A caller that has had no answer yet has no average to go by.
@@ -109,9 +109,8 @@ export class Evaluator {
   add(job: Job, failing: Failing | undefined, now: number): void {
     const { review, flow, size } = job;
     const { memory } = this.thread;
-    const slot = this.#freeSlots.pop() ?? 0;
+    const slot = this.#held.add({ job, isTakenBack: false, isAbandoned: false });
     memory.assign(slot);
-    this.#held.set(slot, { job, isTakenBack: false, isAbandoned: false });
     this.#count(job, 1);
     this.#weigh(job, 1);
     const isFirst = this.#batch.length === 0;
@@ -125,6 +124,7 @@ export class Evaluator {
         memory.inbox.set(chunk, this.#batchBytes);
         this.#batchBytes += chunk.length;
       }
+      this.#batchBytes = paddedSize(this.#batchBytes);
     } else {
       const buffer = new ArrayBuffer(size);
       (this.#batchBuffers ??= []).push(buffer);
@@ -150,7 +150,7 @@ export class Evaluator {
   supervise(now: number, elapsedMs: number): void {
     const { thread } = this;
     thread.observe(now, elapsedMs, this.isIdle ? undefined : PING_MS);
-    for (const [slot, held] of this.#held) this.#abandonIfUnwanted(slot, held);
+    for (const [slot, held] of this.#held.entries()) this.#abandonIfUnwanted(slot, held);
     const { blockedMs, memory } = thread;
     if (blockedMs < BUSY_MS || thread.isEnded) {
       this.#blocker.slot = this.#blocker.fromMs = 0;
@@ -161,7 +161,7 @@ export class Evaluator {
       if (this.#blocker.slot !== 0) thread.resetBlame();
       this.#blocker = { slot: running, fromMs: Math.max(0, blockedMs - elapsedMs) };
     }
-    for (const [slot, held] of this.#held) {
+    for (const [slot, held] of this.#held.entries()) {
       if (slot !== running && this.#takeBack(slot, held, blockedMs >= HAND_ON_MS)) this.listener.handOn(held.job);
     }
 
@@ -179,7 +179,8 @@ export class Evaluator {
   giveUp({ cause, what, slot: running, callee }: Loss, isEvicted: boolean): string | undefined {
     const culprit = this.#held.get(running)?.job;
     culprit?.flow.charge(Math.max(this.thread.blockedMs, STUCK_MS));
-    for (const [slot, { job, isTakenBack }] of this.#held) {
+    for (const [slot, { job, isTakenBack }] of this.#held.entries()) {
+      this.#held.remove(slot);
       this.#weigh(job, -1);
       if (isTakenBack) continue;
       this.#count(job, -1);
@@ -202,7 +203,6 @@ export class Evaluator {
         );
       }
     }
-    this.#held.clear();
     this.#onIdle?.();
     return culprit?.flow.caller;
   }
@@ -229,11 +229,9 @@ export class Evaluator {
   }
 
   #finish([slot, busyMs, reply]: Outcome): void {
-    const held = this.#held.get(slot);
+    const held = this.#held.remove(slot);
     if (!held) return;
     const { job, isTakenBack } = held;
-    this.#held.delete(slot);
-    this.#freeSlots.push(slot);
     this.#weigh(job, -1);
     if (!isTakenBack) this.#count(job, -1);
     if (reply === undefined) return;

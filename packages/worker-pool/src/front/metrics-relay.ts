@@ -43,7 +43,7 @@ export class MetricsRelay {
 
   #define(number: number, { type, metric, use }: SeriesDefinition): void {
     const { metrics } = this;
-    const labels = use?.labels ?? {};
+    const labels = Object.freeze(use?.labels ?? {});
     let enter: (value: number) => void;
     if (type === "counter") {
       const counter = metrics.counter(metric);

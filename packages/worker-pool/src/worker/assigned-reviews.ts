@@ -2,7 +2,7 @@ import { performance } from "node:perf_hooks";
 import { type AdmissionRequest, type Admitter, isPromise, type Phase } from "@pratique/core";
 import type { Reply, ReviewCall, Reviewer } from "@pratique/webhook/review";
 import type { Assignment, Failing, Outcome } from "../protocol.js";
-import type { SharedMemory } from "../shared-memory.js";
+import { paddedSize, type SharedMemory } from "../shared-memory.js";
 import type { CallTracker, Tracked } from "./call-tracker.js";
 
 class AssignedCall implements ReviewCall, Tracked {
@@ -68,7 +68,7 @@ export class AssignedReviews {
     for (const assignment of assignments) {
       const [slot, , body] = assignment;
       const start = offset;
-      if (typeof body === "number") offset += body;
+      if (typeof body === "number") offset += paddedSize(body);
       if (!memory.begin(slot)) {
         outcomes.push([slot, 0]);
         continue;
@@ -77,7 +77,7 @@ export class AssignedReviews {
       tracker.switchTo(call);
       const text =
         typeof body === "number"
-          ? memory.inbox.toString("utf8", start, offset)
+          ? memory.inbox.toString("utf8", start, start + body)
           : Buffer.from(body.buffer, body.byteOffset, body.length).toString();
       const reply = this.reviewer.review(this.admitter, text, call);
       if (isPromise(reply)) {

@@ -19,10 +19,16 @@ export class ThreadMetrics implements Metrics {
 
   readonly counter: Metrics["counter"] = (metric) => {
     const seriesOf = this.#declare("counter", metric);
+    const ofFrozenLabels = new WeakMap<Labels, number>();
     return {
-      add: (amount, labels) => {
+      add: (amount, labels = NO_LABELS) => {
         if (amount < 0) throw new RangeError(`the counter ${metric.name} cannot be decreased`);
-        this.#note(seriesOf("add", labels), amount);
+        let series = ofFrozenLabels.get(labels);
+        if (series === undefined) {
+          series = seriesOf("add", labels);
+          if (Object.isFrozen(labels)) ofFrozenLabels.set(labels, series);
+        }
+        this.#note(series, amount);
       },
     };
   };
