@@ -22,13 +22,15 @@ export function failureMessage(error: unknown): string {
 }
 
 export function underOnError(findings: readonly Finding[], { policy, id }: Runnable<Policy>): PolicyFinding[] {
-  return findings.flatMap((finding) => {
+  const kept: PolicyFinding[] = [];
+  for (const finding of findings) {
     const onError = finding.failure === "ignorable" ? policy.onError : undefined;
-    if (onError === "ignore") return [];
+    if (onError === "ignore") continue;
     const attributed = attribute(onError === "audit" ? { ...finding, action: "audit" } : finding, policy.name, id);
     if (policy.severity) attributed.severity = policy.severity;
-    return attributed;
-  });
+    kept.push(attributed);
+  }
+  return kept;
 }
 
 /** Of equal findings the last is kept, in the place of the first. */

@@ -22,14 +22,20 @@ export function named<Args extends unknown[], T>(
   run: (...args: Args) => MaybePromise<T>,
   id: string = name,
 ): (...args: Args) => MaybePromise<T> {
-  const wait = async (answer: Promise<T>): Promise<T> => await answer;
-  const call = (...args: Args): MaybePromise<T> => {
-    if (supervisor) return supervisor(id, name, () => run(...args));
-    const answer = run(...args);
+  const enter = enterAs(name, id);
+  return (...args) => enter(() => run(...args));
+}
+
+/** Like `named`, for a call that is given each time. */
+export function enterAs(name: string, id: string): <T>(call: () => MaybePromise<T>) => MaybePromise<T> {
+  const wait = async <T>(answer: Promise<T>): Promise<T> => await answer;
+  const enter = <T>(call: () => MaybePromise<T>): MaybePromise<T> => {
+    if (supervisor) return supervisor(id, name, call);
+    const answer = call();
     return isPromise(answer) ? wait(answer) : answer;
   };
-  for (const frame of [wait, call]) Object.defineProperty(frame, "name", { value: PREFIX + name });
-  return call;
+  for (const frame of [wait, enter]) Object.defineProperty(frame, "name", { value: PREFIX + name });
+  return enter;
 }
 
 /** The name that `named` gave to a frame's function, if it is such a frame. */

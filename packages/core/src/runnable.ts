@@ -1,7 +1,7 @@
 import type { Match } from "./match.js";
 import type { MaybePromise } from "./maybe-promise.js";
 import type { Histogram } from "./metrics.js";
-import { named } from "./named-calls.js";
+import { enterAs } from "./named-calls.js";
 import { inRunningOrder, type Policy } from "./plugin.js";
 import type { PolicyResult } from "./policy-result.js";
 
@@ -20,7 +20,7 @@ export class Runnable<P extends Policy> {
   ) {
     this.name = policy.name;
     this.match = policy.match;
-    this.enter = named(policy.name, (call: () => unknown) => call(), id) as Runnable<P>["enter"];
+    this.enter = enterAs(policy.name, id);
   }
 }
 

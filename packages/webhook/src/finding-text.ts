@@ -78,7 +78,8 @@ function shareOut(
 
 /** Warnings that the API server passes on whole, and a last one that counts those left out. */
 export function warningTexts(warnings: readonly PolicyFinding[]): string[] {
-  const distinct = new Set(warnings.map(describe));
+  const distinct = new Set<string>();
+  for (const warning of warnings) distinct.add(describe(warning));
   const kept = new Set<string>();
   let room = MAX_WARNINGS_LENGTH - leftOutNotice(distinct.size).length;
   for (const text of distinct) {

@@ -66,6 +66,8 @@ runPolicyThread((host, { data = {}, snapshot }) => {
             match,
             validate({ name }) {
               metrics.counter({ name: "seen_total", help: "Seen" }).add(1);
+              for (let i = 0; name === "count" && i < 10_000; i++)
+                metrics.counter({ name: "counted_total", help: "Counted" }).add(i);
               if (name === "log") {
                 const cycle = { at: new Date(0), big: 2n ** 64n, run() {} };
                 log.child({ part: "witness" }).warn(Object.assign(cycle, { cycle }), "fields");

@@ -159,6 +159,12 @@ test("a controller that blocks ends the term, and the others run without it in t
   await leading;
 });
 
+test("a request can note more figures than shared memory holds", async (context) => {
+  const { ask, scrape } = await start(context, {}, { workers: 1 });
+  await Promise.all([ask("count"), ask("count")]);
+  expect(await scrape()).toContain(`pratique_counted_total ${10_000 * 9999}`);
+});
+
 test("a thread's log lines keep what pino would write", async (context) => {
   const { ask, logged } = await start(context, {}, { workers: 1 });
   await ask("log");

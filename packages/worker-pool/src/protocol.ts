@@ -57,9 +57,6 @@ export interface SeriesDefinition {
   use?: { method: "add" | "set" | "observe" | "track"; labels: Labels };
 }
 
-/** Pairs of a series' number and a value. `NaN` ends a tracked series. */
-export type Samples = number[];
-
 export type CacheChange = [hold: number, type: Change["type"], object: KubeObject, version: string];
 export type CacheState = [hold: number, version: string | undefined, isFresh: boolean, isSettled: boolean];
 
@@ -82,7 +79,8 @@ export interface ThreadMethods {
 
 /** What a thread asks of the front. */
 export interface FrontMethods {
-  report(outcomes: Outcome[], samples: Samples, isAcknowledgement: boolean): void;
+  /** `samples` counts those that are new in shared memory. The value `NaN` ends a tracked series. */
+  report(outcomes: Outcome[], samples: number, isAcknowledgement: boolean): void;
   /** The plugins' data, without their functions. */
   describe(plugins: Plugin[], isReady: boolean): void;
   tell(message: unknown): void;

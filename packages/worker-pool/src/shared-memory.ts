@@ -1,8 +1,12 @@
 /** How many reviews one evaluator can have in hand. Slot 0 stands for none. */
 export const SLOTS = 512;
 const INBOX_BYTES = 256 * 1024;
+/** The most samples that one report stands for. The ring has room for two such. */
+export const SAMPLES_PER_REPORT = 2048;
+const RING_LENGTH = 2 * 2 * SAMPLES_PER_REPORT;
+const RING_BYTES = RING_LENGTH * Float64Array.BYTES_PER_ELEMENT;
 
-const [RUNNING_SLOT, RUNNING_CALLEE, UNREAD_LINES, FIRST_SLOT] = [0, 1, 2, 3];
+const [RUNNING_SLOT, RUNNING_CALLEE, UNREAD_LINES, UNREAD_SAMPLES, FIRST_SLOT] = [0, 1, 2, 3, 4];
 const CELL_BYTES = paddedSize((FIRST_SLOT + SLOTS) * Int32Array.BYTES_PER_ELEMENT);
 const MAX_UNREAD_LINES = 500;
 
@@ -18,10 +22,15 @@ export class SharedMemory {
   /** The bodies of the latest batch. Copying them here is cheaper than putting them in a message. */
   readonly inbox: Buffer;
   readonly #cells: Int32Array;
+  /** Samples for the metrics: each a series' number and a value. */
+  readonly #ring: Float64Array;
+  /** Where the thread writes next or, in the front, where it reads. */
+  #ringAt = 0;
 
-  constructor(readonly buffer: SharedArrayBuffer = new SharedArrayBuffer(CELL_BYTES + INBOX_BYTES)) {
+  constructor(readonly buffer: SharedArrayBuffer = new SharedArrayBuffer(CELL_BYTES + RING_BYTES + INBOX_BYTES)) {
     this.#cells = new Int32Array(buffer, 0, FIRST_SLOT + SLOTS);
-    this.inbox = Buffer.from(buffer, CELL_BYTES);
+    this.#ring = new Float64Array(buffer, CELL_BYTES, RING_LENGTH);
+    this.inbox = Buffer.from(buffer, CELL_BYTES + RING_BYTES);
   }
 
   /** The review and the policy that the thread is running, or ran last. */
@@ -63,13 +72,43 @@ export class SharedMemory {
 
   /** Blocks a thread that logs faster than the front writes, which would otherwise fill the front's memory. */
   awaitRoomForLine(): void {
-    for (let unread; (unread = Atomics.load(this.#cells, UNREAD_LINES)) >= MAX_UNREAD_LINES;)
-      Atomics.wait(this.#cells, UNREAD_LINES, unread, 5);
+    this.#awaitAtMost(UNREAD_LINES, MAX_UNREAD_LINES - 1);
     Atomics.add(this.#cells, UNREAD_LINES, 1);
   }
 
   noteLineRead(): void {
     Atomics.sub(this.#cells, UNREAD_LINES, 1);
+  }
+
+  /** Comes before the first sample of each report. */
+  awaitRoomForSamples(): void {
+    this.#awaitAtMost(UNREAD_SAMPLES, SAMPLES_PER_REPORT);
+  }
+
+  writeSample(series: number, value: number): void {
+    this.#ring[this.#ringAt] = series;
+    this.#ring[this.#ringAt + 1] = value;
+    this.#ringAt = (this.#ringAt + 2) % RING_LENGTH;
+  }
+
+  noteSamplesReported(count: number): void {
+    Atomics.add(this.#cells, UNREAD_SAMPLES, count);
+  }
+
+  /** Gives each to its series' function. If one throws, the rest of them are lost. */
+  readSamples(count: number, series: readonly ((value: number) => void)[]): void {
+    const [ring, start] = [this.#ring, this.#ringAt];
+    try {
+      for (let i = 0, at = start; i < count; i++, at = (at + 2) % RING_LENGTH)
+        series[ring[at] ?? 0]?.(ring[at + 1] ?? NaN);
+    } finally {
+      this.#ringAt = (start + 2 * count) % RING_LENGTH;
+      Atomics.sub(this.#cells, UNREAD_SAMPLES, count);
+    }
+  }
+
+  #awaitAtMost(cell: number, most: number): void {
+    for (let count; (count = Atomics.load(this.#cells, cell)) > most;) Atomics.wait(this.#cells, cell, count, 5);
   }
 
   #swap(slot: number, from: number, to: number): boolean {

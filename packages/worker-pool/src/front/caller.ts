@@ -1,7 +1,9 @@
 import { isKubernetesController } from "@pratique/core";
 
-const USER_INFO = Buffer.from('"userInfo":');
-const NAMESPACE = Buffer.from('"namespace":');
+const USER_INFO = { key: '"userInfo":', value: /"username":\s*"((?:[^"\\]|\\.)*)/ };
+const NAMESPACE = { key: '"namespace":', value: /^\s*"([^"\\]*)/ };
+/** Where both nearly always are, and how far they are looked for. */
+const HEAD_BYTES = { usual: 1024, most: 256 * 1024 };
 /** A longer name is told apart by its beginning. */
 const NAME_BYTES = 320;
 
@@ -10,9 +12,10 @@ const NAME_BYTES = 320;
  * bytes. The API server writes both before the object, and a quote within a string is escaped, so no object can pose as them.
  */
 export function callerOf(chunks: readonly Buffer[]): string {
-  const username = find(chunks, USER_INFO, /"username":\s*"((?:[^"\\]|\\.)*)/);
+  const head = chunks[0]?.toString("latin1", 0, HEAD_BYTES.usual) ?? "";
+  const username = find(head, chunks, USER_INFO);
   if (!isKubernetesController({ username })) return `user ${username}`;
-  return `namespace ${find(chunks, NAMESPACE, /^\s*"([^"\\]*)/)}`;
+  return `namespace ${find(head, chunks, NAMESPACE)}`;
 }
 
 /** Whoever has a namespace can make any number of service accounts in it, so they stand for that namespace. */
@@ -26,14 +29,12 @@ export function isPerson(caller: string): boolean {
 }
 
 /** What `value` captures after the first `key`. */
-function find(chunks: readonly Buffer[], key: Buffer, value: RegExp): string {
-  let bytes = chunks[0] ?? Buffer.alloc(0);
-  let at = bytes.indexOf(key);
-  if (chunks.length > 1 && (at === -1 || at + key.length + NAME_BYTES > bytes.length)) {
-    const size = chunks.reduce((sum, { length }) => sum + length, 0);
-    bytes = Buffer.concat(chunks, Math.min(size, 256 * 1024));
-    at = bytes.indexOf(key);
-  }
-  if (at === -1) return "";
-  return value.exec(bytes.toString("latin1", at + key.length, at + key.length + NAME_BYTES))?.[1] ?? "";
+function find(head: string, chunks: readonly Buffer[], { key, value }: typeof USER_INFO): string {
+  const length = key.length + NAME_BYTES;
+  let at = head.indexOf(key);
+  if (at !== -1 && at + length <= head.length) return value.exec(head.slice(at + key.length, at + length))?.[1] ?? "";
+  const size = chunks.reduce((sum, chunk) => sum + chunk.length, 0);
+  const bytes = Buffer.concat(chunks, Math.min(size, HEAD_BYTES.most));
+  at = bytes.indexOf(key);
+  return at === -1 ? "" : (value.exec(bytes.toString("latin1", at + key.length, at + length))?.[1] ?? "");
 }

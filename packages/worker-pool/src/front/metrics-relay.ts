@@ -1,5 +1,6 @@
 import type { Gauge, Labels, Metrics } from "@pratique/core";
-import type { ChannelToThread, Samples, SeriesDefinition } from "../protocol.js";
+import type { ChannelToThread, SeriesDefinition } from "../protocol.js";
+import type { SharedMemory } from "../shared-memory.js";
 
 /** The gauges that threads track. Each shows the highest value of any thread, since all may track the same thing. */
 export class TrackedGauges {
@@ -27,14 +28,15 @@ export class MetricsRelay {
 
   constructor(
     channel: ChannelToThread,
+    private readonly memory: SharedMemory,
     private readonly metrics: Metrics,
     private readonly gauges: TrackedGauges,
   ) {
     channel.handle({ defineSeries: (number, definition) => this.#define(number, definition) });
   }
 
-  enter(samples: Samples): void {
-    for (let i = 0; i < samples.length; i += 2) this.#series[samples[i] ?? 0]?.(samples[i + 1] ?? NaN);
+  enter(samples: number): void {
+    this.memory.readSamples(samples, this.#series);
   }
 
   close(): void {

@@ -100,7 +100,7 @@ export class PolicyThread {
       log.error({ reason: messageOf(error) }, "could not take a message from a worker thread"),
     ));
     relayLog(channel, this.memory, log);
-    this.#metrics = new MetricsRelay(channel, metrics, settings.gauges);
+    this.#metrics = new MetricsRelay(channel, this.memory, metrics, settings.gauges);
     if (connection) relayClient(channel, connection.client, this.#life.signal);
     this.#caches = connection && new CacheRelay(channel, connection.informers);
     channel.handle({
@@ -112,8 +112,11 @@ export class PolicyThread {
       },
       report: (outcomes, samples, isAcknowledgement) => {
         const hasTakenBatch = isAcknowledgement && this.#noteAcknowledgement();
-        this.onOutcomes?.(outcomes, hasTakenBatch);
-        this.#metrics.enter(samples);
+        try {
+          this.onOutcomes?.(outcomes, hasTakenBatch);
+        } finally {
+          this.#metrics.enter(samples);
+        }
       },
     });
     settings.threads.add(this);

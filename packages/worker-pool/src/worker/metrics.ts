@@ -1,21 +1,24 @@
 import { InputError, type Labels, type Metrics } from "@pratique/core";
-import type { ChannelToFront, Samples, SeriesDefinition } from "../protocol.js";
+import type { ChannelToFront, SeriesDefinition } from "../protocol.js";
+import { SAMPLES_PER_REPORT, type SharedMemory } from "../shared-memory.js";
 
 type Method = NonNullable<SeriesDefinition["use"]>["method"];
 /** Gives the number of a series of one metric. */
 type SeriesOf = (method: Method, labels?: Labels) => number;
 
-const MAX_UNSENT_SAMPLES = 4096;
 const NO_LABELS: Labels = {};
 
 /** Notes each figure for the front, which keeps the totals. So they outlast the thread, and a scrape never waits for it. */
 export class ThreadMetrics implements Metrics {
   readonly #metrics = new Map<string, { shape: string; seriesOf: SeriesOf }>();
   readonly #tracked = new Map<number, () => number>();
-  #samples: Samples = [];
+  #unreported = 0;
   #lastSeries = 0;
 
-  constructor(private readonly channel: ChannelToFront) {}
+  constructor(
+    private readonly channel: ChannelToFront,
+    private readonly memory: SharedMemory,
+  ) {}
 
   readonly counter: Metrics["counter"] = (metric) => {
     const seriesOf = this.#declare("counter", metric);
@@ -70,16 +73,18 @@ export class ThreadMetrics implements Metrics {
     for (const [series, read] of this.#tracked) this.#note(series, read());
   }
 
-  /** Those since it was last asked. */
-  takeSamples(): Samples {
-    const samples = this.#samples;
-    this.#samples = [];
-    return samples;
+  /** How many there have been since it was last asked, for a report. */
+  takeSamples(): number {
+    const count = this.#unreported;
+    this.#unreported = 0;
+    this.memory.noteSamplesReported(count);
+    return count;
   }
 
   #note(series: number, value: number): void {
-    if (this.#samples.push(series, value) > MAX_UNSENT_SAMPLES)
-      this.channel.post("report", [], this.takeSamples(), false);
+    if (this.#unreported === 0) this.memory.awaitRoomForSamples();
+    this.memory.writeSample(series, value);
+    if (++this.#unreported === SAMPLES_PER_REPORT) this.channel.post("report", [], this.takeSamples(), false);
   }
 
   #declare(type: SeriesDefinition["type"], given: SeriesDefinition["metric"]): SeriesOf {

@@ -18,7 +18,7 @@ export function runPolicyThread<Data = undefined>(load: LoadPlugins<Data>): void
   const memory = new SharedMemory(buffer);
   const channel: ChannelToFront = new Channel(port, (error) => logStray(log, error));
   const log = threadLogger(channel, memory, logLevel);
-  const metrics = hasMetrics ? new ThreadMetrics(channel) : undefined;
+  const metrics = hasMetrics ? new ThreadMetrics(channel, memory) : undefined;
   const tracker = new CallTracker(channel, memory);
   const life = new AbortController();
   let set: ThreadPolicySet | undefined;
@@ -27,7 +27,7 @@ export function runPolicyThread<Data = undefined>(load: LoadPlugins<Data>): void
   process.on("uncaughtException", (error) => logStray(log, error));
 
   const report = (outcomes: Outcome[], isAcknowledgement: boolean): void =>
-    channel.post("report", outcomes, metrics?.takeSamples() ?? [], isAcknowledgement);
+    channel.post("report", outcomes, metrics?.takeSamples() ?? 0, isAcknowledgement);
 
   /** With no cluster to hear from, a thread that has nothing left to run would wait for ever. */
   function unlessInVain<T>(work: Promise<T>): Promise<T> {
