@@ -28,6 +28,8 @@ export interface ClusterView {
   lookup(index: ClusterIndex, key: string): MaybePromise<readonly KubeObject[]>;
   /** Undefined for a kind that the cluster does not serve. */
   resourceOf(kind: GroupVersionKind): MaybePromise<ApiResource | undefined>;
+  /** For a plural that `equivalentsOf` does not know: what discovery, or the objects at hand, say of it. */
+  resourceNamed?(resource: GroupVersionResource): MaybePromise<ApiResource | undefined>;
   /** Every known way to address the same stored objects, the given one included if it is known. */
   equivalentsOf(resource: GroupVersionResource): readonly ApiResource[];
   /** Never fails: a question that could not be asked is not allowed, and has an `error`. */

@@ -10,7 +10,7 @@ import { freezeJson } from "./json.js";
 import { ObjectStore } from "./object-store.js";
 import { type GroupVersionKind, type GroupVersionResource, type KubeObject, kindOf } from "./objects.js";
 import { authorizeByRbac } from "./rbac.js";
-import { isCustomResourceDefinition, ResourceCatalog, resourcesDefinedBy } from "./resource-catalog.js";
+import { guessPlural, isCustomResourceDefinition, ResourceCatalog, resourcesDefinedBy } from "./resource-catalog.js";
 
 /**
  * A cluster made of the objects that it is given. It serves the built-in kinds and those of the CRDs among them.
@@ -87,6 +87,16 @@ export class MemoryCluster implements ClusterView {
 
   resourceOf(kind: GroupVersionKind): ApiResource | undefined {
     return this.#catalog.resourceOf(kind);
+  }
+
+  /** Of a kind that has objects here and no CRD, if the plural is the likely one. */
+  resourceNamed({ group, version, resource }: GroupVersionResource): ApiResource | undefined {
+    for (const [key, store] of this.#stores) {
+      const kind = key.slice(group.length + 1);
+      const [object] = key.startsWith(`${group}/`) && guessPlural(kind) === resource ? store.list() : [];
+      if (object) return { group, version, kind, resource, namespaced: !!object.metadata?.namespace, subresources: [] };
+    }
+    return undefined;
   }
 
   equivalentsOf(resource: GroupVersionResource): readonly ApiResource[] {

@@ -17,6 +17,7 @@ export interface Layer {
   list(kind: GroupVersionKind, namespace?: string): readonly KubeObject[];
   lookup(index: ClusterIndex, key: string): readonly KubeObject[];
   resourceOf?(kind: GroupVersionKind): ApiResource | undefined;
+  resourceNamed?(resource: GroupVersionResource): ApiResource | undefined;
   equivalentsOf?(resource: GroupVersionResource): readonly ApiResource[];
 }
 
@@ -41,6 +42,10 @@ export class OverlayView implements ClusterView {
 
   resourceOf(kind: GroupVersionKind): MaybePromise<ApiResource | undefined> {
     return this.top.resourceOf?.(kind) ?? this.below.resourceOf(kind);
+  }
+
+  resourceNamed(resource: GroupVersionResource): MaybePromise<ApiResource | undefined> {
+    return this.top.resourceNamed?.(resource) ?? this.below.resourceNamed?.(resource);
   }
 
   equivalentsOf(resource: GroupVersionResource): readonly ApiResource[] {

@@ -58,6 +58,10 @@ export class SurveyView implements ClusterView {
     return this.cluster.resourceOf(kind);
   }
 
+  resourceNamed(resource: GroupVersionResource): MaybePromise<ApiResource | undefined> {
+    return this.cluster.resourceNamed?.(resource);
+  }
+
   equivalentsOf(resource: GroupVersionResource): readonly ApiResource[] {
     return this.cluster.equivalentsOf(resource);
   }

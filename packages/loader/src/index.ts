@@ -4,7 +4,7 @@ export { type Bundle, type Link, loadBundle, packBundle, readBundle } from "./bu
 export { link } from "./linking.js";
 export { type LoadedFile, type ModuleCode, type Provided, PROVIDER, type Provider } from "./provider.js";
 export { PolicyWatch } from "./reloading.js";
-export { readRecords } from "./records.js";
+export { loadYamlParser, readRecords } from "./records.js";
 export { fingerprintOf } from "./file-versions.js";
 export { useVariables, type Variables } from "./environment.js";
 export { compiledModuleIn, type Snapshot } from "./snapshot.js";

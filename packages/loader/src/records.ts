@@ -43,3 +43,9 @@ export async function readRecords(
   }
   return records.flat();
 }
+
+/** Gives a function that reads the documents of a YAML text as kubectl does, and throws if it cannot. */
+export async function loadYamlParser(): Promise<(text: string) => Json[]> {
+  const { parseYamlStream } = await import("./yaml-stream.js");
+  return (text) => parseYamlStream(text).map(({ value }) => value);
+}

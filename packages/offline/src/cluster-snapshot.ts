@@ -48,6 +48,10 @@ export class ClusterSnapshot implements ClusterView {
     return this.live.resourceOf(kind);
   }
 
+  resourceNamed(resource: GroupVersionResource): MaybePromise<ApiResource | undefined> {
+    return this.live.resourceNamed?.(resource);
+  }
+
   equivalentsOf(resource: GroupVersionResource): readonly ApiResource[] {
     return this.live.equivalentsOf(resource);
   }

@@ -100,6 +100,12 @@ export class LiveCluster implements ClusterView {
     );
   }
 
+  async resourceNamed({ group, version, resource }: GroupVersionResource): Promise<ApiResource | undefined> {
+    const served = await this.#connection.client.resourcesIn(group, this.#directRead);
+    for (const one of served) this.#catalog.add(one);
+    return served.find((one) => one.version === version && one.resource === resource);
+  }
+
   equivalentsOf(resource: GroupVersionResource): readonly ApiResource[] {
     const known = this.#catalog.equivalentsOf(resource);
     if (!known.some(({ version }) => version === resource.version)) void this.#readGroup(resource.group);
