@@ -95,6 +95,21 @@ export const ledgerSpec = struct("Exactly one of the fields is set.", {
   quota: quotaBook,
   host: hostBook,
   managed: managedBook,
+  objects: struct(
+    "The objects that are kept in one namespace, so that they can be deleted once they no longer are.",
+    {
+      namespace: text("The namespace."),
+      items: list(
+        "The objects.",
+        struct(
+          "One object.",
+          { apiVersion: text("Its API version."), kind: text("Its kind."), name: text("Its name.") },
+          ["apiVersion", "kind", "name"],
+        ),
+      ),
+    },
+    ["namespace", "items"],
+  ),
 });
 
 export type LedgerSpec = Infer<typeof ledgerSpec>;
