@@ -39,6 +39,14 @@ export interface ClusterView {
    * count usage, or to give something to whoever came first.
    */
   readonly admitted?: ClusterView;
+  /**
+   * Under `scan`, where the view leaves out the object that is being judged: the cluster with it, which never changes,
+   * and what is left out now. A sum over the cluster then need not be made again for each object.
+   */
+  readonly snapshot?: {
+    whole: Pick<ClusterView, "list" | "lookup">;
+    leftOut(kind: GroupVersionKind, namespace: string): MaybePromise<readonly KubeObject[]>;
+  };
   /** Offline, where there are no informers: tells of each object that is stored from now on. Returns its own end. */
   onPut?(listener: (object: KubeObject) => void): () => void;
 }
