@@ -30,7 +30,7 @@ export function celPolicyFormat({ kubernetesVersion }: CelPolicyOptions = {}): D
         if (value) loaded.push({ source: document.source, title, value });
       }
       if (faults.length > 0) throw new InputError(faults.join("\n"));
-      return toPlugins(loaded, context);
+      return toPlugins(loaded, context, kubernetesVersion);
     },
   };
 }

@@ -28,7 +28,7 @@ const idOf = ({ kind, name }: { kind: string; name: string }): string => `${kind
 const policyIdOf = ({ kind, policyName }: Binding): string => `${kind.replace(/Binding$/, "")}/${policyName}`;
 
 /** One plugin for each policy that does anything, in the order of the documents. */
-export function toPlugins(documents: readonly Loaded[], context: CompileContext): Plugin[] {
+export function toPlugins(documents: readonly Loaded[], context: CompileContext, kubernetesVersion?: string): Plugin[] {
   const sources = new Map<string, string>();
   const bindings = new Map<string, Binding[]>();
   for (const { source, title, value } of documents) {
@@ -41,7 +41,7 @@ export function toPlugins(documents: readonly Loaded[], context: CompileContext)
     bindings.set(policyIdOf(value), siblings);
   }
 
-  const definitions = new Definitions(context.allDocuments);
+  const definitions = new Definitions(context.allDocuments, kubernetesVersion);
   return documents.flatMap(({ title, value }) => {
     if ("policyName" in value) {
       if (!sources.has(policyIdOf(value)))

@@ -1,7 +1,9 @@
+import type { builtInRules, ServerDescription } from "@pratique/built-in";
 import {
   builtInKinds,
   type ClusterView,
   InputError,
+  kindOf,
   type KubeObject,
   type Logger,
   MemoryCluster,
@@ -13,7 +15,7 @@ import {
   within,
   type WorkloadMode,
 } from "@pratique/core";
-import { type BuiltInRules, Engine, type Outcome, Rehearsal, RehearsalView } from "@pratique/engine";
+import { Engine, type Outcome, Rehearsal, RehearsalView } from "@pratique/engine";
 import { applyOrder } from "./apply-order.js";
 import { ClusterSnapshot } from "./cluster-snapshot.js";
 import { documentFormats } from "./formats.js";
@@ -36,6 +38,8 @@ export interface CheckerOptions extends PolicyOptions {
   workloads?: WorkloadMode;
   /** A real cluster, which is only read. The objects of `cluster` and `documents` are laid over its own. */
   live?: ClusterView;
+  /** The API server of `live`, if it is of `kubernetesVersion`. The built-in kinds and their fields are then its own. */
+  server?: ServerDescription;
   /** Hears of each object that is read from `live`, for a caller that must keep Secrets' values out of a report. */
   onRead?: (object: KubeObject) => void;
   log?: Logger;
@@ -58,6 +62,8 @@ export interface Checker {
   secrets(): readonly KubeObject[];
   stop(): Promise<void>;
 }
+
+type BuiltInRules = ReturnType<typeof builtInRules>;
 
 const isManifest = ({ object }: SourceDocument): boolean => object.kind !== "AdmissionReview";
 
@@ -100,11 +106,19 @@ export async function checkerOf(
   let loading: Promise<BuiltInRules> | undefined;
   const rules = (): Promise<BuiltInRules> => (loading ??= loadBuiltInRules(cluster, plugins, options));
 
+  async function rulesFor(manifests: readonly KubeObject[]): Promise<BuiltInRules> {
+    const loaded = await rules();
+    // A workload's Pods are judged too.
+    if (options.server) for (const kind of [builtInKinds.Pod, ...manifests.map(kindOf)]) await loaded.learn(kind);
+    return loaded;
+  }
+
   async function check(document: SourceDocument): Promise<Outcome> {
     const { source, object, duplicateFields } = document;
-    if (isManifest(document)) return withEffects(await rehearsal.apply(object, await rules(), duplicateFields));
+    if (isManifest(document))
+      return withEffects(await rehearsal.apply(object, await rulesFor([object]), duplicateFields));
     const request = within(source, () => readAdmissionReview(object));
-    return withEffects(await rehearsal.review(request, rules));
+    return withEffects(await rehearsal.review(request, async () => (await rules()).forReviews));
   }
 
   const previews = plugins.some((plugin) => "preview" in plugin);
@@ -124,7 +138,7 @@ export async function checkerOf(
       each: (one: SourceDocument, check: () => Promise<Outcome>) => Promise<T>,
     ) {
       const manifests = documents.filter(isManifest).map(({ object }) => object);
-      if (manifests.length > 0) await rehearsal.expect(manifests, await rules());
+      if (manifests.length > 0) await rehearsal.expect(manifests, await rulesFor(manifests));
       const results = new Array<T>(documents.length);
       for (const i of applyOrder(
         documents.map(({ object }) => object),
@@ -147,7 +161,7 @@ async function loadBuiltInRules(
   policies: readonly Plugin[],
   options: Omit<CheckerOptions, "policies">,
 ): Promise<BuiltInRules> {
-  const { builtIn = true, kubernetesVersion, notice } = options;
+  const { builtIn = true, kubernetesVersion, server, notice } = options;
   const formats = documentFormats(options);
   async function lint(object: KubeObject): Promise<Problem[]> {
     const format = formats.find((one) => one.accepts(object));
@@ -160,6 +174,7 @@ async function loadBuiltInRules(
     policies,
     isComplete: cluster.live !== undefined,
     kubernetesVersion,
+    server,
     notice,
     lint,
   });

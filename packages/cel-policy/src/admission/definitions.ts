@@ -18,7 +18,10 @@ export const DEFINITION_KIND: GroupVersionKind = {
 export class Definitions {
   readonly #given = new Map<string | undefined, KubeObject>();
 
-  constructor(documents: readonly SourceDocument[]) {
+  constructor(
+    documents: readonly SourceDocument[],
+    readonly kubernetesVersion?: string,
+  ) {
     for (const { object } of documents) {
       if (isCustomResourceDefinition(object)) this.#given.set(object.metadata?.name, object);
     }

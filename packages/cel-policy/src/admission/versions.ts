@@ -7,7 +7,7 @@ import {
   type KubeObject,
 } from "@pratique/core";
 import { convertAutoscaler, convertEvent, matchedResource } from "@pratique/matcher";
-import { applyDefaults } from "@pratique/schema";
+import { applyDefaultsKeepingNewFields } from "@pratique/schema";
 import type { CelPolicy } from "../model.js";
 import type { Definitions } from "./definitions.js";
 import { asValue } from "./inputs.js";
@@ -30,7 +30,7 @@ export interface View {
 const UNCHANGED = { there: (object: KubeObject) => object, back: (object: KubeObject) => object };
 
 /** The two groups of Events differ in what they write when a field is empty. */
-const toOtherEvent: Convert = (event) => applyDefaults(convertEvent(event));
+const toOtherEvent: Convert = (event) => applyDefaultsKeepingNewFields(convertEvent(event));
 
 export function viewFor(
   { constraints }: Pick<CelPolicy, "constraints">,

@@ -1,12 +1,13 @@
-import { apiVersionOf, jsonEqual, type KubeObject } from "@pratique/core";
+import { apiVersionOf, jsonEqual, type KubeObject, releasesAfterBuiltIn } from "@pratique/core";
 import {
-  applyDefaults,
+  applyDefaultsWith,
   builtInShape,
   customResourceDefaulter,
   customResourceShape,
   type FieldProblem,
   findFieldProblems,
   type Shape,
+  withAnyNewFields,
 } from "@pratique/schema";
 import type { Definitions } from "../admission/definitions.js";
 import type { Lookups } from "../admission/lookups.js";
@@ -28,7 +29,9 @@ export interface PatchTarget {
 export function targetFor(original: KubeObject, view: View, definitions: Definitions, lookups: Lookups): PatchTarget {
   const { kind, resource } = view;
   const builtIn = builtInShape(kind);
-  if (builtIn) return builtInTarget(original, builtIn);
+  // Only a newer server can tell a new field from a misspelt one.
+  const isNewer = releasesAfterBuiltIn(definitions.kubernetesVersion) > 0;
+  if (builtIn) return builtInTarget(original, isNewer ? withAnyNewFields(builtIn) : builtIn);
 
   const definition = definitions.find(resource, lookups);
   return {
@@ -50,6 +53,7 @@ export function targetFor(original: KubeObject, view: View, definitions: Definit
  */
 function builtInTarget(original: KubeObject, shape: Shape): PatchTarget {
   const fieldOf = ({ path }: FieldProblem): string => path.replace(/\[\d+]/g, "[]");
+  const applyDefaults = (object: KubeObject): KubeObject => applyDefaultsWith(object, () => shape);
   let isDefaulted: boolean | undefined;
   return {
     shape: () => shape,
