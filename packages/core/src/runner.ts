@@ -1,7 +1,7 @@
 import { performance } from "node:perf_hooks";
 import type { AdmissionRequest, Call, Finding, PolicyFinding, Verdict } from "./admission.js";
 import { CallExceptions } from "./call-exceptions.js";
-import type { Clock } from "./clock.js";
+import { type Clock, systemClock } from "./clock.js";
 import type { ClusterView } from "./cluster-view.js";
 import { Deadline, DeadlineError } from "./deadline.js";
 import { framesOf, messageOf } from "./errors.js";
@@ -91,6 +91,7 @@ export class PolicyRunner {
   /** When the last policy ended, if nothing has been waited for since. A clock costs as much as many policies do. */
   #ended: number | undefined;
   #preciselyEnded = 0;
+  #preciseOrigin: number | undefined;
 
   constructor(
     readonly request: AdmissionRequest,
@@ -269,8 +270,11 @@ export class PolicyRunner {
   }
 
   #readClocks(): number {
-    if (this.#metrics) this.#preciselyEnded = performance.now();
-    return (this.#ended = this.options.clock.now());
+    const { clock } = this.options;
+    if (!this.#metrics) return (this.#ended = clock.now());
+    const now = (this.#preciselyEnded = performance.now());
+    // Within one call the system's two clocks keep step, so one reading serves for both.
+    return (this.#ended = clock === systemClock ? (this.#preciseOrigin ??= clock.now() - now) + now : clock.now());
   }
 
   #report({ policy }: Runnable<Policy>, error: unknown): void {
