@@ -1,3 +1,4 @@
+export { assumeResource } from "./assumed-resource.js";
 export { Engine, type EngineOptions } from "./engine.js";
 export type { Step } from "./explanation.js";
 export { type ListedPolicy, listPolicies } from "./listing.js";

@@ -4,7 +4,7 @@ export { type Conversion, convertDocuments } from "./convert.js";
 export { type CostedLint, lintWithCosts } from "./costs.js";
 export { loadDeclaredPolicies } from "./declared-policies.js";
 export { type Evaluated, evaluateExpression, type ExpressionOptions } from "./expression.js";
-export { type FormatOptions } from "./formats.js";
+export { documentFormats, type FormatOptions } from "./formats.js";
 export { lintDocument } from "./lint.js";
 export { loadPolicyList } from "./listing.js";
 export { lintExceptions } from "./lint-exceptions.js";
