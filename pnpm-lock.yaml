@@ -524,9 +524,15 @@ importers:
       '@pratique/loader':
         specifier: workspace:^
         version: link:../loader
+      '@pratique/watch-queue':
+        specifier: workspace:^
+        version: link:../watch-queue
       '@types/ramda':
         specifier: ^0.31.1
         version: 0.31.1
+      acorn:
+        specifier: ^8.19.2
+        version: 8.19.2
       http-status-codes:
         specifier: ^2.3.0
         version: 2.3.0

@@ -4,7 +4,7 @@ import { afterAll, expect, test } from "vitest";
 import { examples, pratique, pratiqueJson, root, scratchFolder } from "./command.fixture.js";
 import { crdOf, objectOf } from "./schemas.fixture.js";
 
-const tooDear = join(examples, "crds/too-dear.yaml");
+const tooExpensive = join(examples, "crds/too-expensive.yaml");
 const size = {
   type: "integer",
   default: 1,
@@ -14,7 +14,7 @@ const folder = scratchFolder({ "crd.json": crdOf("disks", objectOf({ spec: objec
 afterAll(() => folder.remove());
 
 test("`lint --costs` prints the table that the docs show", async () => {
-  const { status, stdout } = await pratique(["lint", "--costs", tooDear]);
+  const { status, stdout } = await pratique(["lint", "--costs", tooExpensive]);
   const table = stdout.slice(stdout.indexOf("  v1 costs"), stdout.indexOf("\n1 document"));
   expect(status).toBe(1);
   expect(table).toContain("add maxItems: 883 to spec.hosts");
@@ -40,7 +40,7 @@ test("a CRD among the policies judges its resources, each after the one before",
 });
 
 test("a CRD that the API server would refuse stops `check`, with its file and the cure", async () => {
-  const { status, stderr } = await pratique(["check", join(examples, "manifests"), "--policies", tooDear]);
+  const { status, stderr } = await pratique(["check", join(examples, "manifests"), "--policies", tooExpensive]);
   expect(status).toBe(2);
-  expect(stderr).toMatch(/too-dear\.yaml:2: .* To fit, add maxItems: 883 to spec\.hosts/);
+  expect(stderr).toMatch(/too-expensive\.yaml:2: .* To fit, add maxItems: 883 to spec\.hosts/);
 });

@@ -10,7 +10,7 @@ const SEED = 1;
 const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 const errorsIn = (crd) => lintCustomResourceDefinition(crd).problems.filter(({ severity }) => severity === "error");
 
-/** Each problem's path, its sort, and by how much it is over budget. Of equally dear rules, the server blames any. */
+/** Each problem's path, its sort, and by how much it is over budget. Of equally expensive rules, the server blames any. */
 function gist(problems) {
   const lines = problems.map(({ path, message }, i) =>
     message.includes("contributed to")

@@ -34,7 +34,7 @@ test("every policy document among the examples is valid", async () => {
 });
 
 test("the CRD that is shown for being over budget has no other problem", async () => {
-  const crd = join(root, "apps/examples/crds/too-dear.yaml");
+  const crd = join(root, "apps/examples/crds/too-expensive.yaml");
   const { results } = await pratiqueJson(["lint", crd]);
   const schema = "spec.validation.openAPIV3Schema";
   const ruleOf = (field) => `${schema}.properties[spec].properties[${field}].x-kubernetes-validations[0].rule`;

@@ -12,7 +12,7 @@ export interface PolicyException {
   readonly name: string;
   /** `Skip` does not run the policy. The others run it, and report its denials and changes without making them. */
   readonly action: (typeof EXCEPTION_ACTIONS)[number];
-  /** It applies only on UPDATE, and only to a finding that the stored object draws too. */
+  /** It applies only on UPDATE, and only to a finding that the stored object has too. */
   readonly existingViolations?: boolean;
   readonly reason: string;
   /** Milliseconds since the epoch. From then on it does not apply. */

@@ -46,7 +46,7 @@ function specSchema(): JsonObject {
     },
     existingViolations: {
       type: "boolean",
-      description: "Apply only on UPDATE, and only to a finding that the stored object draws too.",
+      description: "Apply only on UPDATE, and only to a finding that the stored object has too.",
     },
     reason: { ...text("Why the exception is needed."), minLength: 1 },
     expiresAt: { ...text("From this time on, the exception does not apply."), format: "date-time" },

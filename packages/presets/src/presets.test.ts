@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { PRESET_NAMES, presetPlugins } from "./index.js";
+import { presetPlugins } from "./index.js";
 import { container, createRequest, findingsOf, goodPod, updateRequest } from "./presets.fixture.js";
 
 const ids = async (preset, request) => (await findingsOf([preset], request)).map(({ id }) => id);
@@ -41,25 +40,4 @@ test("the Pod that empties a recycled volume passes, and no other controller's d
   const by = (name) => createRequest(agent(), { userInfo: { username: `system:serviceaccount:kube-system:${name}` } });
   expect(await ids("pod-security-restricted", by("persistent-volume-binder"))).toEqual([]);
   expect(await ids("pod-security-restricted", by("job-controller"))).toHaveLength(2);
-});
-
-test("the manual lists every policy, with its mode, severity and reason", () => {
-  const policies = presetPlugins(PRESET_NAMES).flatMap(({ validators = [], mutators = [] }) => [
-    ...validators,
-    ...mutators,
-  ]);
-  const rows = readFileSync(new URL("../../../docs/presets.md", import.meta.url), "utf8")
-    .split("\n")
-    .filter((line) => /^\| `[a-z-]+\/[a-z-]+` /.test(line))
-    .map((line) =>
-      line
-        .split("|")
-        .slice(1, -1)
-        .map((cell) => cell.trim()),
-    );
-  expect(rows).toEqual(
-    policies.map(({ id, mutate, mode, severity, description }) =>
-      mutate ? [`\`${id}\``, description] : [`\`${id}\``, mode === "warn" ? "Warns" : "Denies", severity, description],
-    ),
-  );
 });

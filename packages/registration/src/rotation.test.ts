@@ -73,7 +73,7 @@ test.each([
     keepsCa: true,
   },
   { name: "an expired CA", day: 4000, damage: {}, keepsCa: false },
-])("$name is mended, and what still works is kept", async ({ day, damage, keepsCa }) => {
+])("$name is repaired, and what still works is kept", async ({ day, damage, keepsCa }) => {
   const before = await repair(undefined, issuing());
   const found = readCredentials({ data: { ...stored(before).data, ...damage } });
   expect(credentialsProblem(found, issuing(day).now)).toBeDefined();

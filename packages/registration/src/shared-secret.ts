@@ -23,7 +23,7 @@ export interface Held {
 const READ_TIMEOUT_MS = 10_000;
 const RETRY_MS = 1000;
 
-/** One replica's hold on the Secret. It follows it, and makes it, mends it or adds a token without waiting for a leader. */
+/** One replica's hold on the Secret. It follows it, and makes it, repairs it or adds a token without waiting for a leader. */
 export class SharedSecret {
   /** The last that worked. */
   held: Held | undefined;

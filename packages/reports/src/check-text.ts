@@ -2,7 +2,7 @@ import { type Checked, type Summary, summaryOf } from "./check-result.js";
 import { totalsOf } from "./check-totals.js";
 import { renderEffects } from "./effect-lines.js";
 import { renderSteps } from "./explanation.js";
-import { NO_PODS, ownLines, podLines } from "./finding-lines.js";
+import { BLOCKED, ownLines, podLines } from "./finding-lines.js";
 import { renderDiff } from "./object-diff.js";
 import { heading } from "./resource.js";
 import { type Colors } from "./terminal.js";
@@ -29,6 +29,6 @@ export function renderCheck(checked: Checked[], colors: Colors): string {
 
 function statusOf({ allowed, pods, patch }: Summary, colors: Colors): string {
   if (!allowed) return colors.red("denied ");
-  if (pods?.allowed === false) return colors.red(NO_PODS);
+  if (pods?.allowed === false) return colors.red(BLOCKED);
   return patch.length > 0 ? colors.blue("mutated") : colors.green("allowed");
 }

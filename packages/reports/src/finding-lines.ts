@@ -2,7 +2,7 @@ import { describeFinding, describeSkip, type Findings, skipsOf, type Summary } f
 import { type Colors, hanging } from "./terminal.js";
 
 /** The status of a workload that is admitted, and whose Pods are not. */
-export const NO_PODS = "no Pods";
+export const BLOCKED = "blocked";
 
 /** The object's own findings, and the policies that it was excepted from. */
 export function ownLines(result: Findings & Pick<Summary, "exceptions">, colors: Colors): string[] {

@@ -51,7 +51,7 @@ describe.each([
 });
 
 test("check's text says whose findings are whose", async () => {
-  expect(await renderReport(check(workload, skipped), "text")).toBe(`no Pods Deployment shop/web  a.yaml:1
+  expect(await renderReport(check(workload, skipped), "text")).toBe(`blocked Deployment shop/web  a.yaml:1
   its Pods would be denied:
     deny  no-root: spec.template.spec: runs as root
 

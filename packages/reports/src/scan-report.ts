@@ -1,6 +1,6 @@
 import type { Remark } from "./cases.js";
 import { caseOf } from "./check-report.js";
-import { NO_PODS, ownLines, podLines } from "./finding-lines.js";
+import { BLOCKED, ownLines, podLines } from "./finding-lines.js";
 import type { Report } from "./output.js";
 import { heading } from "./resource.js";
 import { flagsOf, type ScanResult, statusOf } from "./scan-result.js";
@@ -91,7 +91,7 @@ function resultLines(result: ScanResult, colors: Colors): string[] {
   const change = `  ${colors.blue("patch")} ${colors.bold(hanging(result.changedBy.join(", "), 8))}: ${hanging(describePatch(result), 8)}`;
   return [
     heading(
-      paint(status === "denied" && result.allowed ? NO_PODS : status.padEnd(7)),
+      paint(status === "denied" && result.allowed ? BLOCKED : status.padEnd(7)),
       result.resource,
       before,
       colors,

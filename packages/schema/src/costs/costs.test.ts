@@ -56,7 +56,7 @@ test("a factor that ends in an exact half is rounded to even, as Go rounds it", 
   expect(lint(counts({ maxItems: 11_250_000 })).messages[0]).toContain("factor of 2.2x");
 });
 
-test("a total over budget blames the four dearest, but none under 1% of it", () => {
+test("a total over budget blames the four most expensive, but none under 1% of it", () => {
   const lists = (sizes) => objectOf(Object.fromEntries(sizes.map((maxItems, i) => [`l${i}`, counts({ maxItems })])));
   const blamed = (sizes) => lint(lists(sizes)).problems.map(({ path }) => /\[(l\d+)\]/.exec(path)?.[1] ?? path);
   expect(blamed(Array.from({ length: 12 }, (_, i) => 4_500_000 + i))).toEqual(["l11", "l10", "l9", "l8", ROOT]);

@@ -11,7 +11,7 @@ export interface CostReport {
   path: string;
   total: bigint;
   budget: bigint;
-  /** The dearest first. */
+  /** The most expensive first. */
   expressions: ExpressionCost[];
   /** With all of these applied, everything fits but what is `hopeless`. Each is the largest that does, given the others. */
   bounds: SuggestedBound[];
@@ -69,11 +69,11 @@ export function judgeCosts(
       return value === undefined ? [] : [[node, suggest(node, value)] as const];
     }),
   );
-  const dearestFirst = priced.toSorted((left, right) => Number(right.cost - left.cost));
+  const most expensiveFirst = priced.toSorted((left, right) => Number(right.cost - left.cost));
 
   const violations = over.map((expression) => {
     const cure = advice.hopeless.has(expression)
-      ? `No bound can help: ${expression.whyUnbounded ?? "it is too dear even for the smallest values"}.`
+      ? `No bound can help: ${expression.whyUnbounded ?? "it is too expensive even for the smallest values"}.`
       : cureBy([...expression.dependencies].sort(outermostFirst).flatMap((node) => suggestions.get(node) ?? []));
     return forbidden(
       expression.path,
@@ -82,7 +82,7 @@ export function judgeCosts(
   });
   if (total > SCHEMA_BUDGET) {
     const whole = "for entire OpenAPIv3 schema";
-    for (const { path } of dearestFirst.slice(0, MOST_BLAMED).filter(({ cost }) => cost >= SCHEMA_BUDGET / 100n)) {
+    for (const { path } of most expensiveFirst.slice(0, MOST_BLAMED).filter(({ cost }) => cost >= SCHEMA_BUDGET / 100n)) {
       violations.push(forbidden(path, `contributed to estimated rule cost total exceeding cost limit ${whole}`));
     }
     const what = `x-kubernetes-validations estimated rule cost total ${whole}`;
@@ -94,7 +94,7 @@ export function judgeCosts(
     );
   }
 
-  const expressions = dearestFirst.map((one): ExpressionCost => {
+  const expressions = most expensiveFirst.map((one): ExpressionCost => {
     const { path, field, kind, expression, estimate, cardinality, cost } = one;
     const share = Number(cost) / Number(EXPRESSION_BUDGET);
     return {
@@ -138,7 +138,7 @@ function cureBy(bounds: SuggestedBound[]): string {
 }
 
 function cureForTotal({ hopeless, isTotalHopeless }: Advice, bounds: SuggestedBound[]): string {
-  if (isTotalHopeless) return "No bound can help: the rules are too dear together even for the smallest values.";
+  if (isTotalHopeless) return "No bound can help: the rules are too expensive together even for the smallest values.";
   const rewrite = hopeless.size > 0 ? ["Rewrite the expressions that no bound can help."] : [];
   return [...rewrite, ...(bounds.length > 0 ? [cureBy(bounds)] : [])].join(" ");
 }

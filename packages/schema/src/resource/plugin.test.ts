@@ -109,8 +109,8 @@ test("with a status subresource, a write changes the status or the rest", async 
 });
 
 test("the rules of one object share a budget", async () => {
-  const dear = text({ maxLength: 900, ...rules("self.contains(self)") });
-  const crd = widgets(listOf(dear, { maxItems: 50 }));
+  const expensive = text({ maxLength: 900, ...rules("self.contains(self)") });
+  const crd = widgets(listOf(expensive, { maxItems: 50 }));
   const old = widget(Array(2000).fill("a".repeat(900)));
   expect((await admit(crd, old, { old })).denials).toEqual([expect.stringContaining("running out of cost budget")]);
 });

@@ -69,7 +69,7 @@ export const schemaUnder = (schema: Schema | undefined, key: string): Schema | u
 
 export const rulesOf = (schema: Schema): k8s.ValidationRule[] => schema.keywords["x-kubernetes-validations"] ?? [];
 
-/** If not, a map's members need no visit, which is dear where it has very many. */
+/** If not, a map's members need no visit, which is expensive where it has very many. */
 export function describesMembers({ properties, keywords }: Schema): boolean {
   return properties.size > 0 || keywords.additionalProperties !== undefined;
 }
