@@ -14,6 +14,15 @@ importers:
       '@kubernetes/client-node':
         specifier: ^1.4.0
         version: 1.4.0(bare-buffer@3.7.4)
+      '@peculiar/asn1-csr':
+        specifier: ^3.1.1
+        version: 3.1.1(@peculiar/asn1-schema@3.1.1(asn1js@4.1.0))(asn1js@4.1.0)
+      '@peculiar/asn1-schema':
+        specifier: ^3.1.1
+        version: 3.1.1(asn1js@4.1.0)
+      '@peculiar/asn1-x509':
+        specifier: ^3.1.1
+        version: 3.1.1(@peculiar/asn1-schema@3.1.1(asn1js@4.1.0))(asn1js@4.1.0)
       '@peculiar/x509':
         specifier: ^3.1.0
         version: 3.1.0(@peculiar/asn1-schema@3.1.1(asn1js@4.1.0))(asn1js@4.1.0)
@@ -402,6 +411,15 @@ importers:
 
   packages/kyverno:
     dependencies:
+      '@peculiar/asn1-csr':
+        specifier: ^3.1.1
+        version: 3.1.1(@peculiar/asn1-schema@3.1.1(asn1js@4.1.0))(asn1js@4.1.0)
+      '@peculiar/asn1-schema':
+        specifier: ^3.1.1
+        version: 3.1.1(asn1js@4.1.0)
+      '@peculiar/asn1-x509':
+        specifier: ^3.1.1
+        version: 3.1.1(@peculiar/asn1-schema@3.1.1(asn1js@4.1.0))(asn1js@4.1.0)
       '@pratique/cel':
         specifier: workspace:^
         version: link:../cel
@@ -411,6 +429,9 @@ importers:
       '@pratique/core':
         specifier: workspace:^
         version: link:../core
+      '@pratique/loader':
+        specifier: workspace:^
+        version: link:../loader
       '@pratique/matcher':
         specifier: workspace:^
         version: link:../matcher
