@@ -12,21 +12,35 @@ jobs:
   check:
     runs-on: ubuntu-latest
     timeout-minutes: 30
-    strategy:
-      matrix:
-        node: [20, 24]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: ${{ matrix.node }}
+          node-version: 20
       # The tests install etcd, kube-apiserver, Helm and actionlint with it.
       - uses: mamba-org/setup-micromamba@v2
       - run: npm run check
 
+  versions:
+    runs-on: ubuntu-latest
+    timeout-minutes: 40
+    strategy:
+      fail-fast: false
+      matrix:
+        # Kubernetes 1.29 with Node 22, and 1.34 with Node 24: see tooling/control-plane/matrix.ts.
+        leg: [oldest, newest]
+    steps:
+      - uses: actions/checkout@v4
+      # This one builds. The script installs the Node that runs the tests.
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+      - uses: mamba-org/setup-micromamba@v2
+      - run: npm run test:versions -- ${{ matrix.leg }}
+
   release:
     if: github.event_name == 'push'
-    needs: check
+    needs: [check, versions]
     runs-on: ubuntu-latest
     concurrency: release
     permissions:

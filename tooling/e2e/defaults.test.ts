@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { builtInKinds, ResourceCatalog, WORKLOADS } from "@pratique/core";
 import { applyDefaults, findBuiltInFieldProblems } from "@pratique/schema";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { ControlPlane, hasPrograms } from "../control-plane/index.js";
+import { ControlPlane, hasPrograms, serverIsBefore } from "../control-plane/index.js";
 import { generate } from "../generate/generate.js";
 import { startWebhookSpy, WITHOUT_MUTATING_PLUGINS } from "../generate/webhook-spy.js";
 import { randomManifests } from "./manifests.fixture.js";
@@ -20,7 +20,8 @@ const KINDS = [
 const pod = (spec) => ({ apiVersion: "v1", kind: "Pod", metadata: { name: "web", namespace: "default" }, spec });
 const digest = `sha256:${"ab".repeat(32)}`;
 
-describe.skipIf(!hasPrograms())("built-in kinds, against a real API server", () => {
+// These hold our tables against the server that they are written from. An older one lacks some of their fields.
+describe.skipIf(!hasPrograms() || serverIsBefore("1.34"))("built-in kinds, against a real API server", () => {
   let plane;
   let spy;
   beforeAll(async () => {

@@ -1,7 +1,15 @@
 import { join } from "node:path";
 import { parseDocuments } from "@pratique/loader";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { Balancer, ControlPlane, eventually, findTool, freePort, hasPrograms } from "../control-plane/index.js";
+import {
+  Balancer,
+  ControlPlane,
+  eventually,
+  findTool,
+  freePort,
+  hasPrograms,
+  serverIsBefore,
+} from "../control-plane/index.js";
 import { bin, pratique, scratchFolder } from "./command.fixture.js";
 import { CONFIGURATIONS } from "./fleet.fixture.js";
 import { runHelm } from "./helm.fixture.js";
@@ -15,7 +23,10 @@ const TENANTS = "/apis/pratique.dev/v1alpha1/tenants";
 const DEFINITIONS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 const RIGHTS = [
   ...["clusterroles", "clusterrolebindings", "roles", "rolebindings"].map((resource) => `${RBAC}/${resource}`),
-  ...["policies", "policybindings"].map((end) => `/apis/admissionregistration.k8s.io/v1/validatingadmission${end}`),
+  // ValidatingAdmissionPolicy came with 1.30.
+  ...(serverIsBefore("1.30") ? [] : ["policies", "policybindings"]).map(
+    (end) => `/apis/admissionregistration.k8s.io/v1/validatingadmission${end}`,
+  ),
   ...CONFIGURATIONS,
 ];
 
@@ -102,7 +113,7 @@ describe.skipIf(!hasPrograms() || !findTool("helm"))("with Helm and Kubernetes' 
     project?.remove();
   });
 
-  test("a strict rule is installed over older workloads, upgraded and uninstalled, and nothing is stuck or missing", async () => {
+  test("a strict rule is installed over older workloads, upgraded, audited, rolled back and uninstalled, and nothing is stuck or missing", async () => {
     const older = (name) => new OlderWorkloads(plane, name).create();
     const [first, second, bystander, ...steps] = await Promise.all([
       build("first", strictRule(1)),
@@ -111,12 +122,9 @@ describe.skipIf(!hasPrograms() || !findTool("helm"))("with Helm and Kubernetes' 
       ...[1, 2, 3].map((step) => Promise.all([older(`used-${step}`), older(`deleted-${step}`)])),
     ]);
     const before = await bystander.inventory();
-    const verdict = async () => {
-      const pod = { metadata: { name: "new" }, spec: { containers: [{ name: "main", image: "main" }] } };
-      return (
-        (await plane.request("POST", "/api/v1/namespaces/default/pods?dryRun=All", pod)).body.message ?? "admitted"
-      );
-    };
+    const pod = { metadata: { name: "new" }, spec: { containers: [{ name: "main", image: "main" }] } };
+    const createPod = () => plane.request("POST", "/api/v1/namespaces/default/pods?dryRun=All", pod);
+    const verdict = async () => (await createPod()).body.message ?? "admitted";
     async function expectAllToWork([used, deleted], env) {
       const [pods] = await Promise.all([
         used.correctDeployment(),
@@ -142,6 +150,24 @@ describe.skipIf(!hasPrograms() || !findTool("helm"))("with Helm and Kubernetes' 
     });
     expect(await verdict()).toContain("edition 2 needs a team");
     await expectAllToWork(steps[1], [{ name: "EDITION", value: "2" }]);
+
+    const failurePolicies = async () => {
+      const configurations = await Promise.all(CONFIGURATIONS.map((path) => get(`${path}/pratique`)));
+      return configurations.flatMap(({ webhooks }) => webhooks.map(({ failurePolicy }) => failurePolicy));
+    };
+    async function replaceServer(verb, ...args) {
+      const [replaced] = servers.keys();
+      await helm(verb, "pratique", ...args, "--namespace", "pratique-system");
+      await eventually("the old server to stop", () => !servers.has(replaced));
+    }
+    await replaceServer("upgrade", second, "--set", "mode=audit");
+    await expect.poll(failurePolicies, WAIT).not.toContain("Fail");
+    expect(await failurePolicies()).toContain("Ignore");
+    const { status, body } = await createPod();
+    expect([status, body.spec.containers[0].env]).toEqual([201, undefined]);
+    await replaceServer("rollback");
+    await expect.poll(failurePolicies, WAIT).toContain("Fail");
+    expect(await verdict()).toContain("edition 2 needs a team");
 
     await helm("uninstall", "pratique", "--namespace", "pratique-system");
     await expect.poll(verdict, WAIT).toBe("admitted");

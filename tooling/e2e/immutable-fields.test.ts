@@ -1,7 +1,7 @@
 import { cloneJson, createHost, isKubernetesController, kindOf, ResourceCatalog } from "@pratique/core";
 import { createMutate } from "@pratique/mutate";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { ControlPlane, hasPrograms } from "../control-plane/index.js";
+import { ControlPlane, hasPrograms, serverIsBefore } from "../control-plane/index.js";
 
 const podSpec = { containers: [{ name: "c", image: "a:1" }], tolerations: [{ key: "k", operator: "Exists" }] };
 const template = { metadata: { labels: { a: "1", b: "2" } }, spec: podSpec };
@@ -107,12 +107,15 @@ function set(object, path, value) {
   return object;
 }
 
+/** resource.k8s.io/v1 came with 1.34. */
+const isServed = ([type]) => !type.startsWith("resource.k8s.io/") || !serverIsBefore("1.34");
+
 describe.skipIf(!hasPrograms())("against a real API server", () => {
   let plane;
   beforeAll(async () => void (plane = await ControlPlane.start()));
   afterAll(() => plane?.stop());
 
-  test.each(SAMPLES.map((sample, i) => [...sample, `sample-${i}`]))(
+  test.each(SAMPLES.filter(isServed).map((sample, i) => [...sample, `sample-${i}`]))(
     "a mutation of a stored %s is undone exactly where the update would be refused (%#)",
     async (type, body, edits, name) => {
       const [apiVersion, kindName] = type.split(" ");

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { ControlPlane, eventually, hasPrograms } from "../control-plane/index.js";
+import { ControlPlane, eventually, hasPrograms, serverIsBefore } from "../control-plane/index.js";
 import { scratchFolder } from "./command.fixture.js";
 import { Fleet } from "./fleet.fixture.js";
 import { kubeconfigFor, startReplica } from "./replicas.fixture.js";
@@ -25,7 +25,7 @@ const CREATOR = `${RBAC}/clusterrolebindings/pratique-namespace-creator`;
 const GUARD = `${ADMISSION}/validatingadmissionpolicybindings/pratique-namespace-creator`;
 const ENFORCE = "pod-security.kubernetes.io/enforce";
 /** `TENANT_GUARD=webhook` runs these tests as on Kubernetes before 1.30, which has no ValidatingAdmissionPolicy. */
-const hasPolicies = process.env.TENANT_GUARD !== "webhook";
+const hasPolicies = process.env.TENANT_GUARD !== "webhook" && !serverIsBefore("1.30");
 const WITHOUT_POLICIES = [
   "--disable-admission-plugins=ValidatingAdmissionPolicy",
   "--runtime-config=admissionregistration.k8s.io/v1/validatingadmissionpolicies=false,admissionregistration.k8s.io/v1/validatingadmissionpolicybindings=false",
@@ -51,7 +51,7 @@ describe.skipIf(!hasPrograms())("an owner stays inside the Tenant", () => {
   const tryNamespace = (namespace, as = ada) => as.post(`${NAMESPACES}?dryRun=All`, namespace);
 
   beforeAll(async () => {
-    plane = await ControlPlane.start(hasPolicies ? [] : WITHOUT_POLICIES);
+    plane = await ControlPlane.start(hasPolicies || serverIsBefore("1.30") ? [] : WITHOUT_POLICIES);
     [admin, ada] = [caller(plane), caller(plane, "ada")];
     await installFor(admin, "pratique");
     const ownRules = [{ apiGroups: [""], resources: ["pods"], verbs: ["*"] }];

@@ -14,6 +14,6 @@ function parseVersion(value: string): string {
 }
 
 export function addVersionOption(command: Command): Command {
-  const description = "the API server whose CEL new expressions get; by default 1.34";
+  const description = "the API server whose CEL new expressions get; by default the cluster's, or with none 1.34";
   return command.option("--kubernetes-version <version>", description, parseVersion);
 }

@@ -2,6 +2,7 @@ import { createHost, InputError } from "@pratique/core";
 import { readBundle } from "@pratique/loader";
 import { restoreOwnObjects } from "@pratique/watch-queue";
 import { prometheusMetrics } from "@pratique/webhook";
+import { withServerVersion } from "./kubernetes-version.js";
 import { LeaderElection } from "./leader-election.js";
 import { listen } from "./listeners.js";
 import { connect } from "./live.js";
@@ -27,7 +28,7 @@ export async function assemble(options: ServerOptions, teardown: Teardown): Prom
 
   const host = { ...base, connection: live?.connection };
   const policies = await runPolicies({
-    options,
+    options: live ? await withServerVersion(options, live.connection.client, host.log) : options,
     host,
     bundle: options.bundle && (await readBundle(options.bundle.file, options.bundle.hash)),
     aroundLoad: (plugins, load) => secureServing.registration?.follow(plugins, load) ?? load(),

@@ -2,6 +2,7 @@ import { createHost } from "@pratique/core";
 import { Engine } from "@pratique/engine";
 import type { ConnectOptions } from "./connect-cluster.js";
 import { engineOptionsOf } from "./engine-options.js";
+import { withServerVersion } from "./kubernetes-version.js";
 import { LeaderElection } from "./leader-election.js";
 import { LivePolicies } from "./live-policies.js";
 import { type ClusterAccess, connect } from "./live.js";
@@ -23,7 +24,7 @@ export async function startConnectedEngine(
   const host = { ...base, cluster: policies.cluster, connection: live.connection };
   const engine: Engine = new Engine({ ...host, ...(await engineOptionsOf(options)), refresh: () => engine.refresh() });
   teardown.add(engine.stop.bind(engine));
-  await engine.load(await policies.load(options));
+  await engine.load(await policies.load(await withServerVersion(options, live.connection.client, host.log)));
 
   const leaderElection = new LeaderElection(engine, host);
   teardown.add(() => leaderElection.withdraw());

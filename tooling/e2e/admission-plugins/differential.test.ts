@@ -1,7 +1,7 @@
 import { cloneJson, ResourceCatalog, kindOf, MemoryCluster } from "@pratique/core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { checkerOf } from "../../../packages/offline/src/checker.js";
-import { ControlPlane, eventually, hasPrograms } from "../../control-plane/index.js";
+import { ControlPlane, eventually, hasPrograms, serverIsBefore } from "../../control-plane/index.js";
 import { diceFor } from "../cel/dice.fixture.js";
 import { pratique, pratiqueJson, scratchFolder } from "../command.fixture.js";
 import {
@@ -36,6 +36,9 @@ function comparable({ metadata: { managedFields, resourceVersion, annotations = 
     .replace(/(odePort":)\d+/g, "$11");
   return JSON.parse(text);
 }
+
+/** An older server lacks some of the defaults that we take from 1.34, so there only the verdicts are compared. */
+const fillsAlike = () => !serverIsBefore("1.34");
 
 const list = (items) => ({ apiVersion: "v1", kind: "List", items });
 const offline = (existing) =>
@@ -78,7 +81,7 @@ describe.skipIf(!hasPrograms())("the API server's own steps, against a real one"
     const [{ status, body }, outcome] = [await create(object, query), await checker.check({ source: "", object })];
     const context = JSON.stringify({ object, server: body.message, findings: outcome.findings });
     expect(outcome.allowed, context).toBe(status === 201);
-    if (outcome.allowed) expect(comparable(outcome.validated), context).toEqual(comparable(body));
+    if (outcome.allowed && fillsAlike()) expect(comparable(outcome.validated), context).toEqual(comparable(body));
     return outcome.allowed;
   }
 
@@ -135,7 +138,7 @@ describe.skipIf(!hasPrograms())("the API server's own steps, against a real one"
     await expectSame(await offline(CLUSTER), JSON.parse(JSON.stringify(object)), "?dryRun=All");
   });
 
-  test("an update is merged as kubectl apply merges it", async () => {
+  test.runIf(fillsAlike())("an update is merged as kubectl apply merges it", async () => {
     const env = (...names) => ({ containers: [container({ env: names.map((name) => ({ name, value: "1" })) })] });
     const volume = (source) => ({ volumes: [{ name: "data", ...source }] });
     const deployment = (name, spec, pod) => workload("Deployment", `updates/${name}`, spec, pod);

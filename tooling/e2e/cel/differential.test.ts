@@ -11,7 +11,7 @@ import {
   widgetDefinition,
 } from "../../../packages/cel-policy/src/policies.fixture.js";
 import { createRequest } from "../../../packages/core/src/requests.fixture.js";
-import { eventually, hasPrograms } from "../../control-plane/index.js";
+import { eventually, hasPrograms, serverIsBefore } from "../../control-plane/index.js";
 import { startWebhookSpy } from "../../generate/webhook-spy.js";
 import { diceFor } from "./dice.fixture.js";
 import { BAD_DOCUMENTS, SCENARIOS } from "./scenarios.fixture.js";
@@ -36,7 +36,8 @@ const refusal = (code, message) => ({
 const asPanic = (error) => (error.code === "ECONNRESET" ? { status: 500, denial: "panic" } : Promise.reject(error));
 const disagreements = (rows) => rows.filter(({ server, pratique }) => !isDeepStrictEqual(server, pratique));
 
-describe.skipIf(!hasPrograms())("CEL policies give the API server's answers", () => {
+// The oracle needs MutatingAdmissionPolicy, which came as beta with 1.34.
+describe.skipIf(!hasPrograms() || serverIsBefore("1.34"))("CEL policies give the API server's answers", () => {
   let oracle;
   beforeAll(async () => {
     oracle = await Oracle.start();

@@ -1,6 +1,7 @@
 import { a, Capability } from "@pratique/capability";
 import { tenantRules } from "@pratique/tenant-rules";
 import { compile, mutating, validating } from "../../../packages/cel-policy/src/policies.fixture.js";
+import { serverIsBefore } from "../../control-plane/index.js";
 import { SENTINEL, VERSIONS } from "./cluster.fixture.js";
 
 export const NAMESPACES = [
@@ -65,6 +66,9 @@ const core = (kind, resource, subresources, fields) => [
   { group: "", version: "v1", kind, resource, subresources, fields },
 ];
 
+/** `resize` came with 1.33. */
+const POD_SUBRESOURCES = ["status", ...(serverIsBefore("1.33") ? [] : ["resize"]), "ephemeralcontainers"];
+
 /** Each resource in all its versions. A Gizmo has a conversion webhook, and a Widget has none. */
 export const RESOURCES = [
   custom("Widget"),
@@ -80,7 +84,7 @@ export const RESOURCES = [
       ...{ action: "Greet", reason: "Met", reportingController: "example.com/test", reportingInstance: "one" },
     })),
   ],
-  core("Pod", "pods", ["status", "resize", "ephemeralcontainers"], () => ({
+  core("Pod", "pods", POD_SUBRESOURCES, () => ({
     spec: { containers: [{ name: "app", image: "app", resources: cpu("1") }] },
   })),
   core("Namespace", "namespaces", ["status"], () => ({})),

@@ -3,7 +3,7 @@ import { Engine } from "@pratique/engine";
 import { refuseUnreachablePolicies } from "@pratique/matcher";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { matching, validating } from "../../../packages/cel-policy/src/policies.fixture.js";
-import { eventually, hasPrograms } from "../../control-plane/index.js";
+import { eventually, hasPrograms, serverIsBefore } from "../../control-plane/index.js";
 import { diceFor } from "../cel/dice.fixture.js";
 import { pratique, scratchFolder } from "../command.fixture.js";
 import { CONFIGURATIONS } from "../fleet.fixture.js";
@@ -159,7 +159,8 @@ describe.skipIf(!hasPrograms())("a request reaches its policies through a real A
       path: `/spec/containers/0/resources/${part}/cpu`,
       value: "2",
     }));
-    expect(await patch("resize", resize)).toEqual([403, 1]);
+    // That subresource came with 1.33.
+    if (!serverIsBefore("1.33")) expect(await patch("resize", resize)).toEqual([403, 1]);
     expect(await patch("status", relabel)).toEqual([403, 1]);
     expect(await patch("status", relabel, ["system:nodes"])).toEqual([200, 0]);
     expect(await patch("status", { status: { message: "fine" } })).toEqual([200, 0]);

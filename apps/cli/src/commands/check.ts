@@ -65,7 +65,8 @@ async function check(paths: string[], flags: CheckFlags): Promise<void> {
     );
   }
 
-  const judgeIn = (live?: ClusterView): Promise<Checked[]> => judgeAll(documents, { ...options, live }, flags);
+  const judgeIn = (live?: ClusterView, ofServer?: Partial<CheckerOptions>): Promise<Checked[]> =>
+    judgeAll(documents, { ...options, live, ...(flags.kubernetesVersion === undefined && ofServer) }, flags);
   const checked = await (access === undefined
     ? judgeIn()
     : (await import("@pratique/server")).readCluster(access, log, judgeIn));
