@@ -28,6 +28,7 @@ const mayImport = {
     "core",
     "engine",
     "exceptions",
+    "image-signatures",
     "kyverno",
     "loader",
     "presets",

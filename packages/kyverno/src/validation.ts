@@ -132,7 +132,7 @@ export function annotate(
 
 const textOf = (value: unknown): string => (typeof value === "string" ? value.trim().slice(0, MAX_TEXT_LENGTH) : "");
 
-function findingsOf(
+export function findingsOf(
   actions: Checks["actions"],
   { message, code = FAILURE_CODE, failure }: Omit<Finding, "action">,
 ): Finding[] {
