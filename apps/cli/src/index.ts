@@ -41,3 +41,5 @@ export type {
   Plugin,
   Validator,
 } from "@pratique/core";
+export type { Attestor, Identity, Verification, VerifyImageOptions } from "@pratique/image-signatures";
+export { verifyImage } from "./verify-image.js";
