@@ -14,3 +14,4 @@ export { retryUntilDone } from "./retry.js";
 export { type InformersOptions, SharedInformers } from "./shared-informers.js";
 export { scopeContains, scopeKey, scopesOf, selectionFor, type WatchScope } from "./watch-scope.js";
 export { type Attempt, type Outcome, type QueueOptions, WorkQueue } from "./work-queue.js";
+export { isNewer } from "./resource-version.js";

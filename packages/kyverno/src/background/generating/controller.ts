@@ -1,0 +1,305 @@
+import {
+  addressOf,
+  type AdmissionRequest,
+  type ApiResource,
+  type Change,
+  type Informer,
+  type KubeObject,
+  kindOf,
+} from "@pratique/core";
+import { confinementFault } from "../../confinement.js";
+import { type Read, recordingView } from "../direct-view.js";
+import { isAmong } from "../object-kinds.js";
+import type { Setting } from "../policy.js";
+import { Runtime } from "../runtime.js";
+import { storedRequest } from "../selection.js";
+import { RecordedTriggers } from "../triggers/recorded.js";
+import { needsRequest, storedOperations } from "../triggers/routes.js";
+import { WatchedTriggers } from "../triggers/watched.js";
+import { keyOf } from "../writer.js";
+import { generate, type Generation } from "./evaluate.js";
+import { isOutputOf, POLICY_NAME, triggerOf, type TriggerReference } from "./labels.js";
+import { Outputs } from "./outputs.js";
+import type { GeneratingPolicy } from "./read.js";
+import { isClone, Sources } from "./sources.js";
+
+/** Why a trigger is looked at. */
+interface Cause {
+  /** The request that sets the policy off. Without one, it has been set off before, or `generateExisting` is on. */
+  request?: AdmissionRequest;
+  /** The trigger or a source has changed. Otherwise it may be the policy that has, which leaves clones alone. */
+  isNews?: boolean;
+}
+
+const RESYNC_MS = 3_600_000;
+
+export function runGenerating(policy: GeneratingPolicy, setting: Setting): Promise<void> {
+  return Runtime.run(policy, setting, (runtime) => new Generator(policy, runtime).start());
+}
+
+function referenceTo(object: KubeObject): TriggerReference {
+  const { name, namespace, uid = "" } = object.metadata ?? {};
+  return { kind: kindOf(object), name, namespace, uid };
+}
+
+/** Runs one GeneratingPolicy on the leader. */
+class Generator {
+  readonly #outputs: Outputs;
+  readonly #sources: Sources;
+  readonly #recorded: RecordedTriggers;
+  readonly #watched: WatchedTriggers;
+  /** By address: a trigger whose output has to wait until another object with that name has gone. */
+  readonly #blocked = new Map<string, TriggerReference>();
+  /** Without `synchronize`: the stored objects that `generateExisting` has yet to be done with. */
+  readonly #existing = new Set<string>();
+  readonly #needsRequest: boolean;
+  /** A policy that generates on DELETE keeps what it has made of a trigger that is gone. */
+  readonly #outlivesTriggers: boolean;
+
+  constructor(
+    private readonly policy: GeneratingPolicy,
+    private readonly runtime: Runtime,
+  ) {
+    const { synchronizes, generatesExisting, skipsOwnWrites, constraints } = policy;
+    const { state } = runtime.progress;
+    if (runtime.isEdited) state.ranAt = undefined;
+    state.ownsOutputs = synchronizes && !policy.orphansOutputs;
+    this.#needsRequest = needsRequest(policy);
+    this.#outlivesTriggers = (constraints.resourceRules ?? []).some(({ operations }) => operations.includes("DELETE"));
+    this.#outputs = new Outputs(policy, runtime, (change) => this.#onOutput(change));
+    this.#sources = new Sources(runtime, (trigger, isNews) => this.#queue(trigger, isNews));
+    const fire = async (request: AdmissionRequest, isStored = true): Promise<boolean> => {
+      if (isStored)
+        return (await this.#reconcile(referenceTo(request.object ?? {}), { request, isNews: true })) && synchronizes;
+      for (const { object } of (await generate(policy, request, runtime.surroundings)).changes)
+        await this.#outputs.write(object);
+      return false;
+    };
+    const onKept = (trigger: KubeObject): void => this.#queue(referenceTo(trigger));
+    this.#recorded = new RecordedTriggers(runtime, { skipsOwnWrites, fire, onKept: synchronizes ? onKept : undefined });
+    const sweeps = synchronizes || (generatesExisting && state.ranAt === undefined);
+    this.#watched = new WatchedTriggers(runtime, {
+      skipsOwnWrites,
+      fire,
+      onFilled: sweeps ? (_, informer) => this.#sweep(informer) : undefined,
+      onChange: synchronizes ? (change) => this.#onTrigger(change) : undefined,
+    });
+  }
+
+  async start(): Promise<void> {
+    const { policy, runtime } = this;
+    // It says whether the outputs go with the policy, which may be deleted at any moment.
+    await runtime.progress.save();
+    if (!policy.synchronizes) return;
+    const subject = "watching what it has generated";
+    let isFirst = true;
+    const run = async (): Promise<{ requeueAfterMs: number }> => {
+      for (const kind of [...runtime.progress.state.outputKinds, ...(await this.#namedOutputKinds())])
+        await this.#outputs.watch(kind);
+      // For what no watch tells, such as a change to a Namespace's labels or to an exception.
+      if (!isFirst) for (const object of this.#outputs.all) this.#onOutput({ type: "ADDED", object });
+      isFirst = false;
+      return { requeueAfterMs: RESYNC_MS };
+    };
+    runtime.add({ key: subject, subject, run });
+  }
+
+  /** Their objects may have been generated by Kyverno. */
+  async #namedOutputKinds(): Promise<ApiResource[]> {
+    const { outputKinds, namespace } = this.policy;
+    const groups = new Set(outputKinds.map(({ kind }) => kind.group).filter((group) => group !== "*"));
+    const served = (await Promise.all([...groups].map((group) => this.runtime.client.resourcesIn(group)))).flat();
+    const isNamed = (resource: ApiResource): boolean =>
+      isAmong(
+        outputKinds.filter((one) => one.resource !== "*" && [resource.version, "*"].includes(one.kind.version)),
+        resource,
+      );
+    return served.filter((resource) => isNamed(resource) && !confinementFault(namespace, resource, namespace));
+  }
+
+  /** Under `synchronize`, what has set the policy off before may have lost all its outputs while no leader ran. */
+  #sweep(informer: Informer): void {
+    const { policy, runtime } = this;
+    const { changedAt } = runtime.progress.state;
+    const firesOnCreate =
+      policy.evaluation.admission && !this.#needsRequest && storedOperations(policy).includes("CREATE");
+    for (const object of informer.list()) {
+      const { creationTimestamp, labels = {}, uid = "" } = object.metadata ?? {};
+      const hasFired = firesOnCreate && Date.parse(creationTimestamp ?? "") > changedAt && !(POLICY_NAME in labels);
+      if (isOutputOf(policy, object) || !(policy.generatesExisting || hasFired)) continue;
+      if (!policy.synchronizes) this.#existing.add(uid);
+      this.#queue(referenceTo(object));
+    }
+    this.#noteExisting("");
+  }
+
+  #noteExisting(doneUid: string): void {
+    const { progress, host } = this.runtime;
+    this.#existing.delete(doneUid);
+    if (this.#existing.size > 0 || progress.state.ranAt !== undefined) return;
+    if (!this.#watched.all.every(({ informer }) => informer.isFilled)) return;
+    progress.state.ranAt = host.clock.now();
+    progress.saveSoon();
+  }
+
+  #onOutput({ type, object, previous }: Change): void {
+    for (const version of [previous, object]) {
+      const trigger = version && isOutputOf(this.policy, version) ? triggerOf(version) : undefined;
+      if (trigger) this.#queue(trigger);
+    }
+    const key = keyOf(addressOf(object));
+    const waiting = type === "DELETED" ? this.#blocked.get(key) : undefined;
+    if (!waiting) return;
+    this.#blocked.delete(key);
+    this.#queue(waiting);
+  }
+
+  #onTrigger({ type, object }: Change): void {
+    const trigger = referenceTo(object);
+    if (type === "DELETED" || this.#outputs.of(trigger.uid).length > 0) this.#queue(trigger, true, type === "DELETED");
+  }
+
+  #queue(trigger: TriggerReference, isNews = false, isGone = false): void {
+    const { kind, namespace, name, uid } = trigger;
+    const title = `${kind.kind} ${[namespace, name].filter(Boolean).join("/")} (${uid})`;
+    const run = async (): Promise<void> => {
+      if (isGone && this.#outputs.of(uid).length === 0) await this.#forget(uid);
+      else await this.#reconcile(trigger, { isNews });
+      if (this.#existing.has(uid)) this.#noteExisting(uid);
+    };
+    this.runtime.add({ key: uid, subject: isNews ? `a change for ${title}` : title, run });
+  }
+
+  /** Brings a trigger's outputs in line with it. True if it fits the request that set the policy off. */
+  async #reconcile(trigger: TriggerReference, cause: Cause, isConfirming = false): Promise<boolean> {
+    const { policy } = this;
+    const outputs = this.#outputs.of(trigger.uid);
+    const found = await this.#read(trigger, isConfirming);
+    if (found === "unknown" || found?.object.metadata?.deletionTimestamp) return false;
+    if (!found) {
+      if (!this.#outlivesTriggers) for (const output of outputs) await this.#outputs.delete(output);
+      await this.#forget(trigger.uid);
+      return false;
+    }
+
+    const requests = await this.#requestsFor(found, cause, outputs.length > 0);
+    const reads: Read[] = [];
+    let generation: (Generation & { request: AdmissionRequest }) | undefined;
+    try {
+      generation = await this.#firstMatch(requests.all, reads);
+    } catch (error) {
+      for (const clone of outputs.filter(isClone))
+        if (reads.some(({ kind }) => kind.kind === clone.kind) && (await this.#sources.isGone(clone)))
+          await this.#outputs.delete(clone);
+      throw error;
+    } finally {
+      if (policy.synchronizes) this.#sources.track(trigger, await this.#ofOutputKinds(reads, generation));
+    }
+    if (generation?.isExcused === true || (!generation && !requests.isComplete)) return false;
+
+    const wanted = generation?.changes.map(({ object }) => object) ?? [];
+    const keys = new Set(wanted.map((object) => keyOf(addressOf(object))));
+    const stale: KubeObject[] = [];
+    for (const output of outputs.filter((one) => !keys.has(keyOf(addressOf(one)))))
+      if (!generation || cause.isNews === true || !isClone(output) || (await this.#sources.isGone(output)))
+        stale.push(output);
+    // No deletion rests on a cache.
+    if (stale.length > 0 && !isConfirming) return this.#reconcile(trigger, cause, true);
+
+    await this.#writeAll(wanted, trigger);
+    for (const output of stale) await this.#outputs.delete(output);
+    if (!generation) await this.#forget(trigger.uid);
+    return generation !== undefined && generation.request.uid === cause.request?.uid;
+  }
+
+  /** One output that is refused does not keep the others from being written. */
+  async #writeAll(wanted: readonly KubeObject[], trigger: TriggerReference): Promise<void> {
+    const failures: unknown[] = [];
+    for (const object of wanted) {
+      const isOurs = await this.#outputs.write(object).catch((error: unknown) => failures.push(error));
+      if (isOurs === false && this.policy.synchronizes) this.#blocked.set(keyOf(addressOf(object)), trigger);
+    }
+    if (failures.length > 0) throw failures[0];
+  }
+
+  /**
+   * A trigger with outputs no longer matches only if none of the requests that could have made them does.
+   * That cannot be known if such a request is needed and was never recorded, as for Kyverno's outputs.
+   */
+  async #requestsFor(
+    { resource, object }: { resource: ApiResource; object: KubeObject },
+    { request }: Cause,
+    hasOutputs: boolean,
+  ): Promise<{ all: AdmissionRequest[]; isComplete: boolean }> {
+    const fired = request ? [{ ...request, object }] : [];
+    if (request && !hasOutputs) return { all: fired, isComplete: false };
+    const kept = await this.#recorded.keptFor(object.metadata?.uid ?? "");
+    if (kept) return { all: [...fired, { ...kept, object }], isComplete: true };
+    const operations = storedOperations(this.policy);
+    const isUnknown = this.#needsRequest && (hasOutputs || !this.policy.generatesExisting);
+    if (isUnknown || operations.length === 0) return { all: fired, isComplete: false };
+    return {
+      all: [...fired, ...operations.map((operation) => storedRequest(resource, object, operation))],
+      isComplete: true,
+    };
+  }
+
+  async #firstMatch(
+    requests: readonly AdmissionRequest[],
+    reads: Read[],
+  ): Promise<(Generation & { request: AdmissionRequest }) | undefined> {
+    const { surroundings } = this.runtime;
+    for (const request of requests) {
+      const generation = await generate(this.policy, request, {
+        ...surroundings,
+        cluster: recordingView(surroundings.cluster, reads),
+      });
+      if (generation.skipped === undefined || generation.isExcused) return { ...generation, request };
+    }
+    return undefined;
+  }
+
+  /** Only what could be cloned is watched. */
+  async #ofOutputKinds(reads: readonly Read[], generation?: Generation): Promise<Read[]> {
+    const sources: Read[] = [];
+    for (const read of reads) {
+      const resource = await this.runtime.host.cluster.resourceOf(read.kind);
+      const isCloned = generation?.changes.some(({ object }) => object.kind === read.kind.kind && isClone(object));
+      if (isCloned === true || (resource && isAmong(this.policy.outputKinds, resource))) sources.push(read);
+    }
+    return sources;
+  }
+
+  /** Undefined only if the API server says that the trigger is gone. */
+  async #read(
+    { kind, name, namespace, uid }: TriggerReference,
+    isDirect: boolean,
+  ): Promise<{ resource: ApiResource; object: KubeObject } | "unknown" | undefined> {
+    const { client, host } = this.runtime;
+    const watched = this.#watched.of(kind);
+    const resource = watched?.resource ?? (await host.cluster.resourceOf(kind));
+    // Anyone can write the labels that name a trigger.
+    if (
+      !resource ||
+      (resource.namespaced && !namespace) ||
+      confinementFault(this.policy.namespace, resource, namespace)
+    )
+      return "unknown";
+    const isIt = (object: KubeObject | undefined): boolean => object?.metadata?.uid === uid;
+    const own = resource.namespaced ? namespace : undefined;
+    const cached = !isDirect && name && watched?.informer.isFresh ? watched.informer.get(name, own) : undefined;
+    const read = async (): Promise<(KubeObject | undefined)[]> =>
+      name
+        ? [await client.get({ kind: resource, name, namespace: own })]
+        : (await client.list(resource, { namespace: own })).items;
+    const object = isIt(cached) ? cached : (await read()).find(isIt);
+    return object && { resource, object };
+  }
+
+  async #forget(uid: string): Promise<void> {
+    this.#outputs.forget(uid);
+    this.#sources.forget(uid);
+    for (const [key, waiting] of this.#blocked) if (waiting.uid === uid) this.#blocked.delete(key);
+    await this.#recorded.forget(uid);
+  }
+}

@@ -1,0 +1,27 @@
+import type { ApiResource, Host, KubeObject } from "@pratique/core";
+import { confinementFault } from "../confinement.js";
+
+type Installation = Pick<Host, "namespace" | "ignoredNamespaces">;
+
+const KYVERNO = "policies.kyverno.io";
+
+/** Nothing in these sets a policy off, or is changed or deleted by one. The webhooks leave them out too. */
+export function isProtectedNamespace(name: string, { namespace, ignoredNamespaces }: Installation): boolean {
+  return name === namespace || name === "kube-system" || name === "kube-node-lease" || ignoredNamespaces.includes(name);
+}
+
+/** Why a policy whose namespace is `own` may not create, change or delete an object, whatever RBAC allows. */
+export function writeFault(
+  own: string | undefined,
+  resource: ApiResource,
+  { metadata: { namespace, labels } = {} }: KubeObject,
+  installation: Installation,
+): string | undefined {
+  const { group, namespaced } = resource;
+  const isOurs = !namespaced && labels?.["app.kubernetes.io/name"] === "pratique";
+  if (namespace === installation.namespace || isOurs) return "no policy may write Pratique's own objects";
+  // It could otherwise put itself back, or switch its peers off.
+  if (group === KYVERNO && (own !== undefined || !namespaced))
+    return "a policy may not write policies of its own scope";
+  return confinementFault(own, resource, namespace);
+}

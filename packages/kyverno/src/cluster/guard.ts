@@ -1,0 +1,65 @@
+import {
+  type AdmissionRequest,
+  type ClusterView,
+  type Finding,
+  guessPlural,
+  type Host,
+  jsonEqual,
+  type Validator,
+} from "@pratique/core";
+import type { KyvernoOptions } from "../kind.js";
+import { EXCEPTION_KIND, GROUP, isTwin, policyKinds } from "./definitions.js";
+import { isTrusted } from "./exceptions.js";
+import { authorNeeds, describeRights, questionsFor } from "./rights.js";
+import { compileStored, type StoredPolicy } from "./stored-policy.js";
+
+/** Refuses to admit a policy or an exception that could not be run, or that would lend its author rights. */
+export function policyGuard(host: Host, options: KyvernoOptions): Validator {
+  const resources = [...policyKinds(), EXCEPTION_KIND].map(({ kind }) => guessPlural(kind));
+  return {
+    name: "policy-spec",
+    category: "Pratique",
+    description: "A policy in Kyverno's format must be valid, and do no more in a namespace than its author may.",
+    match: { resourceRules: [{ apiGroups: [GROUP], apiVersions: ["*"], resources, operations: ["CREATE", "UPDATE"] }] },
+    allowsExceptions: false,
+    readsOnly: true,
+    async validate(request, { cluster }) {
+      const { object, oldObject, namespace = "", kind } = request;
+      // One that was stored unchecked can still be labelled, or lose a finalizer.
+      if (!object || (oldObject && jsonEqual(object.spec, oldObject.spec))) return [];
+      const stored = await compileStored(object, { ...options, background: false }, host);
+      const warnings = [...stored.warnings];
+      if (kind.kind === EXCEPTION_KIND.kind && !isTrusted(namespace, host, options))
+        warnings.push({
+          path: "metadata.namespace",
+          message: `it excuses nothing, since --exception-namespace does not name ${namespace}`,
+        });
+      const borrows = isTwin(kind.kind) && stored.errors.length === 0 && !cluster.isBackgroundScan;
+      return [
+        ...stored.errors.map(({ path: field, message }): Finding => ({ action: "deny", code: 422, field, message })),
+        ...(borrows ? await checkAuthor(stored, request, cluster) : []),
+        ...warnings.map(({ path: field, message }): Finding => ({ action: "warn", field, message })),
+      ];
+    },
+  };
+}
+
+async function checkAuthor(
+  stored: StoredPolicy,
+  { userInfo: user, namespace = "" }: AdmissionRequest,
+  cluster: ClusterView,
+): Promise<Finding[]> {
+  const lacking = [];
+  for (const resourceAttributes of await questionsFor(authorNeeds(stored, namespace), cluster)) {
+    const { allowed, error } = await cluster.authorize({ user, resourceAttributes });
+    if (!allowed && error) throw new Error(`could not check the author's rights: ${error}`);
+    if (!allowed) lacking.push(resourceAttributes);
+  }
+  if (lacking.length === 0) return [];
+  return [
+    {
+      action: "deny",
+      message: `a namespaced policy may do only what its author may, and ${user.username ?? ""} may not ${describeRights(lacking)}`,
+    },
+  ];
+}
