@@ -1,3 +1,4 @@
+import { Histogram, Registry } from "prom-client";
 import { expect, test } from "vitest";
 import { prometheusMetrics } from "./index.js";
 
@@ -44,4 +45,19 @@ test("each scrape has every figure so far, however they were batched", async () 
   }
   expect(() => counter.add(-1, labels)).toThrow("decrease");
   expect(() => series.observe(NaN)).toThrow("cannot observe NaN");
+});
+
+test.each([[[]], [["sort"]]])("a histogram with the labels %j reads as prom-client's own does", async (labelNames) => {
+  const [metrics, registry] = [prometheusMetrics(), new Registry()];
+  const settings = { ...definition, labelNames, buckets: [0.5, 2] };
+  const ours = metrics.histogram(settings);
+  const theirs = new Histogram({ ...settings, name: "pratique_things", registers: [registry] });
+  expect(await metrics.registry.metrics()).toBe(await registry.metrics());
+  for (let i = 0; i < 400; i++) {
+    const labels = Object.fromEntries(labelNames.map((name) => [name, ["a", 'b"\n'][i % 2]]));
+    ours.observe(i % 5, labels);
+    theirs.observe(labels, i % 5);
+  }
+  expect(await metrics.registry.metrics()).toBe(await registry.metrics());
+  expect(() => ours.series({ other: "a" })).toThrow('"other"');
 });

@@ -1,22 +1,13 @@
 import {
   type Counter as PlainCounter,
   type Gauge as PlainGauge,
-  type Histogram as PlainHistogram,
   InputError,
   type Labels,
   type MetricDefinition,
   type Metrics,
 } from "@pratique/core";
-import { Counter, Gauge, Histogram, Registry, Summary } from "prom-client";
-
-interface Settings {
-  name: string;
-  help: string;
-  labelNames: readonly string[];
-  registers: Registry[];
-}
-
-const BATCH_SIZE = 128;
+import { Counter, Gauge, Registry, Summary } from "prom-client";
+import { type MetricSettings, prometheusHistogram } from "./prometheus-histogram.js";
 
 /** What each registry has been given, so that all who share it get the same metric for a name. */
 const madeIn = new WeakMap<Registry, Map<string, { shape: string; metric: unknown }>>();
@@ -28,7 +19,7 @@ export function prometheusMetrics(registry = new Registry()): Metrics & { regist
   function once<T>(
     type: string,
     { name, help, labelNames = [] }: MetricDefinition,
-    make: (settings: Settings) => T,
+    make: (settings: MetricSettings) => T,
   ): T {
     const shape = `${type} with the labels [${labelNames.join(", ")}]`;
     const known = made.get(name) ?? {
@@ -49,12 +40,12 @@ export function prometheusMetrics(registry = new Registry()): Metrics & { regist
         return { observe: (value, labels = {}) => summary.observe(labels, value) };
       }),
     histogram: ({ buckets, ...definition }) =>
-      once("histogram", definition, (settings) => batchingHistogram(settings, buckets)),
+      once("histogram", definition, (settings) => prometheusHistogram(settings, buckets)),
   };
 }
 
 /** Labels that are frozen can be known by identity. Their sum goes to prom-client at the next scrape. */
-function batchingCounter(settings: Settings): PlainCounter {
+function batchingCounter(settings: MetricSettings): PlainCounter {
   const sums = new WeakMap<Labels, { labels: Labels; amount: number }>();
   const unentered: { labels: Labels; amount: number }[] = [];
   const counter = new Counter({
@@ -80,46 +71,7 @@ function batchingCounter(settings: Settings): PlainCounter {
   };
 }
 
-/** A series' values go to prom-client together, and before each scrape. One by one, between requests, they cost far more. */
-function batchingHistogram(settings: Settings, buckets: readonly number[]): PlainHistogram {
-  const started = new Map<string, { observe(value: number): void; flush(): void }>();
-  const histogram = new Histogram({
-    ...settings,
-    buckets: [...buckets],
-    collect() {
-      for (const one of started.values()) one.flush();
-    },
-  });
-  const series: PlainHistogram["series"] = (labels) => {
-    const key = JSON.stringify(settings.labelNames.map((name) => labels[name]));
-    let one = started.get(key);
-    if (!one) {
-      started.set(key, (one = inBatches(histogram.labels({ ...labels }))));
-      histogram.zero({ ...labels });
-    }
-    return one;
-  };
-  return { observe: (value, labels = {}) => series(labels).observe(value), series };
-}
-
-function inBatches(series: Histogram.Internal<string>): { observe(value: number): void; flush(): void } {
-  const values: number[] = [];
-  let count = 0;
-  const flush = (): void => {
-    for (let i = 0; i < count; i++) series.observe(values[i] ?? 0);
-    count = 0;
-  };
-  return {
-    observe(value) {
-      if (!Number.isFinite(value)) throw new TypeError(`a histogram cannot observe ${String(value)}`);
-      values[count++] = value;
-      if (count === BATCH_SIZE) flush();
-    },
-    flush,
-  };
-}
-
-function trackingGauge(settings: Settings): PlainGauge {
+function trackingGauge(settings: MetricSettings): PlainGauge {
   const tracked = new Set<{ read(): number; labels: Labels }>();
   const gauge = new Gauge({
     ...settings,
