@@ -4,4 +4,5 @@ import type { Kind } from "./kind.js";
 export const KINDS: Record<string, () => Promise<Kind>> = {
   ValidatingPolicy: async () => (await import("./kinds/validating.js")).validatingPolicy,
   MutatingPolicy: async () => (await import("./kinds/mutating.js")).mutatingPolicy,
+  ImageValidatingPolicy: async () => (await import("./images/kind.js")).imageValidatingPolicy,
 };

@@ -18,4 +18,9 @@ export const LIBRARIES: readonly (readonly [RegExp, () => Promise<FunctionLibrar
   [/yaml/, async () => (await import("./libraries/yaml.js")).yamlLibrary()],
   [/gzip/, async () => (await import("./libraries/gzip.js")).gzipLibrary],
   [/x509/, async () => (await import("./libraries/x509.js")).x509Library],
+  [/[Gg]etMetadata/, async () => (await import("./images/metadata.js")).imageMetadataLibrary()],
+  [
+    /verify(Image|Attestation)Signatures|extractPayload|getImageData/,
+    async () => (await import("./images/functions.js")).imageVerificationLibrary,
+  ],
 ];

@@ -15,6 +15,7 @@ import {
 } from "@pratique/core";
 import { type LoadedPolicies, type LoadOptions, loadPolicies, readDocuments } from "@pratique/loader";
 import { documentFormats, type FormatOptions } from "./formats.js";
+import { withVerifyImage } from "./image-verification.js";
 import { type MissingNeedsOptions, withNeedsChecked } from "./missing-needs.js";
 import { unenforcedTenants } from "./unenforced-tenants.js";
 
@@ -58,7 +59,7 @@ export async function loadPoliciesFor(host: Host, options: PolicyOptions): Promi
     loadPolicies(policies, {
       ...options,
       formats: documentFormats(options),
-      provide: provide && (() => provide(checked)),
+      provide: provide && (() => provide(checked).then(withVerifyImage)),
     }),
   );
   return { ...loaded, plugins: [...loaded.plugins, ...ready] };
