@@ -69,7 +69,7 @@ export function judgeCosts(
       return value === undefined ? [] : [[node, suggest(node, value)] as const];
     }),
   );
-  const most expensiveFirst = priced.toSorted((left, right) => Number(right.cost - left.cost));
+  const mostExpensiveFirst = priced.toSorted((left, right) => Number(right.cost - left.cost));
 
   const violations = over.map((expression) => {
     const cure = advice.hopeless.has(expression)
@@ -82,7 +82,7 @@ export function judgeCosts(
   });
   if (total > SCHEMA_BUDGET) {
     const whole = "for entire OpenAPIv3 schema";
-    for (const { path } of most expensiveFirst.slice(0, MOST_BLAMED).filter(({ cost }) => cost >= SCHEMA_BUDGET / 100n)) {
+    for (const { path } of mostExpensiveFirst.slice(0, MOST_BLAMED).filter(({ cost }) => cost >= SCHEMA_BUDGET / 100n)) {
       violations.push(forbidden(path, `contributed to estimated rule cost total exceeding cost limit ${whole}`));
     }
     const what = `x-kubernetes-validations estimated rule cost total ${whole}`;
@@ -94,7 +94,7 @@ export function judgeCosts(
     );
   }
 
-  const expressions = most expensiveFirst.map((one): ExpressionCost => {
+  const expressions = mostExpensiveFirst.map((one): ExpressionCost => {
     const { path, field, kind, expression, estimate, cardinality, cost } = one;
     const share = Number(cost) / Number(EXPRESSION_BUDGET);
     return {
