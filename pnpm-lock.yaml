@@ -429,6 +429,9 @@ importers:
       '@pratique/core':
         specifier: workspace:^
         version: link:../core
+      '@pratique/image-signatures':
+        specifier: workspace:^
+        version: link:../image-signatures
       '@pratique/loader':
         specifier: workspace:^
         version: link:../loader
@@ -441,6 +444,9 @@ importers:
       '@pratique/watch-queue':
         specifier: workspace:^
         version: link:../watch-queue
+      re2js:
+        specifier: 2.10.0
+        version: 2.10.0
 
   packages/loader:
     dependencies:
@@ -505,6 +511,9 @@ importers:
       '@pratique/exceptions':
         specifier: workspace:^
         version: link:../exceptions
+      '@pratique/image-signatures':
+        specifier: workspace:^
+        version: link:../image-signatures
       '@pratique/kyverno':
         specifier: workspace:^
         version: link:../kyverno
