@@ -1,2 +1,4 @@
 export { kyvernoFormat } from "./format.js";
 export type { KyvernoOptions } from "./kind.js";
+export type { BackgroundPlugin, Plan } from "./background/policy.js";
+export { type ClusterPolicyOptions, clusterPolicies } from "./cluster/index.js";

@@ -1,5 +1,6 @@
 import type { Definitions, ReadContext } from "@pratique/cel-policy";
 import type { CompileContext, KubeObject, Plugin } from "@pratique/core";
+import type { CompiledException } from "@pratique/exceptions";
 import type { Shape } from "@pratique/schema";
 import type { Policy } from "./policy.js";
 
@@ -8,6 +9,10 @@ export interface KyvernoOptions {
   background?: boolean;
   /** They will judge both requests and stored objects, so they follow both settings. */
   reports?: boolean;
+  /** Those that the webhooks leave out. Background policies leave them alone too. */
+  excludedNamespaces?: readonly string[];
+  /** Where the cluster's PolicyExceptions are honoured; `*` is everywhere. By default the installation's own namespace. */
+  exceptionNamespaces?: readonly string[];
 }
 
 /** One kind of `policies.kyverno.io`, with its `Namespaced…` twin. */
@@ -38,6 +43,8 @@ export interface Document<Spec> {
 export interface Compiled {
   /** What `readCommon` gave. */
   policies?: readonly Policy[];
+  /** For a PolicyException. */
+  exception?: CompiledException;
   /** Called once all documents have been read. */
   toPlugins(context: PluginContext): Plugin[];
 }

@@ -5,4 +5,7 @@ export const KINDS: Record<string, () => Promise<Kind>> = {
   ValidatingPolicy: async () => (await import("./kinds/validating.js")).validatingPolicy,
   MutatingPolicy: async () => (await import("./kinds/mutating.js")).mutatingPolicy,
   ImageValidatingPolicy: async () => (await import("./images/kind.js")).imageValidatingPolicy,
+  GeneratingPolicy: async () => (await import("./background/generating/read.js")).generatingPolicy,
+  DeletingPolicy: async () => (await import("./background/deleting/read.js")).deletingPolicy,
+  PolicyException: async () => (await import("./exception.js")).policyException,
 };

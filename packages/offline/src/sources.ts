@@ -36,8 +36,12 @@ export interface PolicyOptions
   statusAnnotations?: boolean;
   /** By default `enforce`. */
   mode?: Mode;
-  /** Also apply the PolicyExceptions that the cluster stores. */
+  /** Also apply the PolicyExceptions and the policies in Kyverno's format that the cluster stores. */
   clusterPolicies?: boolean;
+  /** Where the cluster's PolicyExceptions in Kyverno's format are honoured. By default Pratique's own namespace. */
+  exceptionNamespaces?: readonly string[];
+  /** Those that a server's webhooks leave out. */
+  excludedNamespaces?: readonly string[];
   /** What a denial of a workload's Pods does to the workload. By default `warn`. */
   workloads?: WorkloadMode;
   /** A connected server then has nothing to do with Tenants: no CRD, no watch, no webhook and no right. */
@@ -54,7 +58,9 @@ export async function loadPoliciesFor(host: Host, options: PolicyOptions): Promi
   const { policies, presets = [], provide } = options;
   const ready = presets.length > 0 ? (await import("@pratique/presets")).presetPlugins(presets) : [];
   if (options.clusterPolicies) ready.push((await import("@pratique/exceptions")).clusterExceptions(options));
-  if (policies.length === 0 && ready.length > 0) return { plugins: ready, documents: [] };
+  const stored = async (fromFiles: Plugin[]): Promise<Plugin[]> =>
+    options.clusterPolicies ? (await import("@pratique/kyverno")).clusterPolicies(host, fromFiles, options) : [];
+  if (policies.length === 0 && ready.length > 0) return { plugins: [...(await stored([])), ...ready], documents: [] };
   const loaded = await withNeedsChecked(host, options, (checked) =>
     loadPolicies(policies, {
       ...options,
@@ -62,7 +68,7 @@ export async function loadPoliciesFor(host: Host, options: PolicyOptions): Promi
       provide: provide && (() => provide(checked).then(withVerifyImage)),
     }),
   );
-  return { ...loaded, plugins: [...loaded.plugins, ...ready] };
+  return { ...loaded, plugins: [...loaded.plugins, ...(await stored(loaded.plugins)), ...ready] };
 }
 
 /** Reads the policies and the cluster's objects. One that names no namespace is taken to be in `namespace`. */
@@ -76,7 +82,10 @@ export async function loadSources(
   const cluster = await loadCluster(options, namespace, async (cluster, existing) => {
     const loaded = await load(createHost({ ...host, cluster }), options);
     plugins.push(...loaded.plugins);
-    if (plugins.length > 0 && plugins.every(({ name }) => name === "pratique/exceptions")) {
+    if (
+      plugins.length > 0 &&
+      plugins.every(({ name }) => name === "pratique/exceptions" || name === "kyverno/exceptions")
+    ) {
       throw new InputError(`found exceptions but no policy in ${options.policies.join(", ")}`);
     }
     for (const message of unenforcedTenants(existing, loaded)) options.notice?.(message);

@@ -33,6 +33,8 @@ export class PolicyCache {
 
   readonly load = async (host: Host, given: PolicyOptions): Promise<LoadedPolicies> => {
     const options = { ...given, snapshot: this.snapshot };
+    // Each test has a cluster of its own, and with it other stored policies.
+    if (options.clusterPolicies) return (this.#loaded = await loadPoliciesFor(host, options));
     if (!this.#loaded) {
       this.#loaded = await loadPoliciesFor(host, options);
       this.#groups = this.#groupsIn(this.#loaded);

@@ -58,7 +58,8 @@ async function check(paths: string[], flags: CheckFlags): Promise<void> {
   const options = { ...policyOptions, namespace, builtIn, explain, user: userOf(flags), log };
   const documents = await readInputs(paths, [...options.policies, ...(options.cluster ?? [])], builtIn);
   if (documents.length >= MANY_DOCUMENTS) (await import("node:v8")).setFlagsFromString("--no-turbo-inlining");
-  const hasPolicies = options.policies.length > 0 || Boolean(options.presets?.length);
+  const hasPolicies =
+    options.policies.length > 0 || Boolean(options.presets?.length) || options.clusterPolicies === true;
   if (!hasPolicies && documents.every(({ object }) => object.kind === "AdmissionReview")) {
     throw new InputError(
       "no policies are given, and only policies judge an AdmissionReview; name some with --policies",

@@ -12,6 +12,7 @@ import {
 import type { Draft, Finding, MatchResources, Mutator, Workload } from "@pratique/core";
 import { type ObjectShape, violations } from "@pratique/schema";
 import { autogenField, type AutogenSpec, constraintsFor, readControllers } from "../autogen.js";
+import { readMutateExisting } from "../background/mutating/read.js";
 import type { Document, Kind } from "../kind.js";
 import { applyMutations, type Mutations } from "../mutation.js";
 import { type CommonSpec, fieldsOf, type Policy, policyNeeds, readCommon } from "../policy.js";
@@ -52,19 +53,21 @@ export const mutatingPolicy: Kind<MutatingSpec> = {
       !policy.evaluation.admission &&
         !mutatesExisting &&
         violations.forbidden("spec.evaluation", "admission and mutateExisting cannot both be off"),
-      mutatesExisting && violations.forbidden("spec.evaluation.mutateExisting", "is not supported"),
     );
+    const existing = mutatesExisting ? readMutateExisting(document, policy) : undefined;
     // With targets of its own, a request is only the trigger.
     const { resourceRules = [], expression } = spec.targetMatchConstraints ?? {};
     const mutatesRequests = policy.evaluation.admission && resourceRules.length === 0 && !expression;
     return {
       policies: [policy],
-      toPlugins({ definitions }) {
+      toPlugins(context) {
+        const { definitions } = context;
         const mutators = [
           createMutator(policy, definitions),
           ...generated.map((one) => createMutator(one, definitions)),
         ];
-        return mutatesRequests ? [{ name: policy.id, needs: policyNeeds(policy, definitions), mutators }] : [];
+        const own = mutatesRequests ? [{ name: policy.id, needs: policyNeeds(policy, definitions), mutators }] : [];
+        return [...own, ...(existing?.toPlugins(context) ?? [])];
       },
     };
   },
