@@ -27,6 +27,7 @@ export interface PolicyFlags extends VersionFlags, TenantFlags {
   statusAnnotations: boolean;
   mode?: Mode;
   clusterPolicies?: boolean;
+  exceptionNamespace?: string[];
   reports?: boolean;
 }
 
@@ -80,7 +81,14 @@ export function addRunOptions(command: Command): Command {
   return addVersionOption(command.addOption(presetOption()))
     .addOption(new ListOption("--ignore-namespace <name>", "a namespace that is never processed", parseNamespace))
     .addOption(onError.choices(ERROR_POLICIES))
-    .option("--cluster-policies", "also apply the PolicyExceptions that are in the cluster")
+    .option("--cluster-policies", "also apply the PolicyExceptions and Kyverno's policies that are in the cluster")
+    .addOption(
+      new ListOption(
+        "--exception-namespace <name>",
+        "where Kyverno's PolicyExceptions in the cluster count, or * for anywhere; by default Pratique's own",
+        (name) => (name === "*" ? name : parseNamespace(name)),
+      ),
+    )
     .addOption(workloads.choices(WORKLOAD_MODES))
     .addOption(
       new ListOption(
@@ -104,7 +112,7 @@ export function addRunOptions(command: Command): Command {
 
 export function policyOptionsOf(flags: PolicyFlags, notice: (message: string) => void): PolicyOptions {
   const { policies, cluster, ignoreNamespace: ignoredNamespaces, onError, statusAnnotations } = flags;
-  if (!policies && !flags.preset?.length) {
+  if (!policies && !flags.preset?.length && !flags.clusterPolicies) {
     throw new InputError("no policies are given; name a file or folder with --policies, or try --preset recommended");
   }
   return {
@@ -116,6 +124,7 @@ export function policyOptionsOf(flags: PolicyFlags, notice: (message: string) =>
     statusAnnotations,
     mode: flags.mode,
     clusterPolicies: flags.clusterPolicies,
+    exceptionNamespaces: flags.exceptionNamespace,
     kubernetesVersion: flags.kubernetesVersion,
     tenants: tenantSettingsOf(flags),
     withoutTenants: flags.tenants === undefined ? undefined : !flags.tenants,

@@ -16,7 +16,7 @@ export class LivePolicies {
 
   /** The policies, the cluster's Tenants, and the plugin that fills their caches. */
   async load(options: ServerOptions): Promise<Plugin[]> {
-    const plugins = await this.#policies.load(options);
+    const plugins = await this.#policies.load({ ...options, excludedNamespaces: options.register?.excludedNamespaces });
     if (options.reports) {
       const { policyReports } = await import("@pratique/policy-reports");
       plugins.push(policyReports(plugins, await engineOptionsOf(options)));

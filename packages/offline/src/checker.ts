@@ -69,7 +69,7 @@ const isManifest = ({ object }: SourceDocument): boolean => object.kind !== "Adm
 
 /** Loads the policies for use with no cluster. With no policies, only the API server's own checks run. */
 export async function createChecker(options: CheckerOptions): Promise<Checker> {
-  if (options.policies.length > 0 || options.presets?.length) {
+  if (options.policies.length > 0 || options.presets?.length || options.clusterPolicies) {
     const { live, onRead, loadPolicies = loadPoliciesFor } = options;
     // What a module reads as it loads comes from the real cluster too.
     const over = (given: ClusterView): ClusterView =>
