@@ -53,6 +53,9 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+      croner:
+        specifier: ^11.2.0
+        version: 11.2.0
       diff:
         specifier: ^8.0.1
         version: 8.0.4
@@ -429,6 +432,9 @@ importers:
       '@pratique/core':
         specifier: workspace:^
         version: link:../core
+      '@pratique/exceptions':
+        specifier: workspace:^
+        version: link:../exceptions
       '@pratique/image-signatures':
         specifier: workspace:^
         version: link:../image-signatures
@@ -444,6 +450,12 @@ importers:
       '@pratique/watch-queue':
         specifier: workspace:^
         version: link:../watch-queue
+      croner:
+        specifier: ^11.2.0
+        version: 11.2.0
+      js-yaml:
+        specifier: ^5.6.1
+        version: 5.6.1
       re2js:
         specifier: 2.10.0
         version: 2.10.0
@@ -2016,6 +2028,10 @@ packages:
 
   convert-source-map@2.0.0:
     resolution: {integrity: sha512-Kvp459HrV2FEJ1CAsi1Ku+MY3kasH19TFykTz2xWmMeq6bk2NU3XXvfJ+Q61m0xktWwt+1HSYf3JZsTms3aRJg==}
+
+  croner@11.2.0:
+    resolution: {integrity: sha512-+Aq6/3KuXdJLKVS7sjykUMyqgfIOogCJwcaqhB/6QU/toTrOnEWNhr5EPblhms5Wx+rlOr63N9m7al6lQR0NrQ==}
+    engines: {node: '>=18.0'}
 
   cross-spawn@7.1.2:
     resolution: {integrity: sha512-8BPK2r+sKWC8sDinRwLwrFMq2lXTBBwzYYEB9LiCznfMurOi4FOvQflq3XOLGG+HPdMSVpe+k/s96+AtDEOgPg==}
@@ -4538,6 +4554,8 @@ snapshots:
   content-type@2.1.0: {}
 
   convert-source-map@2.0.0: {}
+
+  croner@11.2.0: {}
 
   cross-spawn@7.1.2:
     dependencies:
