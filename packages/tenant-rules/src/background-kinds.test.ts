@@ -6,7 +6,14 @@ const kindsFor = (...tenants) => tenantRules({ tenants }).backgroundKinds.map(({
 
 test("a background scan reads the kinds that Tenants have rules for, and so no Secret unless one asks", () => {
   const always = kindsFor();
-  expect(always).toEqual(["pratique.dev/Tenant", "/Namespace", "/Pod", "/Service", "networking.k8s.io/Ingress"]);
+  expect(always).toEqual([
+    "pratique.dev/Tenant",
+    "/Namespace",
+    "/Pod",
+    "/Service",
+    "/PersistentVolumeClaim",
+    "networking.k8s.io/Ingress",
+  ]);
   const labels = { team: { default: "shop" } };
   const metadata = [
     { kinds: ["ConfigMap"], labels },

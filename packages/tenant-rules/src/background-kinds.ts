@@ -1,5 +1,6 @@
 import { type GroupKind, NAMESPACE_KIND } from "@pratique/core";
 import type { CompiledSpec } from "./compiled-spec.js";
+import { GATEWAY_GROUP, ROUTE_KINDS } from "./gateway-routes.js";
 import { TENANT_KIND } from "./names.js";
 import { hostnameKindsOf } from "./rules/hostnames.js";
 import { groupsOf } from "./rules/metadata.js";
@@ -9,8 +10,11 @@ const ALWAYS: GroupKind[] = [
   NAMESPACE_KIND,
   { group: "", kind: "Pod" },
   { group: "", kind: "Service" },
+  { group: "", kind: "PersistentVolumeClaim" },
   { group: "networking.k8s.io", kind: "Ingress" },
 ];
+
+const inGroup = (group: string, kinds: readonly string[]): GroupKind[] => kinds.map((kind) => ({ group, kind }));
 
 /** A pattern or a template could stand for any. */
 const exactOrAny = (name: string): string => (/^[\w.-]*$/.test(name) ? name : "*");
@@ -28,5 +32,10 @@ export function kindsJudgedBy(specs: readonly CompiledSpec[]): GroupKind[] {
       ),
     ]),
   );
-  return [...ALWAYS, ...named];
+  const byField = specs.flatMap(({ source, ingress }) => [
+    ...(source.gatewayOptions?.allowedClasses ? inGroup(GATEWAY_GROUP, ["Gateway"]) : []),
+    ...(source.deviceClasses ? inGroup("resource.k8s.io", ["ResourceClaim", "ResourceClaimTemplate"]) : []),
+    ...(ingress.collisionScope === "Disabled" ? [] : inGroup(GATEWAY_GROUP, ROUTE_KINDS)),
+  ]);
+  return [...ALWAYS, ...named, ...byField];
 }

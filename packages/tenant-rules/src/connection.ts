@@ -17,12 +17,13 @@ import {
   type Verdict,
 } from "@pratique/core";
 import { namespaceOf } from "@pratique/matcher";
-import { LiveCluster, retryUntilDone } from "@pratique/watch-queue";
+import { type LiveCluster, retryUntilDone } from "@pratique/watch-queue";
 import { AuditEvents } from "./admission/audit-events.js";
 import type { Allocator } from "./admission/allocator.js";
 import { INGRESSES_BY_ROUTE } from "./admission/collisions.js";
 import { NAMESPACE_POLICY } from "./admission/namespace-policies.js";
 import { OBJECT_POLICY } from "./admission/object-validators.js";
+import { CLASS_TYPES, classesOf } from "./classes/tenant-classes.js";
 import { type Directory, TENANTS_BY_OWNER } from "./directory.js";
 import { Discovery } from "./discovery.js";
 import { ledgerAllocator } from "./ledger/allocator.js";
@@ -35,6 +36,7 @@ import { NAMESPACE_CREATOR_ROLE, TENANT_KIND, TENANT_LABEL } from "./names.js";
 import { allQuotasOf } from "./quota/namespace-limit.js";
 import { RegisteredWebhooks } from "./registered-webhooks.js";
 import { CLUSTER_ROLE_KIND } from "./roles.js";
+import { RouteCachingCluster } from "./route-indexes.js";
 import { INGRESS_CLASS_KIND } from "./rules/ingress-options.js";
 
 const ALWAYS: ClusterNeed[] = [
@@ -43,13 +45,15 @@ const ALWAYS: ClusterNeed[] = [
 ];
 const INGRESSES: ClusterNeed = { kind: INGRESSES_BY_ROUTE.kind, indexes: [INGRESSES_BY_ROUTE] };
 const INGRESS_CLASSES: ClusterNeed = { kind: INGRESS_CLASS_KIND, cached: true };
+const PRIORITY_CLASSES: ClusterNeed = { kind: CLASS_TYPES.priority.kind, cached: true };
+const RUNTIME_CLASSES: ClusterNeed = { kind: CLASS_TYPES.runtime.kind, cached: true };
 
 /** For how long a first Tenant is held back. It leaves time to answer within the usual 10 s. */
 const WEBHOOK_WAIT_MS = 7000;
 
 /** What one replica has for Tenants in a real cluster. */
 export class TenantConnection {
-  /** It caches Ingresses and their classes only once some Tenant calls for them. */
+  /** It caches Ingresses, routes and classes only once some Tenant calls for them. */
   readonly cluster: LiveCluster;
   readonly ledgers: Ledgers;
   readonly quotas: QuotaDependencies;
@@ -67,7 +71,7 @@ export class TenantConnection {
     private readonly directory: Directory,
   ) {
     const { client } = connection;
-    this.cluster = new LiveCluster({ ...host, ...connection });
+    this.cluster = new RouteCachingCluster({ ...host, ...connection });
     this.ledgers = new Ledgers(client, host);
     this.discovery = new Discovery(client);
     const queue = new ClaimQueue(this.ledgers, new Compactor(this.ledgers, client, this.discovery, host), host.clock);
@@ -187,7 +191,15 @@ export class TenantConnection {
     const version = this.directory.versionOf(tenant);
     const { collisionScope, readsClasses } = version.spec.ingress;
     if (allQuotasOf(version).length > 0) this.#watchOtherWebhooks();
-    for (const need of [collisionScope !== "Disabled" && INGRESSES, readsClasses && INGRESS_CLASSES]) {
+    const { priority, runtime } = classesOf(version.spec);
+    const needs = [
+      collisionScope !== "Disabled" && INGRESSES,
+      readsClasses && INGRESS_CLASSES,
+      // Pods come too often for a direct read. Claims and Gateways do not.
+      priority?.readsClasses && PRIORITY_CLASSES,
+      runtime?.readsClasses && RUNTIME_CLASSES,
+    ];
+    for (const need of needs) {
       if (!need || this.#caches.has(need)) continue;
       // It rejects only when the plugin stops.
       this.#caches.set(

@@ -1,4 +1,5 @@
 import type { LabelSelector, Match, Operation, ResourceRule } from "@pratique/core";
+import { GATEWAY_GROUP } from "./gateway-routes.js";
 import { TENANT_KIND, TENANT_LABEL } from "./names.js";
 
 const WRITES: Operation[] = ["CREATE", "UPDATE"];
@@ -23,7 +24,11 @@ export function writesOf(resource: string, apiGroups = [""]): ResourceRule {
 }
 
 export const INGRESSES = writesOf("ingresses", ["networking.k8s.io", "extensions"]);
-export const HOSTNAME_HOLDERS = writesOf("*", ["gateway.networking.k8s.io", "route.openshift.io"]);
+export const GATEWAY_ROUTES: ResourceRule = {
+  ...writesOf("", [GATEWAY_GROUP]),
+  resources: ["httproutes", "grpcroutes", "tlsroutes"],
+};
+export const HOSTNAME_HOLDERS = writesOf("*", [GATEWAY_GROUP, "route.openshift.io"]);
 export const STATUSES = coreRule(["pods/status", "persistentvolumeclaims/status"], ["UPDATE"]);
 export const POD_SUBRESOURCE = {
   ephemeralcontainers: coreRule(["pods/ephemeralcontainers"], ["UPDATE"]),

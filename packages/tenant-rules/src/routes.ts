@@ -1,6 +1,7 @@
-import type { k8s } from "@pratique/core";
+import type { k8s, KubeObject } from "@pratique/core";
+import { hostnamesOf, isGatewayRoute, pathMatchesOf } from "./gateway-routes.js";
 
-/** A host and a path of an Ingress. Two routes collide if they have the same host and share a spelling. */
+/** A host and a path of an Ingress or a Gateway API route. Two collide if they have the same host and share a spelling. */
 export interface Route {
   /** In lower case, with no trailing dot. */
   host: string;
@@ -11,12 +12,23 @@ export interface Route {
   field: string;
 }
 
-export function routesOf(ingress: k8s.Ingress | null | undefined): Route[] {
+const normalized = (host: string): string => host.toLowerCase().replace(/\.$/, "");
+
+export function routesOf(object: KubeObject | null | undefined): Route[] {
+  if (!object || !isGatewayRoute(object)) return ingressRoutesOf(object);
+  const paths = pathMatchesOf(object).map(({ path, pathType }) => ({ path, spellings: spellingsOf(path, pathType) }));
+  // With no hostname it has those of its listeners, which are not known here.
+  return hostnamesOf(object).flatMap((hostname, i) =>
+    paths.map((path) => ({ ...path, host: normalized(hostname), field: `spec.hostnames[${i}]` })),
+  );
+}
+
+function ingressRoutesOf(ingress: k8s.Ingress | null | undefined): Route[] {
   const spec = ingress?.spec ?? {};
   // `backend` is the name that it had before v1.
   const hasDefault = Boolean(spec.defaultBackend ?? (spec as { backend?: unknown }).backend);
   return (spec.rules ?? []).flatMap((rule, i) => {
-    const host = (rule.host ?? "").toLowerCase().replace(/\.$/, "");
+    const host = normalized(rule.host ?? "");
     const paths = rule.http?.paths ?? [];
     if (paths.length === 0 && hasDefault) return [{ host, path: "/", spellings: ["/"], field: `spec.rules[${i}]` }];
     return paths.map(({ path, pathType }, j) => ({

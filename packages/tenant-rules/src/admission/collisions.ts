@@ -6,30 +6,40 @@ import {
   type MaybePromise,
   NAMESPACE_KIND,
 } from "@pratique/core";
+import { areOnOtherListeners, isGatewayRoute, parentsOf } from "../gateway-routes.js";
 import { inTurn } from "../in-turn.js";
 import type { Report } from "../report.js";
+import { indexByRoute, routeIndexesIn } from "../route-indexes.js";
 import { type Route, routeKeysOf, routesOf } from "../routes.js";
 import type { TenantNamespace } from "./tenant-namespace.js";
 
-/** An Ingress, by where it is. */
-export interface IngressRef {
+/** An Ingress or a Gateway API route. */
+export interface Holder {
+  /** Absent for an Ingress. */
+  kind?: string;
   namespace: string;
   name: string;
+  parents?: string[];
 }
 
-const indexIn = (group: string, version: string): ClusterIndex => ({
-  kind: { group, version, kind: "Ingress" },
-  keys: (ingress) => [...new Set(routesOf(ingress).flatMap(routeKeysOf))],
-});
+export function holderOf(object: KubeObject, namespace: string, name: string): Holder {
+  return {
+    namespace,
+    name,
+    ...(isGatewayRoute(object) && { kind: object.kind, parents: parentsOf(object, namespace) }),
+  };
+}
+
+const indexIn = (group: string, version: string): ClusterIndex => indexByRoute({ group, version, kind: "Ingress" });
 
 /** It covers `networking.k8s.io/v1beta1` too: a view finds an object under any version of its kind. */
 export const INGRESSES_BY_ROUTE = indexIn("networking.k8s.io", "v1");
 /** No cluster that Pratique connects to still serves this group. */
 export const OLD_INGRESSES_BY_ROUTE = indexIn("extensions", "v1beta1");
 
-/** Judges whether other Ingresses stand in the way of the one in a request. */
+/** Judges whether other Ingresses or routes stand in the way of the one in a request. */
 export class RouteConflicts {
-  readonly self: IngressRef;
+  readonly self: Holder;
 
   constructor(
     private readonly request: AdmissionRequest,
@@ -37,11 +47,16 @@ export class RouteConflicts {
     private readonly report: Report,
   ) {
     const name = request.object?.metadata?.name ?? request.name ?? "";
-    this.self = { namespace: tenantNamespace.namespace.metadata?.name ?? "", name };
+    this.self = holderOf(request.object ?? {}, tenantNamespace.namespace.metadata?.name ?? "", name);
   }
 
-  /** Denies each route that another Ingress in the view has. */
-  findIn(indexes: readonly ClusterIndex[]): MaybePromise<void> {
+  /** Denies each host and path that another object in the view has. */
+  findIn(ingresses: readonly ClusterIndex[]): MaybePromise<void> {
+    const routes = routeIndexesIn(this.tenantNamespace.cluster, this.self.kind);
+    return andThen(routes, (indexes) => this.#findBy([...ingresses, ...indexes]));
+  }
+
+  #findBy(indexes: readonly ClusterIndex[]): MaybePromise<void> {
     const { cluster } = this.tenantNamespace;
     return inTurn(routesOf(this.request.object), (route) => {
       const found: (readonly KubeObject[])[] = [];
@@ -54,10 +69,12 @@ export class RouteConflicts {
     });
   }
 
-  isConflict({ namespace, name }: IngressRef): MaybePromise<boolean> {
+  isConflict({ kind, namespace, name, parents }: Holder): MaybePromise<boolean> {
     const { tenant, directory, cluster } = this.tenantNamespace;
     const scope = tenant.spec.ingress.collisionScope;
-    if (namespace === this.self.namespace) return name !== this.self.name;
+    // The usual redirect to HTTPS is a second route for the same host, on another listener.
+    if (namespace === this.self.namespace)
+      return (name !== this.self.name || kind !== this.self.kind) && !areOnOtherListeners(parents, this.self.parents);
     if (scope === "Namespace") return false;
     return andThen(this.#tenantNameOf(namespace), (other) => {
       if (other === tenant.name || scope === "Tenant") return other === tenant.name;
@@ -65,29 +82,32 @@ export class RouteConflicts {
     });
   }
 
-  deny({ host, path, field }: Route, { namespace, name }: IngressRef): MaybePromise<void> {
+  deny({ host, path, field }: Route, { kind = "Ingress", namespace, name }: Holder): MaybePromise<void> {
     const { tenant, directory } = this.tenantNamespace;
     return andThen(this.#tenantNameOf(namespace), (other) => {
       // What another Tenant has in its namespaces is not for this one's users to learn.
       const mayKnow = other === tenant.name || directory.isAdministrator(this.request.userInfo);
-      const holder = mayKnow ? `the Ingress ${namespace}/${name}` : "an Ingress of another Tenant";
+      const holder = mayKnow
+        ? `the ${kind} ${namespace}/${name}`
+        : `${kind === "Ingress" ? "an Ingress" : "a route"} of another Tenant`;
       this.report.deny(
         field,
         `the host "${host}" with the path "${path}" collides with ${holder}, and is denied`,
         "spec.ingressOptions.hostnameCollisionScope",
-        `allowed: a host and path that no other Ingress has in the scope ${tenant.spec.ingress.collisionScope}`,
+        `allowed: a host and path that no other Ingress or route has in the scope ${tenant.spec.ingress.collisionScope}`,
       );
     });
   }
 
   #denyFirst(route: Route, others: readonly KubeObject[]): MaybePromise<void> {
     let isTaken = false;
-    return inTurn(others, ({ metadata: { namespace = "", name = "" } = {} }) =>
-      andThen(!isTaken && this.isConflict({ namespace, name }), (isConflict) => {
+    return inTurn(others, (other) => {
+      const holder = holderOf(other, other.metadata?.namespace ?? "", other.metadata?.name ?? "");
+      return andThen(!isTaken && this.isConflict(holder), (isConflict) => {
         isTaken ||= isConflict;
-        if (isConflict) return this.deny(route, { namespace, name });
-      }),
-    );
+        if (isConflict) return this.deny(route, holder);
+      });
+    });
   }
 
   #tenantNameOf(namespace: string): MaybePromise<string | undefined> {

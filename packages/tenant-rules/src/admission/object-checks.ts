@@ -1,4 +1,5 @@
 import type { AdmissionRequest, KubeObject, MaybePromise, ResourceRule } from "@pratique/core";
+import { CLASS_CHECKS } from "../classes/checks.js";
 import { ANY_OBJECT, HOSTNAME_HOLDERS, INGRESSES, POD_SUBRESOURCE, writesOf } from "../matches.js";
 import type { Report } from "../report.js";
 import { ingressTypeOf, validateHostnames } from "../rules/hostnames.js";
@@ -81,4 +82,5 @@ export const OBJECT_CHECKS: readonly ObjectCheck[] = [
   ingressCheck("allowedClasses", (ingress, { tenant, cluster }, report) =>
     tenant.spec.ingress.validateClass(ingress, cluster, report),
   ),
+  ...CLASS_CHECKS,
 ];

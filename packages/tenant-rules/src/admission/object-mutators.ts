@@ -1,5 +1,7 @@
 import { andThen, type KubeObject, type MatchResources, type Mutator, type ResourceRule } from "@pratique/core";
+import { CLASS_CHANGES } from "../classes/checks.js";
 import { ANY_OBJECT, INGRESSES, writesOf } from "../matches.js";
+import { Report } from "../report.js";
 import { mutateMetadata } from "../rules/metadata.js";
 import { mutateResources } from "../rules/resources.js";
 import { checkFieldTypes } from "./field-types.js";
@@ -41,6 +43,15 @@ export function objectMutators(where: MatchResources, cache: RulesCache): Mutato
         const { tenant, cluster } = found.tenantNamespace;
         return tenant.spec.ingress.mutate(draft.object, cluster);
       }),
+    ),
+    ...CLASS_CHANGES.map((change) =>
+      mutator(change.id, change.rule, (draft, request, context) =>
+        andThen(cache.get(request, context), (found) => {
+          if (!found?.rules) return undefined;
+          const report = new Report(found.tenantNamespace.tenant.name);
+          return andThen(change.run(draft, found.tenantNamespace, request, report), () => report.findings);
+        }),
+      ),
     ),
   ];
 }

@@ -10,7 +10,7 @@ import {
   type ResourceRule,
   type Validator,
 } from "@pratique/core";
-import { ANY_OBJECT, INGRESSES, POD_SUBRESOURCE, STATUSES, writesOf } from "../matches.js";
+import { ANY_OBJECT, GATEWAY_ROUTES, INGRESSES, POD_SUBRESOURCE, STATUSES, writesOf } from "../matches.js";
 import { PROMOTION_LABEL } from "../names.js";
 import { Report } from "../report.js";
 import type { Allocator } from "./allocator.js";
@@ -87,8 +87,10 @@ export function objectValidators(where: MatchResources, cache: RulesCache, alloc
     ),
     { ...validator("ownerPromotion", [writesOf("serviceaccounts")], checkPromotion), allowsExceptions: false },
     {
-      ...validator("ingressOptions.hostnameCollisionScope", [INGRESSES], (found, _object, request, report) =>
-        allocator().checkHosts(request, found.tenantNamespace, report),
+      ...validator(
+        "ingressOptions.hostnameCollisionScope",
+        [INGRESSES, GATEWAY_ROUTES],
+        (found, _object, request, report) => allocator().checkHosts(request, found.tenantNamespace, report),
       ),
       ...reserving("reserveHosts"),
     },

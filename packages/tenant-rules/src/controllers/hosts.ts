@@ -1,21 +1,19 @@
-import { type Change, type Informer, jsonEqual } from "@pratique/core";
+import { type Change, type GroupVersionKind, type Informer, jsonEqual, kindKey } from "@pratique/core";
 import { type Outcome, WorkQueue } from "@pratique/watch-queue";
-import { INGRESSES_BY_ROUTE } from "../admission/collisions.js";
+import { holderOf, INGRESSES_BY_ROUTE } from "../admission/collisions.js";
 import { isDecidedBy } from "../ledger/attempt.js";
-import { dropEmptyClaims, hostLedgerName, pathsOn, settlePaths } from "../ledger/host-ledger.js";
+import { dropEmptyClaims, hostLedgerName, kindOfHolder, pathsOn, settlePaths } from "../ledger/host-ledger.js";
 import { routesOf } from "../routes.js";
 import type { HostClaim, LedgerSpec } from "../schema/ledger.js";
 import { AttemptTimer } from "./attempt-timer.js";
 import { requeueAfter } from "./requeue.js";
 import { type ControllerContext, specOf } from "./controller-context.js";
 
-const { kind } = INGRESSES_BY_ROUTE;
-
-/** Keeps each host's ledger true to the Ingresses. The cache only says where to look: every change follows a live read. */
+/** Keeps each host's ledger true to the Ingresses and routes. The cache only says where to look: every change follows a live read. */
 export class HostController {
   readonly queue: WorkQueue<string>;
   readonly #timer: AttemptTimer;
-  #ingresses: Informer | undefined;
+  readonly #informers = new Map<string, Informer>();
 
   constructor(private readonly context: ControllerContext) {
     const { host, settings } = context;
@@ -31,14 +29,17 @@ export class HostController {
       if (quotaLedger) this.queue.add(quotaLedger.name);
     });
     // Early, so that an Ingress which comes and goes at once is not missed.
-    context.onTenantChange((name) => {
-      if ((context.tenant(name)?.spec.ingress.collisionScope ?? "Disabled") !== "Disabled") this.#watchIngresses();
+    context.onSpecChange((name) => {
+      if ((context.tenant(name)?.spec.ingress.collisionScope ?? "Disabled") !== "Disabled")
+        this.#watch(INGRESSES_BY_ROUTE.kind);
     });
   }
 
-  #watchIngresses(): Informer {
-    if (this.#ingresses) return this.#ingresses;
-    const informer = (this.#ingresses = this.context.connection.informers.hold(kind, this.context.host.signal));
+  #watch(kind: GroupVersionKind): Informer {
+    let informer = this.#informers.get(kindKey(kind));
+    if (informer) return informer;
+    informer = this.context.connection.informers.hold(kind, this.context.host.signal);
+    this.#informers.set(kindKey(kind), informer);
     informer.subscribe((change) => this.#noteChange(change));
     return informer;
   }
@@ -52,23 +53,35 @@ export class HostController {
 
   async #reconcile(hostname: string, signal: AbortSignal): Promise<Outcome> {
     const { client, host, ledgers, settings } = this.context;
-    const ingresses = this.#watchIngresses();
-    await ingresses.settled();
     const ledger = hostLedgerName(hostname);
     const cached = specOf(ledgers.get(ledger, host.namespace)).host?.claims ?? [];
+    const kinds = new Map<string | undefined, GroupVersionKind | undefined>();
+    for (const claim of cached) {
+      if (kinds.has(claim.kind)) continue;
+      const kind = await kindOfHolder(claim, settings.live.cluster);
+      kinds.set(claim.kind, kind);
+      if (kind) await this.#watch(kind).settled();
+    }
     const { expired: ended, nextMs } = this.#timer.review(ledger, cached);
     for (const attempt of cached.flatMap(({ attempts }) => attempts))
       if (this.#timer.wasDeleted(attempt)) ended.add(attempt.ticket);
 
-    const isStale = ({ namespace, name, paths, attempts }: HostClaim): boolean => {
-      const ingress = ingresses.get(name, namespace);
-      if (attempts.some((attempt) => ended.has(attempt.ticket) || isDecidedBy(ingress, attempt))) return true;
-      return !jsonEqual(paths, pathsOn(hostname, ingress));
+    const isStale = ({ kind: written, namespace, name, parents, paths, attempts }: HostClaim): boolean => {
+      if (!kinds.has(written)) return false;
+      const kind = kinds.get(written);
+      const object = kind && this.#watch(kind).get(name, namespace);
+      if (attempts.some((attempt) => ended.has(attempt.ticket) || isDecidedBy(object, attempt))) return true;
+      const hasMoved =
+        object && attempts.length === 0 && !jsonEqual(parents, holderOf(object, namespace, name).parents);
+      return hasMoved === true || !jsonEqual(paths, pathsOn(hostname, object));
     };
     const settle = async (spec: LedgerSpec): Promise<void> => {
       const settling = (spec.host?.claims ?? []).filter(isStale);
       const stored = await Promise.all(
-        settling.map(({ namespace, name }) => client.get({ kind, namespace, name }, { signal })),
+        settling.map(async ({ kind: written, namespace, name }) => {
+          const kind = kinds.get(written);
+          return kind && (await client.get({ kind, namespace, name }, { signal }));
+        }),
       );
       settling.forEach((claim, i) => settlePaths(claim, hostname, stored[i], ended));
       dropEmptyClaims(spec);

@@ -1,12 +1,20 @@
 import type { AdmissionRequest, Context, KubeClient, Reservation } from "@pratique/core";
-import { INGRESSES_BY_ROUTE, RouteConflicts } from "../admission/collisions.js";
+import { RouteConflicts } from "../admission/collisions.js";
 import type { TenantNamespace } from "../admission/tenant-namespace.js";
 import { Report } from "../report.js";
 import type { Route } from "../routes.js";
 import type { LedgerSpec } from "../schema/ledger.js";
 import { type Attempt, attemptOf, MAX_OPEN_ATTEMPTS, openAttemptsIn } from "./attempt.js";
 import { denyForNow } from "./decision.js";
-import { claimPaths, dropEmptyClaims, hostLedgerName, pathsHeldBy, releasePaths, settlePaths } from "./host-ledger.js";
+import {
+  claimPaths,
+  dropEmptyClaims,
+  hostLedgerName,
+  kindOfHolder,
+  pathsHeldBy,
+  releasePaths,
+  settlePaths,
+} from "./host-ledger.js";
 import type { Ledgers } from "./ledgers.js";
 
 export interface HostDependencies {
@@ -94,10 +102,11 @@ export class HostReservation implements Reservation {
     for (const claim of claims) {
       const { namespace, name } = claim;
       if (among(pathsHeldBy(claim)).length === 0 || !(await conflicts.isConflict(claim))) continue;
-      // The Ingress may have gone since, and the leader need not have noticed for its paths to be free.
+      // The object may have gone since, and the leader need not have noticed for its paths to be free.
       if (claim.attempts.length === 0) {
-        const address = { kind: INGRESSES_BY_ROUTE.kind, namespace, name };
-        settlePaths(claim, host, await this.dependencies.client.get(address, { signal: this.context.signal }));
+        const kind = await kindOfHolder(claim, this.tenantNamespace.cluster);
+        const { signal } = this.context;
+        settlePaths(claim, host, kind && (await this.dependencies.client.get({ kind, namespace, name }, { signal })));
       }
       for (const route of among(pathsHeldBy(claim))) await conflicts.deny(route, claim);
     }

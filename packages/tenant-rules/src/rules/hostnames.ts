@@ -1,4 +1,5 @@
 import { type GroupKind, type GroupVersionKind, isRecord, type KubeObject } from "@pratique/core";
+import { GATEWAY_GROUP } from "../gateway-routes.js";
 import type { Report } from "../report.js";
 import type { IngressType } from "../schema/network.js";
 import type { Enforce } from "../schema/tenant.js";
@@ -14,7 +15,7 @@ export interface Occurrence {
   hostname: string;
 }
 
-const GATEWAY_API = ["gateway.networking.k8s.io"];
+const GATEWAY_API = [GATEWAY_GROUP];
 const GROUPS = new Map<string, readonly string[]>([
   ["Ingress", ["networking.k8s.io", "extensions"]],
   ["Route", ["route.openshift.io"]],

@@ -1,9 +1,7 @@
 import { andThen, type ClusterView, getOwn, type GroupVersionKind, type k8s, type MaybePromise } from "@pratique/core";
-import { compileSelector, type SelectorTest } from "@pratique/matcher";
-import { findsRegex } from "../patterns.js";
+import { allowList, ClassList, type ClassType } from "../classes/class-list.js";
 import type { Report } from "../report.js";
 import type { CollisionScope, IngressOptions } from "../schema/network.js";
-import { inTurn } from "../in-turn.js";
 import { occurrencesIn } from "./hostnames.js";
 import type { Item } from "./clauses.js";
 
@@ -12,39 +10,33 @@ export const INGRESS_CLASS_KIND: GroupVersionKind = { group: "networking.k8s.io"
 const CLASS_ANNOTATION = "kubernetes.io/ingress.class";
 const DEFAULT_CLASS_ANNOTATION = "ingressclass.kubernetes.io/is-default-class";
 const OPTIONS = "spec.ingressOptions";
+const CLASS_TYPE: ClassType = {
+  kind: INGRESS_CLASS_KIND,
+  noun: "ingress class",
+  article: "an",
+  path: `${OPTIONS}.allowedClasses`,
+};
 
 /** A Tenant's `ingressOptions`, apart from collisions, which take other Ingresses to judge. */
 export class IngressPolicy {
   readonly collisionScope: CollisionScope;
-  readonly #defaultClass: string;
-  readonly #classes: Item<string> | undefined;
-  readonly #selectsClass: SelectorTest | undefined;
+  readonly #classes: ClassList | undefined;
   readonly #hostnames: Item<string> | undefined;
   readonly #allowsWildcards: boolean;
 
   constructor({ allowedClasses: classes, allowedHostnames, ...options }: IngressOptions = {}) {
-    const { matchLabels = {}, matchExpressions = [], default: defaultClass = "", allowed = [] } = classes ?? {};
-    const hasSelector = Object.keys(matchLabels).length + matchExpressions.length > 0;
     this.collisionScope = options.hostnameCollisionScope ?? "Disabled";
-    this.#defaultClass = defaultClass;
-    this.#selectsClass = hasSelector ? compileSelector({ matchLabels, matchExpressions }) : undefined;
-    this.#classes =
-      classes &&
-      allowList(
-        [...allowed, defaultClass].filter(Boolean),
-        classes.allowedRegex,
-        hasSelector ? [`an IngressClass that ${JSON.stringify({ matchLabels, matchExpressions })} selects`] : [],
-      );
+    this.#classes = classes && new ClassList(CLASS_TYPE, classes);
     this.#hostnames = allowedHostnames && allowList(allowedHostnames.allowed ?? [], allowedHostnames.allowedRegex);
     this.#allowsWildcards = options.allowWildcardHostnames ?? false;
   }
 
   get readsClasses(): boolean {
-    return this.#defaultClass !== "" || this.#selectsClass !== undefined;
+    return this.#classes?.readsClasses ?? false;
   }
 
   mutate(ingress: k8s.Ingress, cluster: ClusterView): MaybePromise<void> {
-    const wanted = this.#defaultClass;
+    const wanted = this.#classes?.defaultName ?? "";
     const annotations = ingress.metadata?.annotations;
     const inField = ingress.spec?.ingressClassName;
     const named = inField ?? getOwn(annotations, CLASS_ANNOTATION);
@@ -61,32 +53,14 @@ export class IngressPolicy {
   }
 
   validateClass(ingress: k8s.Ingress, cluster: ClusterView, report: Report): MaybePromise<void> {
-    if (!this.#classes) return;
-    const rule = `${OPTIONS}.allowedClasses`;
-    const advice = `allowed: ${this.#classes.text}`;
     const places = [
       { field: "spec.ingressClassName", name: ingress.spec?.ingressClassName },
       {
         field: `metadata.annotations[${CLASS_ANNOTATION}]`,
         name: getOwn(ingress.metadata?.annotations, CLASS_ANNOTATION),
       },
-    ].flatMap(({ field, name }) => (name == null ? [] : [{ field, name }]));
-    if (places.length === 0) report.deny("spec.ingressClassName", "an ingress class is required", rule, advice);
-    return inTurn(places, ({ field, name }) =>
-      andThen(this.#allowsClass(name, cluster), (isAllowed) => {
-        if (!isAllowed) report.deny(field, `the ingress class "${name}" is not allowed`, rule, advice);
-      }),
-    );
-  }
-
-  #allowsClass(name: string, cluster: ClusterView): MaybePromise<boolean> {
-    if (this.#classes?.matches(name)) return true;
-    const selects = this.#selectsClass;
-    if (!selects || name === "") return false;
-    return andThen(
-      cluster.get(INGRESS_CLASS_KIND, name),
-      (found) => found !== undefined && selects(found.metadata?.labels),
-    );
+    ];
+    return this.#classes?.require(places, cluster, report);
   }
 
   validateWildcards(ingress: k8s.Ingress, report: Report): void {
@@ -107,11 +81,4 @@ export class IngressPolicy {
       report.deny(field, what, `${OPTIONS}.allowedHostnames`, `allowed: ${this.#hostnames.text}`);
     }
   }
-}
-
-function allowList(names: readonly string[], regex = "", others: readonly string[] = []): Item<string> {
-  const listed = new Set(names);
-  const finds = regex === "" ? undefined : findsRegex(regex);
-  const texts = [...[...listed].map((name) => `"${name}"`), ...(finds ? [`/${regex}/`] : []), ...others];
-  return { matches: (name) => listed.has(name) || (finds?.(name) ?? false), text: texts.join(", ") || "none" };
 }

@@ -61,6 +61,7 @@ const hostBook = struct(
         {
           kind: text("A route's kind, such as HTTPRoute. Absent for an Ingress."),
           ...holderFields,
+          parents: list("A route's listeners.", text("A Gateway's namespace and name, a section and a port.")),
           paths: paths("Those that it was last seen to have."),
           attempts: list(
             "Writes that were admitted and have not been seen to end.",

@@ -74,7 +74,7 @@ export const ingressOptions = struct("What every Ingress of the Tenant must meet
   allowedHostnames: struct("The hosts that an Ingress may have, in its rules and its TLS entries.", allowedFields),
   allowWildcardHostnames: flag("Whether a host may start with *. By default it may not."),
   hostnameCollisionScope: choice(
-    "Where no two Ingresses may have the same host and path. Cluster is the namespaces of all Tenants. By default Disabled.",
+    "Where no two Ingresses or Gateway API routes may have the same host and path. Cluster is the namespaces of all Tenants. By default Disabled.",
     ["Disabled", "Namespace", "Tenant", "Cluster"],
   ),
 });

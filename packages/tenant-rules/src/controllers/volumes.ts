@@ -1,0 +1,55 @@
+import { addressOf, type Informer, isKubeError, type k8s, type KubeObject } from "@pratique/core";
+import { WorkQueue } from "@pratique/watch-queue";
+import { VOLUME_KIND } from "../classes/volumes.js";
+import { TENANT_LABEL } from "../names.js";
+import type { ControllerContext } from "./controller-context.js";
+
+const BY_CLAIM_NAMESPACE = { keys: ({ spec }: k8s.PersistentVolume) => [spec?.claimRef?.namespace ?? ""] };
+
+/** Labels each PersistentVolume with the Tenant of its claim's namespace. The label stays when the claim has gone. */
+export class VolumeController {
+  readonly queue: WorkQueue<string>;
+  readonly #volumes: Informer;
+
+  constructor(private readonly context: ControllerContext) {
+    const { host, connection } = context;
+    this.#volumes = connection.informers.hold(VOLUME_KIND, host.signal);
+    this.queue = new WorkQueue<string>({
+      ...host,
+      name: "tenant-volumes",
+      key: (volume) => volume,
+      backoff: { firstMs: 100, maxMs: 30_000 },
+      handle: (volume, { signal }) => this.#reconcile(volume, signal),
+    });
+    const add = ({ metadata }: KubeObject): void => this.queue.add(metadata?.name ?? "");
+    this.#volumes.subscribe(({ object }) => add(object));
+    context.namespaces.subscribe(({ object }) => {
+      this.#volumes.lookup(BY_CLAIM_NAMESPACE, object.metadata?.name ?? "").forEach(add);
+    });
+  }
+
+  async #reconcile(name: string, signal: AbortSignal): Promise<void> {
+    const { context } = this;
+    const volume: (KubeObject & k8s.PersistentVolume) | undefined = this.#volumes.get(name);
+    const claimedIn = volume?.spec?.claimRef?.namespace ?? "";
+    const [tenant, namespace] = [context.tenantNameOf(claimedIn), context.namespaces.get(claimedIn)];
+    if (!volume || !tenant || !namespace || !isDue(volume, namespace, tenant)) return;
+    context.checkFresh(this.#volumes);
+    const body = {
+      metadata: { resourceVersion: volume.metadata?.resourceVersion, labels: { [TENANT_LABEL]: tenant } },
+    };
+    await context.reconcileErrors.track(tenant, "labelling volumes", () =>
+      context.client.patch(addressOf(volume), { type: "merge", body }, { signal }).catch((error: unknown) => {
+        // The volume has changed, and the watch will tell.
+        if (!isKubeError(error, "NotFound", "Conflict")) throw error;
+      }),
+    );
+  }
+}
+
+/** A released volume still names its claim, and by now another Tenant may have a namespace of that name. */
+function isDue({ metadata, status }: k8s.PersistentVolume, namespace: KubeObject, tenant: string): boolean {
+  const owner = metadata?.labels?.[TENANT_LABEL];
+  if (status?.phase !== "Released" && status?.phase !== "Failed") return owner !== tenant;
+  return owner === undefined && (namespace.metadata?.creationTimestamp ?? "") <= (metadata?.creationTimestamp ?? "");
+}
