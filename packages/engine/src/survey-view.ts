@@ -37,6 +37,23 @@ export class SurveyView implements ClusterView {
     return this.options.isBackgroundScan;
   }
 
+  get snapshot(): ClusterView["snapshot"] {
+    return this.options.live ? undefined : this.#snapshot;
+  }
+
+  readonly #snapshot: NonNullable<ClusterView["snapshot"]> = {
+    whole: {
+      list: (kind, namespace) => andThen(this.#storeWith(kind, namespace), (store) => store.list(namespace)),
+      lookup: (index, key) => andThen(this.#storeOf(index.kind), (store) => store.lookup(index, key)),
+    },
+    leftOut: (kind, namespace) =>
+      andThen(this.#storeWith(kind, namespace), (store) => {
+        const { uid = "", name = "" } = this.absent?.metadata ?? {};
+        const related = new Set([uid, name].flatMap((key) => store.lookup(BY_SELF_OR_OWNER, `${namespace}/${key}`)));
+        return [...related].filter((object) => !this.#isPresent(object));
+      }),
+  };
+
   get(kind: GroupVersionKind, name: string, namespace?: string): MaybePromise<KubeObject | undefined> {
     const found = this.#find(kind, name, namespace);
     return andThen(found, (object) => (object && this.#isPresent(object) ? object : undefined));
@@ -44,9 +61,7 @@ export class SurveyView implements ClusterView {
 
   list(kind: GroupVersionKind, namespace?: string): MaybePromise<readonly KubeObject[]> {
     if (this.options.live) return andThen(this.cluster.list(kind, namespace), this.#read);
-    // An account may be allowed one namespace alone.
-    const store = this.#kinds.get(kindKey(kind)) ?? this.#storeOf(kind, namespace);
-    return andThen(store, (objects) => objects.list(namespace).filter(this.#isPresent));
+    return andThen(this.#storeWith(kind, namespace), (objects) => objects.list(namespace).filter(this.#isPresent));
   }
 
   lookup(index: ClusterIndex, key: string): MaybePromise<readonly KubeObject[]> {
@@ -78,6 +93,11 @@ export class SurveyView implements ClusterView {
     return objects.filter(this.#isPresent);
   };
 
+  /** An account may be allowed one namespace alone. */
+  #storeWith(kind: GroupVersionKind, namespace?: string): MaybePromise<ObjectStore> {
+    return this.#kinds.get(kindKey(kind)) ?? this.#storeOf(kind, namespace);
+  }
+
   #storeOf(kind: GroupVersionKind, namespace?: string): MaybePromise<ObjectStore> {
     return remembered(this.#kinds, namespace ? `${kindKey(kind)}/${namespace}` : kindKey(kind), () =>
       andThen(this.cluster.list(kind, namespace), (objects) => {
@@ -106,6 +126,15 @@ export class SurveyView implements ClusterView {
 
 /** The kinds that own a workload's Pods for it. They are named after it, with one more part. */
 const INTERMEDIARIES: Partial<Record<string, string>> = { Deployment: "ReplicaSet", CronJob: "Job" };
+
+/** An object's uid, its owner's, and the name of the workload that its owner may be named after. */
+const BY_SELF_OR_OWNER: Pick<ClusterIndex, "keys"> = {
+  keys({ metadata: { namespace = "", uid = "", ownerReferences = [] } = {} }) {
+    const owner = ownerReferences.find(({ controller }) => controller);
+    const owners = owner ? [owner.uid, owner.name.slice(0, owner.name.lastIndexOf("-"))] : [];
+    return [uid, ...owners].map((key) => `${namespace}/${key}`);
+  },
+};
 
 function isPodOf({ kind = "", metadata = {} }: KubeObject, object: KubeObject): boolean {
   if (object.kind !== "Pod" || object.metadata?.namespace !== metadata.namespace) return false;

@@ -4,12 +4,15 @@ import {
   type Amounts,
   andThen,
   type Clock,
+  type ClusterView,
+  type GroupVersionKind,
   increaseOf,
   type KubeObject,
   type MaybePromise,
   MemoryCluster,
   qualifiedResource,
   type Quantity,
+  subtractFrom,
 } from "@pratique/core";
 import type { TenantNamespace } from "../admission/tenant-namespace.js";
 import { inTurn } from "../in-turn.js";
@@ -23,6 +26,15 @@ export interface UsageDelta {
   after: Amounts;
   increase: Amounts;
 }
+
+interface Sum {
+  /** What a terminating Pod uses depends on the time. */
+  at: number;
+  used: MaybePromise<Amounts>;
+}
+
+/** By quota, snapshot and resource. */
+const snapshotSums = new WeakMap<Quota, WeakMap<object, Map<string, Sum>>>();
 
 /** The resources whose usage an UPDATE can change, and by which subresources. */
 const GROWING = new Map([
@@ -53,17 +65,41 @@ export function usageDeltasOf(
 
 /** What the objects in the view use. Each name is counted by one kind, so those of the request's kind are enough. */
 export function usedInView(
-  { quota, resource }: UsageDelta,
+  delta: UsageDelta,
   { kind }: AdmissionRequest,
-  { tenant, directory, cluster: view }: TenantNamespace,
+  tenantNamespace: TenantNamespace,
   now: number,
 ): MaybePromise<Amounts> {
+  const [{ quota, resource }, { tenant, directory, namespace, cluster: view }] = [delta, tenantNamespace];
   const cluster = view.admitted ?? view;
   if (cluster instanceof MemoryCluster) {
     const counts = (namespace: KubeObject): boolean =>
       directory.tenantNameOf(namespace) === tenant.name && quota.selects(namespace.metadata?.labels);
     return quota.counterOf(resource, { cluster, kind, counts }).usedAt(now);
   }
+  const { snapshot } = cluster;
+  if (!snapshot) return sumIn(cluster, delta, kind, tenantNamespace, now);
+
+  const sums = snapshotSums.get(quota) ?? new WeakMap<object, Map<string, Sum>>();
+  const byResource = sums.get(snapshot) ?? new Map<string, Sum>();
+  const sum = byResource.get(resource) ?? { at: now, used: sumIn(snapshot.whole, delta, kind, tenantNamespace, now) };
+  snapshotSums.set(quota, sums.set(snapshot, byResource.set(resource, sum)));
+  return andThen(sum.used, (whole) =>
+    andThen(snapshot.leftOut(kind, namespace.metadata?.name ?? ""), (objects) => {
+      const used = new Map(whole);
+      for (const object of objects) subtractFrom(used, quota.storedUsageOf(resource, object, sum.at));
+      return used;
+    }),
+  );
+}
+
+function sumIn(
+  cluster: Pick<ClusterView, "list" | "lookup">,
+  { quota, resource }: UsageDelta,
+  kind: GroupVersionKind,
+  { tenant, directory }: TenantNamespace,
+  now: number,
+): MaybePromise<Amounts> {
   const used = new Map<string, Quantity>();
   const counted = andThen(cluster.lookup(directory.namespacesByTenant, tenant.name), (namespaces) =>
     inTurn(namespaces, ({ metadata }) => {
