@@ -7,6 +7,7 @@ import { OwnerRightsController } from "./owner-rights.js";
 import { QuotaController } from "./quota.js";
 import { type ControllerSettings, ControllerContext } from "./controller-context.js";
 import { StatusController } from "./status.js";
+import { VolumeController } from "./volumes.js";
 
 const CONTROLLERS = [
   QuotaController,
@@ -14,6 +15,7 @@ const CONTROLLERS = [
   OwnerRightsController,
   BindingController,
   ManagedMetadataController,
+  VolumeController,
   StatusController,
 ];
 
