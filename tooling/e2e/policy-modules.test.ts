@@ -94,7 +94,7 @@ test("init's types cover Node, the test runner and Pepr, with nothing installed"
   expect(stdout.match(/\(\d+,|TS\d+/g).join(" ")).toBe("(5, TS2322 (6, TS2322 (7, TS2322 (8, TS2322");
 });
 
-const [SMALLEST, CONNECTING] = blocksOf("docs/composing-a-server.md", "ts");
+const [SMALLEST, CONNECTING, REGISTERING] = blocksOf("docs/composing-a-server.md", "ts");
 
 /** Runs a server's code in a project that `init` has made. Gives a way to ask it about a Pod with this image. */
 async function startComposed(name, code) {
@@ -108,8 +108,7 @@ async function startComposed(name, code) {
   onTestFinished(() => server.stop("SIGKILL"));
   await eventually("readiness", async () => server.child.exitCode !== null || (await isReady(port)));
   expect(server.logs).toEqual([]);
-  const ca = readFileSync(at(name, "ca.pem"));
-  const ask = async (object) =>
+  const ask = async (object, ca = readFileSync(at(name, "ca.pem"))) =>
     (await callHttps({ port, ca }, "/validate", reviewOf(createRequest(object)))).body.response;
   return { server, ask };
 }
@@ -176,6 +175,24 @@ describe.skipIf(!hasPrograms())("with a cluster", () => {
     await eventually("a leader", async () => (await plane.request("GET", lease)).body.spec?.holderIdentity);
     server.child.kill("SIGTERM");
     await eventually("its end", () => server.child.exitCode === 0);
+  });
+
+  test("the docs' server that registers itself guards the cluster until Ctrl-C", async () => {
+    const { server } = await startComposed(
+      "registered",
+      REGISTERING.replace('"kubeconfig"', JSON.stringify(plane.kubeconfig)),
+    );
+    const create = async () =>
+      (
+        await plane.request("POST", "/api/v1/namespaces/default/pods?dryRun=All", {
+          ...podOf("web:latest"),
+          metadata: { name: "web" },
+        })
+      ).body;
+    await eventually("a denial", async () => (await create()).message?.includes("pin the image"));
+    server.child.kill("SIGINT");
+    await eventually("its end", () => server.child.exitCode === 0);
+    await eventually("an admission", async () => (await create()).kind === "Pod");
   });
 
   test("once installed, a helper in another file has the Store, and a cached kind is not asked for again", async () => {

@@ -24,7 +24,9 @@ test.skipIf(!hasPrograms())("every command of the tutorial prints what the tutor
   }
 
   let commands = 0;
-  for (const [, path, language, text] of readPage("docs/tutorial.md").matchAll(/(?:`(\S+)`:\n\n)?```(\w+)\n([^]*?)```/g)) {
+  for (const [, path, language, text] of readPage("docs/tutorial.md").matchAll(
+    /(?:`(\S+)`:\n\n)?```(\w+)\n([^]*?)```/g,
+  )) {
     if (language === "sh") {
       if (server) await pressCtrlC();
       server = terminal.start(text.replace("8443", port));

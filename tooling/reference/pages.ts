@@ -60,9 +60,15 @@ export function presetReference(): string {
         ...mutators.map((policy) => ({ policy, action: "Changes" })),
       ])
       .filter(({ policy }) => !listed.has(policy.id) && listed.add(policy.id))
-      .map(({ policy: { id = "", severity = "", description = "" }, action }) => [code(id), action, severity, cell(description)]);
+      .map(({ policy: { id = "", severity = "", description = "" }, action }) => [
+        code(id),
+        action,
+        severity,
+        cell(description),
+      ]);
     return [`## ${preset}`, table(["Id", "Action", "Severity", "Description"], rows)];
   });
-  const intro = "[Presets](presets.md) shows how to use them. The restricted Pod Security preset includes the baseline.";
+  const intro =
+    "[Presets](presets.md) shows how to use them. The restricted Pod Security preset includes the baseline.";
   return [GENERATED, "# The policies of each preset", intro, ...sections].join("\n\n");
 }
