@@ -1,6 +1,6 @@
 import { lintCustomResourceDefinition } from "@pratique/schema";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { ControlPlane, hasPrograms } from "../control-plane/index.js";
+import { ControlPlane, hasPrograms, serverIsBefore, serverMinor } from "../control-plane/index.js";
 import { pratiqueJson } from "./command.fixture.js";
 import { collectionOf, install, judges, objectionsTo, resourceOf, withBounds } from "./crds.fixture.js";
 import { DEFINITION_EDITS, FORMAT_SAMPLES, METADATA_SAMPLES } from "./crd-samples.fixture.js";
@@ -8,7 +8,8 @@ import { crdOf, dice, objectOf, randomSchema, randomValue, spoil } from "./schem
 
 const SEED = 1;
 const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
-const errorsIn = (crd) => lintCustomResourceDefinition(crd).problems.filter(({ severity }) => severity === "error");
+const lint = (crd) => lintCustomResourceDefinition(crd, { kubernetesVersion: `1.${serverMinor()}` });
+const errorsIn = (crd) => lint(crd).problems.filter(({ severity }) => severity === "error");
 
 /** Each problem's path, its sort, and by how much it is over budget. Of equally expensive rules, the server blames any. */
 function gist(problems) {
@@ -25,6 +26,9 @@ describe.skipIf(!hasPrograms())("CRDs, against a real API server", () => {
   beforeAll(async () => void (plane = await ControlPlane.start()));
   afterAll(() => plane?.stop());
 
+  // An older server lacks the cost model and the wording of 1.34, and before 1.30 `optionalOldSelf` and ratcheting too.
+  const testExactly = test.skipIf(serverIsBefore("1.34"));
+
   /** Says whether the CRD is accepted. */
   async function expectSameVerdict(crd) {
     const objections = await objectionsTo(plane, crd).catch((error) => {
@@ -39,7 +43,7 @@ describe.skipIf(!hasPrograms())("CRDs, against a real API server", () => {
     return objections.length === 0;
   }
 
-  test("random schemas, sound and spoilt, get the server's verdict", async () => {
+  testExactly("random schemas, sound and spoilt, get the server's verdict", async () => {
     const roll = dice(SEED);
     let accepted = 0;
     for (let i = 0; i < 300; i++) {
@@ -52,7 +56,12 @@ describe.skipIf(!hasPrograms())("CRDs, against a real API server", () => {
     expect(accepted).toBeLessThan(220);
   });
 
-  test.each(Object.entries(DEFINITION_EDITS))("a CRD with %s gets the server's verdict", async (_, edit) => {
+  // Selectable fields are on by default from 1.31.
+  const edits = Object.entries(DEFINITION_EDITS).filter(
+    ([name]) => !/selectable/.test(name) || !serverIsBefore("1.31"),
+  );
+
+  test.each(edits)("a CRD with %s gets the server's verdict", async (_, edit) => {
     const spec = objectOf({
       size: { type: "integer" },
       tags: { type: "object", additionalProperties: { type: "string" } },
@@ -62,7 +71,7 @@ describe.skipIf(!hasPrograms())("CRDs, against a real API server", () => {
     await expectSameVerdict(crd);
   });
 
-  test("the server accepts the suggested bounds, and none of them plus one", async () => {
+  testExactly("the server accepts the suggested bounds, and none of them plus one", async () => {
     const roll = dice(SEED + 1);
     const options = { sizes: [8, 100, 3000, 100_000], bounded: 0.6 };
     let cured = 0;
@@ -74,7 +83,7 @@ describe.skipIf(!hasPrograms())("CRDs, against a real API server", () => {
         objectOf(Object.fromEntries(times(i % 5 === 0 ? 12 : 1, (n) => [`p${n}`, JSON.parse(JSON.stringify(spec))]))),
       );
       if (await expectSameVerdict(crd)) continue;
-      const [{ bounds, expressions, hopeless } = { hopeless: true }] = lintCustomResourceDefinition(crd).costs;
+      const [{ bounds, expressions, hopeless } = { hopeless: true }] = lint(crd).costs;
       if (
         hopeless ||
         expressions.some((one) => one.hopeless) ||
@@ -115,7 +124,7 @@ describe.skipIf(!hasPrograms())("CRDs, against a real API server", () => {
     });
   });
 
-  test("random resources are created and updated as on the server", async () => {
+  testExactly("random resources are created and updated as on the server", async () => {
     const roll = dice(SEED + 2);
     const parts = times(70, () => randomSchema(roll, { sizes: [1, 2, 3, 10], bounded: 1 }))
       .filter((part) => errorsIn(crdOf("parts", objectOf({ part }))).length === 0)
@@ -149,7 +158,7 @@ describe.skipIf(!hasPrograms())("CRDs, against a real API server", () => {
     expect(Math.min(...Object.values(tally))).toBeGreaterThan(10);
   });
 
-  test("formats, metadata and subresources are judged as on the server", async () => {
+  testExactly("formats, metadata and subresources are judged as on the server", async () => {
     const counts = objectOf({ replicas: { type: "integer", maximum: 9 }, phase: { type: "string", default: "New" } });
     const formats = Object.keys(FORMAT_SAMPLES).map((format) => [
       format,
