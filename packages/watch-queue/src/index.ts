@@ -1,7 +1,7 @@
 export { hasFinalizerRecord, releaseAbandonedFinalizers } from "./abandoned-finalizers.js";
 export { Cache } from "./cache.js";
 export { ensureDefinition, ensureNamespace, SHARED_DEFINITION } from "./definitions.js";
-export { finalizerOf } from "./finalizer-record.js";
+export { finalizerOf, FinalizerRecord } from "./finalizer-record.js";
 export { addFinalizer, finalize, removeFinalizer } from "./finalizers.js";
 export { informerOf, type InformerSource } from "./informer.js";
 export { queueKey } from "./key-strategies.js";
