@@ -24,10 +24,10 @@ async function freshProject(name) {
   return join(scratch.path, name);
 }
 
-test("the README's policy gives the README's output", async () => {
-  scratch.write("pod-rules.ts", blocksOf("README.md", "ts")[0]);
-  scratch.write("debug.yaml", readFileSync(join(examples, "manifests/debug.yaml")));
-  const [command, ...output] = blocksOf("README.md", "console")[0].split("\n");
+test.each(blocksOf("README.md", "console"))("the README's command %# prints what it shows", async (block) => {
+  scratch.write("pods.ts", blocksOf("README.md", "ts")[0]);
+  scratch.write("apps/examples/manifests/debug.yaml", readFileSync(join(examples, "manifests/debug.yaml")));
+  const [command, ...output] = block.split("\n");
   expect((await pratique(command.split(" ").slice(2), { cwd: scratch.path })).stdout).toBe(output.join("\n"));
 });
 
@@ -44,7 +44,7 @@ test.skipIf(!hasPrograms())("the README leads from an empty folder to a guarded 
     KUBECONFIG: plane.kubeconfig,
     PRATIQUE_PORT: port,
   };
-  const script = blocksOf("README.md", "sh")[2].replace("8443", port).replace("pratique serve", "exec $&");
+  const script = blocksOf("README.md", "sh")[1].replace("8443", port).replace("pratique serve", "exec $&");
   const shell = tether(spawn("sh", ["-ec", script], { cwd: empty.path, env }));
   onTestFinished(() => terminate(shell));
   let printed = "";
