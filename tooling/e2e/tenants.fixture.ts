@@ -63,8 +63,8 @@ export async function grant(admin, name, rules, namespace) {
 }
 
 /** Installs the CRDs and gives a user just the rights that the plugin's needs call for, as the manifests would. */
-export async function installFor(admin, name) {
-  const plugin = tenantRules();
+export async function installFor(admin, name, options) {
+  const plugin = tenantRules(options);
   const needs = [...plugin.needs, ...workloadNeedsOf([plugin])];
   const { cluster, ownNamespace } = permissionsFor("pratique", needs);
   await admin.create(NAMESPACES, { metadata: { name: "pratique-system" } });

@@ -80,17 +80,18 @@ describe.skipIf(!hasPrograms())("Tenants, served by two replicas with the least 
         ([, kind]) => kind,
       );
       expect(new Set(kinds.filter((kind) => !/Lease|Secret|WebhookConfiguration/.test(kind)))).toEqual(
-        new Set(["Tenant", "Namespace"]),
+        new Set(["Tenant", "TenantOwner", "Namespace"]),
       );
     }
-    for (const { webhooks } of await fleet.registered()) {
+    for (const { kind, webhooks } of await fleet.registered()) {
+      const kinds = kind.startsWith("Mutating") ? ["tenants"] : ["tenants", "tenantowners"];
       expect(new Set(resourcesOf(webhooks).map((resource) => resource.split("/")[0]))).toEqual(
-        new Set(["namespaces", "tenants"]),
+        new Set(["namespaces", ...kinds]),
       );
       const unselective = webhooks.filter(
         ({ namespaceSelector, objectSelector }) => !JSON.stringify([namespaceSelector, objectSelector]).includes(LABEL),
       );
-      expect(resourcesOf(unselective)).toEqual(["tenants"]);
+      expect(new Set(resourcesOf(unselective))).toEqual(new Set(kinds));
     }
     expect(await admin.isGone(`${RBAC}/clusterrolebindings/pratique-namespace-creator`)).toBe(true);
   });
@@ -149,12 +150,13 @@ describe.skipIf(!hasPrograms())("Tenants, served by two replicas with the least 
   });
 
   test("with a Tenant, the webhooks select only Tenants, Namespaces, and the namespaces that have the label", async () => {
-    for (const { webhooks } of await fleet.registered()) {
+    for (const { kind, webhooks } of await fleet.registered()) {
+      const kinds = kind.startsWith("Mutating") ? ["tenants"] : ["tenants", "tenantowners"];
       const unselective = webhooks.filter(
         ({ namespaceSelector }) => !JSON.stringify(namespaceSelector).includes(LABEL),
       );
       const resources = resourcesOf(unselective).filter((resource) => !resource.startsWith("namespaces/"));
-      expect(new Set(resources)).toEqual(new Set(["namespaces", "tenants"]));
+      expect(new Set(resources)).toEqual(new Set(["namespaces", ...kinds]));
     }
   });
 

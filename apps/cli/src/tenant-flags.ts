@@ -9,6 +9,10 @@ export interface TenantFlags {
   tenantUser?: string[];
   ownAccount?: string;
   bindableRole?: string[];
+  tenantObject?: string[];
+  protectedNamespace?: string[];
+  forceTenantPrefix?: boolean;
+  ownerPromotion?: boolean;
   reservationSeconds?: number;
   tenants?: boolean;
 }
@@ -19,6 +23,10 @@ export function tenantSettingsOf(flags: TenantFlags): TenantSettings {
     tenantUsers: flags.tenantUser?.map(subjectOf),
     account: flags.ownAccount,
     bindableRoles: flags.bindableRole,
+    objectResources: flags.tenantObject,
+    protectedNamespaces: flags.protectedNamespace,
+    forceTenantPrefix: flags.forceTenantPrefix,
+    ownerPromotion: flags.ownerPromotion,
     reservationSeconds: flags.reservationSeconds,
   };
 }

@@ -10,7 +10,7 @@ const NEAR_MISS = /^[^.]+$|\.([cm]?[jt]sx?|txt)$|\.(ya?ml|json|[cm]?[jt]s)\.\w+$
 const MAX_BYTES = 2 ** 20;
 
 const MAKES_CAPABILITY = /\bnew (Capability|PeprModule)\(/;
-const POLICY_DOCUMENT = /^[ \t]*"?kind"?: *["']?(\w*Policy(Binding)?|Tenant|CustomResourceDefinition)\b/m;
+const POLICY_DOCUMENT = /^[ \t]*"?kind"?: *["']?(\w*Policy(Binding)?|Tenant(Owner)?|CustomResourceDefinition)\b/m;
 const HAS_TESTS = /(?<![.\w])(test|it|describe|suite|expect|assert)[.(]|["'](vitest|node:test|pratique\/testing)["']/;
 
 /** Tells of the files in these folders that are not loaded because of their names, and yet seem to hold a policy. */

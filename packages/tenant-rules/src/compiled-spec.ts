@@ -1,5 +1,6 @@
 import { InputError, type KubeObject, type Labels } from "@pratique/core";
 import { compileSelector, type SelectorTest } from "@pratique/matcher";
+import { type NamespaceObject, namespaceObjectsOf } from "./namespace-objects.js";
 import { quoteRegex } from "./patterns.js";
 import { Quota } from "./quota/quota.js";
 import { type GuardedKey, guardedKeysOf } from "./rules/guarded-keys.js";
@@ -35,13 +36,19 @@ export class RuleFault {
 /** A valid spec, ready to judge. */
 export class CompiledSpec {
   readonly owners: SubjectSet;
+  /** They select TenantOwners. */
+  readonly ownerSelectors: readonly SelectorTest[];
+  readonly objects: readonly NamespaceObject[];
   readonly ingress: IngressPolicy;
   readonly quotas: readonly Quota[];
   readonly rules: readonly RuleSource[];
   readonly guardedKeys: readonly GuardedKey[];
   readonly #variants = new Map<string, NamespaceRules | RuleFault>();
 
-  constructor(readonly source: TenantSpec) {
+  constructor(
+    readonly source: TenantSpec,
+    name = "",
+  ) {
     this.owners = new SubjectSet(source.owners ?? []);
     this.ingress = new IngressPolicy(source.ingressOptions);
     this.rules = (source.rules ?? []).map((spec, i) => {
@@ -49,7 +56,14 @@ export class CompiledSpec {
       const selects = compileSelector(spec.namespaceSelector);
       return { spec, path: `spec.rules[${i}]`, selects, body, references: referencesIn(body) };
     });
-    this.guardedKeys = guardedKeysOf(this.rules);
+    this.ownerSelectors = (source.permissions?.matchOwners ?? []).map((selector) => compileSelector(selector));
+    this.objects = namespaceObjectsOf(name, source, this.rules);
+    const ofObjects = this.objects.map(({ path, template }) => ({
+      spec: {},
+      path,
+      references: referencesIn(template),
+    }));
+    this.guardedKeys = guardedKeysOf([...this.rules, ...ofObjects]);
     this.quotas = this.rules.flatMap(({ spec, path, selects }) =>
       (spec.quota ?? []).map((quota, i) => new Quota(quota, `${path}.quota[${i}]`, selects)),
     );
@@ -102,8 +116,8 @@ function compileIn(scope: TemplateScope, source: RuleSource): Rule | RuleFault {
 /** The rules of one namespace, before audiences drop any. */
 export class NamespaceRules {
   readonly all: RuleSet;
-  /** Whether an audience takes other Tenants to decide. */
-  readonly asksForTenantUsers: boolean;
+  /** The audiences of the kind `Custom`, which may take the cluster to decide. */
+  readonly customAudiences: readonly string[];
   readonly hasAudiences: boolean;
   readonly #byAudience = new Map<string, RuleSet>();
 
@@ -111,7 +125,7 @@ export class NamespaceRules {
     const members = rules.flatMap(({ audience }) => audience);
     this.all = new RuleSet(rules);
     this.hasAudiences = members.length > 0;
-    this.asksForTenantUsers = members.some(({ kind, name }) => kind === "Custom" && name === "CapsuleUser");
+    this.customAudiences = [...new Set(members.flatMap(({ kind, name }) => (kind === "Custom" ? name : [])))];
   }
 
   forAudience(isRequester: (member: AudienceMember) => boolean): RuleSet {

@@ -1,6 +1,7 @@
 import type { GroupVersionKind, JsonObject, KubeObject } from "@pratique/core";
-import { LEDGER_KIND, TENANT_KIND } from "./names.js";
+import { LEDGER_KIND, TENANT_KIND, TENANT_OWNER_KIND } from "./names.js";
 import { ledgerSpec } from "./schema/ledger.js";
+import { tenantOwnerSpec } from "./schema/tenant-owner.js";
 import { tenantSpec, tenantStatus } from "./schema/tenant.js";
 
 const AGE = { name: "Age", type: "date", jsonPath: ".metadata.creationTimestamp" };
@@ -33,7 +34,20 @@ export const TENANT_DEFINITION = definition(TENANT_KIND, "Cluster", {
   additionalPrinterColumns: [
     { name: "Namespaces", type: "integer", jsonPath: ".status.size" },
     { name: "Ready", type: "string", jsonPath: '.status.conditions[?(@.type=="Ready")].status' },
+    { name: "Namespace-limit", type: "integer", priority: 1, jsonPath: ".spec.namespaceOptions.quota" },
+    { name: "Cordoned", type: "boolean", priority: 1, jsonPath: ".spec.cordoned" },
     { name: "Message", type: "string", priority: 1, jsonPath: '.status.conditions[?(@.type=="Ready")].message' },
+    AGE,
+  ],
+});
+
+export const TENANT_OWNER_DEFINITION = definition(TENANT_OWNER_KIND, "Cluster", {
+  schema: schemaOf("An owner of the Tenant that its label pratique.dev/tenant names, and of those that select it.", {
+    spec: tenantOwnerSpec.openApi,
+  }),
+  additionalPrinterColumns: [
+    { name: "Kind", type: "string", jsonPath: ".spec.kind" },
+    { name: "Subject", type: "string", jsonPath: ".spec.name" },
     AGE,
   ],
 });

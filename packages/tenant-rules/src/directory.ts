@@ -3,6 +3,7 @@ import {
   type ClusterIndex,
   type ClusterView,
   DEFAULT_NAMESPACE,
+  InputError,
   isKubeError,
   isPromise,
   isRecord,
@@ -12,11 +13,19 @@ import {
   ObjectStore,
   type UserInfo,
 } from "@pratique/core";
-import { inTurn } from "./in-turn.js";
-import { CAPSULE_TENANT_LABEL, TENANT_KIND, TENANT_LABEL } from "./names.js";
+import { ClusterAdmins } from "./administrators.js";
+import {
+  CAPSULE_OWNER_PROMOTION_LABEL,
+  CAPSULE_TENANT_LABEL,
+  OWNER_PROMOTION_LABEL,
+  TENANT_KIND,
+  TENANT_LABEL,
+  TENANT_OWNER_KIND,
+} from "./names.js";
 import type { TenantOptions } from "./options.js";
-import { parseAccount } from "./schema/permissions.js";
-import { keyOf, keysOf, type Subject, SubjectSet } from "./subjects.js";
+import { findsRegex, regexProblem, type TextTest } from "./patterns.js";
+import { keyOf, type Subject, SubjectSet } from "./subjects.js";
+import { CAPSULE_TENANT_OWNERS_BY_SUBJECT, TENANT_OWNERS_BY_SUBJECT } from "./tenant-owners.js";
 import { MissingTenant, TenantVersion, UnreadableTenant } from "./tenant-version.js";
 
 export const TENANTS_BY_OWNER: ClusterIndex = {
@@ -43,6 +52,13 @@ export class Directory {
   };
   /** The Tenants that were given as options, and are in no cluster. */
   readonly given = new ObjectStore();
+  readonly givenOwners = new ObjectStore();
+  readonly clusterAdmins = new ClusterAdmins();
+  readonly forcesPrefix: boolean;
+  readonly protectedNamespaces: readonly { source: string; test: TextTest }[];
+  readonly promotesOwners: boolean;
+  readonly ownerPromotionLabels: readonly string[];
+  readonly #readsCapsule: boolean;
   readonly tenantUsers: readonly Subject[];
   readonly #listedAdministrators: readonly Subject[];
   readonly #administrators: SubjectSet;
@@ -56,9 +72,17 @@ export class Directory {
     this.#administrators = new SubjectSet(this.#listedAdministrators);
     this.tenantUsers = options.tenantUsers ?? [];
     this.#tenantUsers = new SubjectSet(this.tenantUsers);
-    for (const tenant of options.tenants ?? []) {
-      this.given.put({ ...tenant, metadata: { ...tenant.metadata, namespace: undefined } });
-    }
+    this.#readsCapsule = options.readsCapsuleLabel ?? false;
+    this.forcesPrefix = options.forceTenantPrefix ?? false;
+    this.protectedNamespaces = (options.protectedNamespaces ?? []).map((source) => {
+      const problem = source === "" ? "is empty, and would match every name" : regexProblem(source);
+      if (problem !== undefined) throw new InputError(`--protected-namespace: "${source}" ${problem}`);
+      return { source, test: findsRegex(source) };
+    });
+    this.promotesOwners = options.ownerPromotion ?? false;
+    this.ownerPromotionLabels = [OWNER_PROMOTION_LABEL, ...(this.#readsCapsule ? [CAPSULE_OWNER_PROMOTION_LABEL] : [])];
+    for (const tenant of options.tenants ?? []) this.given.put(withoutNamespace(tenant));
+    for (const owner of options.tenantOwners ?? []) this.givenOwners.put(withoutNamespace(owner));
   }
 
   get administrators(): readonly Subject[] {
@@ -112,39 +136,74 @@ export class Directory {
     return this.account !== "" && username === this.account;
   }
 
-  isAdministrator(user: UserInfo): boolean {
+  /** `Requester` also knows those whom the authorizer tells. */
+  isListedAdministrator(user: UserInfo): boolean {
     return this.isOwnAccount(user) || this.#administrators.includes(user);
   }
 
-  owns(user: UserInfo, tenant: TenantVersion | undefined): boolean {
-    return tenant !== undefined && (tenant.spec.owners.includes(user) || this.isAdministrator(user));
+  isAdministrator(user: UserInfo): boolean {
+    return this.isListedAdministrator(user);
   }
 
-  isTenantUser(user: UserInfo, cluster: ClusterView): MaybePromise<boolean> {
-    if (this.isAdministrator(user)) return false;
-    if (this.#tenantUsers.includes(user)) return true;
-    return andThen(
-      this.namesOwnedBy(user, cluster),
-      (names) => names.length > 0 || this.#isTenantAccount(user, cluster),
+  owns(user: UserInfo, tenant: TenantVersion): boolean {
+    return tenant.spec.owners.includes(user) || this.isListedAdministrator(user);
+  }
+
+  isListedTenantUser(user: UserInfo): boolean {
+    return this.#tenantUsers.includes(user);
+  }
+
+  promotesOwnersIn({ spec, fault }: TenantVersion): boolean {
+    return this.promotesOwners && !fault && spec.source.permissions?.allowOwnerPromotion !== false;
+  }
+
+  list(cluster: ClusterView): MaybePromise<TenantVersion[]> {
+    return andThen(cluster.list(TENANT_KIND), (stored) =>
+      withGiven(this.given, this.given.list(), stored).map((tenant) => this.versionOf(tenant)),
     );
   }
 
-  /** Owners can act as any ServiceAccount of their namespaces. */
-  #isTenantAccount({ username = "" }: UserInfo, cluster: ClusterView): MaybePromise<boolean> {
-    const home = parseAccount(username)?.namespace;
-    if (home === undefined || this.isSkipped(home)) return false;
-    return andThen(cluster.get(NAMESPACE_KIND, home), (namespace) => this.tenantNameOf(namespace) !== undefined);
+  lookup(index: ClusterIndex, key: string, cluster: ClusterView): MaybePromise<KubeObject[]> {
+    return andThen(cluster.lookup(index, key), (stored) =>
+      withGiven(this.given, this.given.lookup(index, key), stored),
+    );
   }
 
-  /** The Tenants that list this user among their owners. */
-  namesOwnedBy(user: UserInfo, cluster: ClusterView): MaybePromise<string[]> {
-    const names = new Set<string>();
-    const gathered = inTurn(keysOf(user), (key) =>
-      andThen(cluster.lookup(TENANTS_BY_OWNER, key), (stored) => {
-        for (const { metadata } of this.given.lookup(TENANTS_BY_OWNER, key)) names.add(metadata?.name ?? "");
-        for (const { metadata: { name = "" } = {} } of stored) if (!this.given.get(name)) names.add(name);
-      }),
-    );
-    return andThen(gathered, () => [...names]);
+  /** All TenantOwners, given those that are stored. */
+  tenantOwners(stored: readonly KubeObject[]): KubeObject[] {
+    return withGiven(this.givenOwners, this.givenOwners.list(), stored);
   }
+
+  async listTenantOwners(cluster: ClusterView): Promise<KubeObject[]> {
+    return this.tenantOwners(await noneIfForbidden(cluster.list(TENANT_OWNER_KIND)));
+  }
+
+  /** The TenantOwners that name a subject, by its key. */
+  tenantOwnersOf(key: string, cluster: ClusterView): MaybePromise<KubeObject[]> {
+    const given = this.givenOwners.lookup(TENANT_OWNERS_BY_SUBJECT, key);
+    return andThen(noneIfForbidden(cluster.lookup(TENANT_OWNERS_BY_SUBJECT, key)), (ours) =>
+      andThen(
+        this.#readsCapsule ? noneIfForbidden(cluster.lookup(CAPSULE_TENANT_OWNERS_BY_SUBJECT, key)) : [],
+        (capsules) => withGiven(this.givenOwners, given, [...ours, ...capsules]),
+      ),
+    );
+  }
+}
+
+function withoutNamespace(object: KubeObject): KubeObject {
+  return { ...object, metadata: { ...object.metadata, namespace: undefined } };
+}
+
+/** A given object overrides a stored one of the same name. */
+function withGiven(all: ObjectStore, given: readonly KubeObject[], stored: readonly KubeObject[]): KubeObject[] {
+  return [...given, ...stored.filter(({ metadata }) => !all.get(metadata?.name ?? ""))];
+}
+
+/** An account from before TenantOwners existed may not read them. They then make nobody an owner. */
+function noneIfForbidden(found: MaybePromise<readonly KubeObject[]>): MaybePromise<readonly KubeObject[]> {
+  if (!isPromise(found)) return found;
+  return found.catch((error: unknown) => {
+    if (!isKubeError(error, "Forbidden")) throw error;
+    return [];
+  });
 }

@@ -8,11 +8,21 @@ export const CAPSULE_TENANT_KIND: GroupVersionKind = {
   kind: "Tenant",
 };
 
+export const TENANT_OWNER_KIND: GroupVersionKind = { ...TENANT_KIND, kind: "TenantOwner" };
+export const CAPSULE_TENANT_OWNER_KIND: GroupVersionKind = { ...CAPSULE_TENANT_KIND, kind: "TenantOwner" };
+
 /** On a Namespace, it names the Tenant that the namespace belongs to. */
 export const TENANT_LABEL = "pratique.dev/tenant";
 export const CAPSULE_TENANT_LABEL = "capsule.clastix.io/tenant";
 /** On a ServiceAccount, `"true"` asks for the roles of the Tenant's promotions. */
 export const PROMOTION_LABEL = "pratique.dev/promote";
+/** On a ServiceAccount, `"true"` makes it an owner. */
+export const OWNER_PROMOTION_LABEL = "owner.pratique.dev/promote";
+export const CAPSULE_OWNER_PROMOTION_LABEL = "owner.projectcapsule.dev/promote";
+/** On Capsule's TenantOwner, it names a Tenant to own. Ours takes the tenant label. */
+export const CAPSULE_OWNER_TENANT_LABEL = "projectcapsule.dev/tenant";
+/** With the tenant label, it marks the RoleBindings that are the controller's to change and delete. */
+export const BINDING_PREFIX = "pratique:";
 export const TENANT_FINALIZER = "pratique.dev/namespaces";
 /** Kubernetes keeps the namespaces whose names start with this for itself. */
 export const RESERVED_PREFIX = "kube-";

@@ -2,7 +2,7 @@ import type { KubeObject } from "@pratique/core";
 import type { Subject } from "./subjects.js";
 
 export interface TenantSettings {
-  /** They own every Tenant, and may move namespaces between Tenants. By default the group `system:masters`. */
+  /** They own every Tenant, and may move namespaces between Tenants. Whoever may do everything in the cluster is one too. */
   administrators?: readonly Subject[];
   /** Beside the owners, those whose new namespaces must belong to a Tenant. */
   tenantUsers?: readonly Subject[];
@@ -10,6 +10,17 @@ export interface TenantSettings {
   account?: string;
   /** The ClusterRoles that Tenants may name, beside `pratique-namespace-owner`. By default `admin`, `edit` and `view`. */
   bindableRoles?: readonly string[];
+  /** Whether a new namespace's name must start with its Tenant's, where the Tenant does not say. */
+  forceTenantPrefix?: boolean;
+  /** RE2 expressions, not anchored. No Tenant can create a namespace in whose name one finds a match. */
+  protectedNamespaces?: readonly string[];
+  /** Whether owners may make a ServiceAccount an owner by a label, where the Tenant does not forbid it. */
+  ownerPromotion?: boolean;
+  /**
+   * The resources that Tenants may keep in their namespaces, such as `secrets` or `roles.rbac.authorization.k8s.io`,
+   * beside NetworkPolicies, LimitRanges and those that the given Tenants keep.
+   */
+  objectResources?: readonly string[];
   /**
    * After this long, a place is given back if its object has not appeared. It must be above the API server's
    * `--request-timeout`, which is 60. By default 70.
@@ -25,6 +36,8 @@ export interface TenantSettings {
 export interface TenantOptions extends TenantSettings {
   /** Tenants that hold beside those in the cluster, and in place of any of the same name. */
   tenants?: readonly KubeObject[];
+  /** The same for TenantOwners. */
+  tenantOwners?: readonly KubeObject[];
 }
 
 export const DEFAULT_BINDABLE_ROLES: readonly string[] = ["admin", "edit", "view"];

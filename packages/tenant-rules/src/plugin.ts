@@ -12,12 +12,16 @@ import {
 import { namespaceOf } from "@pratique/matcher";
 import { viewAllocator } from "./admission/allocator.js";
 import { INGRESSES_BY_ROUTE, OLD_INGRESSES_BY_ROUTE } from "./admission/collisions.js";
+import { Cordon } from "./admission/cordon.js";
+import { managedObjectGuards } from "./admission/managed-object-guard.js";
 import { Membership } from "./admission/membership.js";
 import { namespaceMutators, namespaceValidators } from "./admission/namespace-policies.js";
 import { objectMutators } from "./admission/object-mutators.js";
 import { objectValidators } from "./admission/object-validators.js";
 import { RulesCache } from "./admission/request-rules.js";
 import { tenantNamespaceOf } from "./admission/tenant-namespace.js";
+import { deletionValidator, tenantOwnerValidator } from "./admission/tenant-policies.js";
+import type { ObjectCheck } from "./admission/tenant-objects.js";
 import { validateTenant } from "./admission/tenants.js";
 import { kindsJudgedBy } from "./background-kinds.js";
 import { TenantConnection } from "./connection.js";
@@ -27,9 +31,12 @@ import { Directory } from "./directory.js";
 import { IdleMode } from "./idle-mode.js";
 import { TenantLimits } from "./limits.js";
 import { HAS_TENANT, TENANT_MATCH } from "./matches.js";
-import { NAMESPACE_OWNER_ROLE, TENANT_FINALIZER } from "./names.js";
+import { NAMESPACE_OWNER_ROLE, TENANT_FINALIZER, TENANT_OWNER_KIND } from "./names.js";
 import { needsFor } from "./needs.js";
+import { needsToKeep, objectResources } from "./object-resources.js";
 import { DEFAULT_BINDABLE_ROLES, DEFAULT_RESERVATION_SECONDS, type TenantOptions } from "./options.js";
+import type { PolicyContext } from "./policy-context.js";
+import { TENANT_OWNERS_BY_SUBJECT } from "./tenant-owners.js";
 
 const ALL_INGRESSES = [INGRESSES_BY_ROUTE, OLD_INGRESSES_BY_ROUTE];
 
@@ -41,6 +48,7 @@ export function tenantRules(options: TenantOptions = {}): Plugin {
   const idleMode = new IdleMode();
   let allocator = viewAllocator(systemClock, ALL_INGRESSES);
   let live: TenantConnection | undefined;
+  let server: ObjectCheck["server"];
 
   const viewOf = (context: Context): ClusterView => live?.cluster ?? context.cluster;
   const membershipOf = (request: AdmissionRequest, context: Context): Membership =>
@@ -54,7 +62,14 @@ export function tenantRules(options: TenantOptions = {}): Plugin {
     validators: objectValidators(where, rules, () => allocator),
   };
 
-  const limits = new TenantLimits({ directory, where, rules, viewOf, membershipOf, live: () => live });
+  const shared: PolicyContext = { directory, where, rules, viewOf, membershipOf, live: () => live };
+  const limits = new TenantLimits(shared);
+  const cordon = new Cordon(shared);
+  const keptKinds = directory.given
+    .list()
+    .flatMap((one) => directory.versionOf(one).spec.objects.map(({ kind }) => kind));
+  const keptResources = objectResources(options.objectResources ?? [], keptKinds);
+  const objectGuards = managedObjectGuards(shared, keptResources);
 
   const tenantMutator: Mutator = {
     name: "tenant-spec",
@@ -70,7 +85,14 @@ export function tenantRules(options: TenantOptions = {}): Plugin {
     allowsExceptions: false,
     reservesIdempotently: true,
     validate: (request, context) =>
-      validateTenant(request, { directory, cluster: viewOf(context), bindableRoles, live }),
+      validateTenant(request, {
+        directory,
+        cluster: viewOf(context),
+        bindableRoles,
+        objectResources: keptResources,
+        live,
+        server: context.cluster.isBackgroundScan ? undefined : server,
+      }),
     // The first Tenant is held back until its rules can be enforced.
     async reserve({ operation }, { signal }) {
       idleMode.end();
@@ -81,9 +103,11 @@ export function tenantRules(options: TenantOptions = {}): Plugin {
     },
   };
 
+  const forTenants = [tenantValidator, deletionValidator, tenantOwnerValidator(shared, bindableRoles)];
+
   return {
     name: "tenant-rules",
-    needs: [...needsFor(bindableRoles), ...limits.needs],
+    needs: [...needsFor(bindableRoles), ...needsToKeep(keptResources), ...limits.needs],
     start(host) {
       directory.skippedNamespaces = [host.namespace, ...host.ignoredNamespaces];
       live = host.connection && new TenantConnection(host, host.connection, directory);
@@ -91,10 +115,16 @@ export function tenantRules(options: TenantOptions = {}): Plugin {
       const indexes = live ? [INGRESSES_BY_ROUTE] : ALL_INGRESSES;
       allocator = live && isEnforcing(host) ? live.allocator : viewAllocator(host.clock, indexes);
       if (!live) directory.account = options.account ?? `system:serviceaccount:${host.namespace}:${host.id}`;
+      directory.clusterAdmins.clock = host.clock;
+      server = host.connection && { client: host.connection.client, namespace: host.namespace };
       limits.start(host);
     },
     async prepare(host) {
-      await live?.prepare(options.account === undefined, () => idleMode.end());
+      await Promise.all([
+        live?.prepare(options.account === undefined, () => idleMode.end()),
+        live?.cluster.cache([{ kind: TENANT_OWNER_KIND, indexes: [TENANT_OWNERS_BY_SUBJECT] }], host.signal),
+      ]);
+      cordon.follow(host);
       const awaitsFirst = directory.given.size === 0 && !options.tenantUsers?.length;
       const connected = live;
       if (!awaitsFirst || !connected) return;
@@ -114,8 +144,9 @@ export function tenantRules(options: TenantOptions = {}): Plugin {
       return [
         ...(idleMode.skipsObjects ? [] : forObjects.validators),
         ...forNamespaces,
-        ...(idleMode.skipsObjects ? [] : limits.validators),
-        tenantValidator,
+        ...(idleMode.skipsObjects ? [] : [...limits.validators, ...objectGuards]),
+        ...cordon.validators,
+        ...forTenants,
       ];
     },
     get backgroundKinds() {

@@ -14,7 +14,11 @@ export function rolesOf({ clusterRoles = [...DEFAULT_OWNER_ROLES] }: Owner): str
 }
 
 /** The ClusterRoles that a Tenant has bound, each with the first field that calls for it. */
-export function rolesNamedBy({ owners = [], rules = [] }: TenantSpec): Map<string, string> {
+export function rolesNamedBy({
+  owners = [],
+  additionalRoleBindings = [],
+  rules = [],
+}: TenantSpec): Map<string, string> {
   const roles = new Map<string, string>();
   const note = (role: string, path: string): void => {
     if (!roles.has(role)) roles.set(role, path);
@@ -24,6 +28,9 @@ export function rolesNamedBy({ owners = [], rules = [] }: TenantSpec): Map<strin
       note(role, `spec.owners[${i}].clusterRoles${owner.clusterRoles ? `[${j}]` : ""}`),
     ),
   );
+  additionalRoleBindings.forEach(({ clusterRoleName }, i) =>
+    note(clusterRoleName, `spec.additionalRoleBindings[${i}].clusterRoleName`),
+  );
   rules.forEach(({ permissions: { bindings = [], promotions = [] } = {} }, i) => {
     const path = `spec.rules[${i}].permissions`;
     bindings.forEach(({ clusterRoleName }, j) => note(clusterRoleName, `${path}.bindings[${j}].clusterRoleName`));
@@ -32,4 +39,11 @@ export function rolesNamedBy({ owners = [], rules = [] }: TenantSpec): Map<strin
     );
   });
   return roles;
+}
+
+/** The roles that any owner can get, by way of a ServiceAccount. */
+export function promotedRolesOf({ rules = [] }: TenantSpec): string[] {
+  return rules
+    .flatMap(({ permissions }) => permissions?.promotions ?? [])
+    .flatMap(({ clusterRoles = [] }) => clusterRoles);
 }

@@ -46,13 +46,25 @@ export function resolve({ source, path }: Reference, scope: TemplateScope): stri
   throw new InputError(`${source} cannot be filled in: the ${path[0] ?? ""} ${fault} there`);
 }
 
-/** A copy of a value with its templates filled in. `insert` is told the field, since `exp` needs its text quoted. */
-export function render(value: unknown, insert: (reference: Reference, field: string) => string, field = ""): unknown {
-  if (typeof value === "string") {
-    const parts = parseTemplate(field === "exp" ? value.trim() : value) ?? [value];
-    return parts.map((part) => (typeof part === "string" ? part : insert(part, field))).join("");
-  }
-  if (Array.isArray(value)) return value.map((item) => render(item, insert));
+function mapStrings(value: unknown, change: (text: string, field: string) => string, field = ""): unknown {
+  if (typeof value === "string") return change(value, field);
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change));
   if (!isRecord(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([name, child]) => [name, render(child, insert, name)]));
+  return Object.fromEntries(Object.entries(value).map(([name, child]) => [name, mapStrings(child, change, name)]));
+}
+
+function fillIn(text: string, insert: (reference: Reference) => string): string {
+  return (parseTemplate(text) ?? [text]).map((part) => (typeof part === "string" ? part : insert(part))).join("");
+}
+
+/** A copy of a value with its templates filled in. `insert` is told the field, since `exp` needs its text quoted. */
+export function render(value: unknown, insert: (reference: Reference, field: string) => string): unknown {
+  return mapStrings(value, (text, field) =>
+    fillIn(field === "exp" ? text.trim() : text, (reference) => insert(reference, field)),
+  );
+}
+
+/** Like `render`, for a whole object, in which no field is special. Throws as `resolve` does. */
+export function fill(object: KubeObject, scope: TemplateScope): KubeObject {
+  return mapStrings(object, (text) => fillIn(text, (reference) => resolve(reference, scope))) as KubeObject;
 }

@@ -1,4 +1,5 @@
 import { jsonEqual, type KubeObject } from "@pratique/core";
+import { WHO_ADMINISTERS } from "./administrators.js";
 import { CompiledSpec, type NamespaceRules, RuleFault } from "./compiled-spec.js";
 import { TENANT_KIND, TENANT_LABEL } from "./names.js";
 import { readTenant } from "./schema/tenant.js";
@@ -26,7 +27,7 @@ export class TenantVersion {
     const { spec, problems } = readTenant(object);
     const error = problems.find(({ severity }) => severity === "error");
     this.fault = error && new RuleFault(error.path, `the Tenant is invalid: ${error.message}`);
-    this.spec = new CompiledSpec(error ? {} : spec);
+    this.spec = new CompiledSpec(error ? {} : spec, this.name);
   }
 
   get isTerminating(): boolean {
@@ -60,7 +61,7 @@ export class UnreadableTenant extends TenantVersion {
 export class MissingTenant extends TenantVersion {
   override readonly fault = new RuleFault(
     "spec",
-    `there is no such Tenant; an administrator must create it, or take the label ${TENANT_LABEL} off the namespace`,
+    `there is no such Tenant; an administrator must create it, or take the label ${TENANT_LABEL} off the namespace; ${WHO_ADMINISTERS}`,
   );
 
   constructor(name: string) {

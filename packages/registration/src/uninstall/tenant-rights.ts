@@ -28,10 +28,11 @@ export async function removeTenantRights(removal: Removal): Promise<void> {
     for (const kind of GUARD_KINDS)
       await removal.delete({ kind: { ...CONFIGURATION_KINDS.validate, kind }, name: CREATOR });
   });
-  await removal.attempt("list the Tenants' RoleBindings", async () => {
-    const kind = { ...CLUSTER_ROLE_KIND, kind: "RoleBinding" };
-    const { items } = await removal.client.list(kind, { labelSelector: TENANT_LABEL });
-    await removal.deleteEach(items.map(addressOf).filter(({ name }) => name.startsWith(BINDING_PREFIX)));
-  });
+  for (const kind of ["RoleBinding", "ClusterRoleBinding", "ClusterRole"]) {
+    await removal.attempt(`list the Tenants' ${kind}s`, async () => {
+      const { items } = await removal.client.list({ ...CLUSTER_ROLE_KIND, kind }, { labelSelector: TENANT_LABEL });
+      await removal.deleteEach(items.map(addressOf).filter(({ name }) => name.startsWith(BINDING_PREFIX)));
+    });
+  }
   await releaseAll(TENANT_KIND, (finalizer) => finalizer === TENANT_FINALIZER, removal);
 }

@@ -1,6 +1,8 @@
 import { andThen, type MaybePromise, type UserInfo } from "@pratique/core";
 import { RuleFault } from "../compiled-spec.js";
+import { inTurn } from "../in-turn.js";
 import type { Report } from "../report.js";
+import { Requester } from "../requester.js";
 import type { RuleSet } from "../rules/rule-set.js";
 import type { AudienceMember } from "../schema/permissions.js";
 import type { TenantNamespace } from "./tenant-namespace.js";
@@ -18,7 +20,7 @@ export function rulesFor(
     return undefined;
   }
   if (!rules.hasAudiences) return rules.all;
-  return andThen(audienceOf(user, tenantNamespace, rules.asksForTenantUsers), (isRequester) =>
+  return andThen(audienceOf(user, tenantNamespace, rules.customAudiences), (isRequester) =>
     rules.forAudience(isRequester),
   );
 }
@@ -27,21 +29,26 @@ export function reportFault({ rule, reason }: RuleFault, report: Report): void {
   report.deny(undefined, "the request cannot be judged, and is denied", rule, reason);
 }
 
-/** Tells whether a member of an audience is this user. It takes other Tenants to tell a tenant user, so that is optional. */
+/** Tells whether a member of an audience is this user. Of the `Custom` ones, it finds out only those asked for. */
 export function audienceOf(
   user: UserInfo,
   { tenant, directory, cluster }: TenantNamespace,
-  asksForTenantUsers: boolean,
+  customAudiences: readonly string[],
 ): MaybePromise<(member: AudienceMember) => boolean> {
-  return andThen(
-    asksForTenantUsers && directory.isTenantUser(user, cluster),
-    (isTenantUser) =>
-      ({ kind, name }: AudienceMember) => {
-        if (kind === "Group") return user.groups?.includes(name) ?? false;
-        if (kind !== "Custom") return user.username === name;
-        if (name === "TenantOwner") return directory.owns(user, tenant);
-        if (name === "Administrator") return directory.isAdministrator(user);
-        return name === "Controller" ? directory.isOwnAccount(user) : isTenantUser;
-      },
+  const requester = new Requester(user, directory, cluster);
+  const isAmong = (name: string): MaybePromise<boolean> => {
+    if (name === "TenantOwner") return requester.owns(tenant);
+    if (name === "Administrator") return requester.isAdministrator();
+    return name === "Controller" ? directory.isOwnAccount(user) : requester.isTenantUser();
+  };
+  const customs: string[] = [];
+  const asked = inTurn(customAudiences, (name) =>
+    andThen(isAmong(name), (is) => {
+      if (is) customs.push(name);
+    }),
   );
+  return andThen(asked, () => ({ kind, name }: AudienceMember) => {
+    if (kind === "Group") return user.groups?.includes(name) ?? false;
+    return kind === "Custom" ? customs.includes(name) : user.username === name;
+  });
 }

@@ -9,14 +9,17 @@ import {
   type MaybePromise,
   NAMESPACE_KIND,
 } from "@pratique/core";
+import { WHO_ADMINISTERS } from "../administrators.js";
 import type { Directory } from "../directory.js";
-import { RESERVED_PREFIX, TENANT_LABEL } from "../names.js";
+import { TENANT_LABEL } from "../names.js";
 import { Report } from "../report.js";
+import { Requester } from "../requester.js";
 import { mutateMetadata } from "../rules/metadata.js";
 import { METADATA_FIELDS } from "../schema/metadata.js";
 import { type TenantVersion, UnreadableTenant } from "../tenant-version.js";
 import { reportFault, rulesFor } from "./audience.js";
 import { isConfined } from "./namespace-metadata.js";
+import { checkReserved } from "./namespace-names.js";
 import type { TenantNamespace } from "./tenant-namespace.js";
 
 const LABEL_FIELD = `metadata.labels[${TENANT_LABEL}]`;
@@ -85,9 +88,16 @@ export class Membership {
         );
       }
     }
-    if (changesLabel && !directory.isAdministrator(request.userInfo)) {
-      return deny(`only an administrator may ${this.#describeChange(name)}`);
-    }
+    return andThen(!changesLabel || this.#user.isAdministrator(), (may) =>
+      may
+        ? this.#decideByTenant(namespace, changesLabel)
+        : deny(`only an administrator may ${this.#describeChange(name)}; ${WHO_ADMINISTERS}`),
+    );
+  }
+
+  #decideByTenant(namespace: KubeObject, changesLabel: boolean): MaybePromise<MembershipDecision> {
+    const { request, directory, cluster } = this;
+    const name = directory.tenantNameOf(namespace);
     return andThen(directory.find(name, cluster), (tenant) => {
       if (tenant instanceof UnreadableTenant) return this.#underRules(namespace, tenant);
       const isClaimed = changesLabel || request.operation === "CREATE";
@@ -99,29 +109,26 @@ export class Membership {
   }
 
   #decideCreation(namespace: KubeObject, tenant: TenantVersion | undefined): MaybePromise<MembershipDecision> {
-    const { userInfo } = this.request;
     if (!tenant) {
-      return andThen(this.directory.isTenantUser(userInfo, this.cluster), (isTenantUser) =>
+      return andThen(this.#user.isTenantUser(), (isTenantUser) =>
         isTenantUser ? andThen(this.#requireLabel(namespace), (denials) => ({ denials })) : {},
       );
     }
-    const name = namespace.metadata?.name ?? "";
-    if (name.startsWith(RESERVED_PREFIX) || this.directory.isSkipped(name)) {
-      const message = `metadata.name: the name "${name}" is reserved, so the Tenant "${tenant.name}" cannot have it`;
-      return { denials: [{ action: "deny", field: "metadata.name", message }] };
-    }
+    const denials = checkReserved(namespace.metadata?.name ?? "", tenant.name, this.directory);
+    if (denials) return { denials };
     if (tenant.isTerminating) return deny(`the Tenant "${tenant.name}" is being deleted, and takes no new namespace`);
     // An invalid Tenant has no owners, and its fault is the better reason.
-    if (!tenant.fault && !this.directory.owns(userInfo, tenant)) {
-      return deny(
-        `${this.#requester} does not own the Tenant "${tenant.name}"; only its owners may create its namespaces`,
-      );
-    }
-    return this.#underRules(namespace, tenant);
+    return andThen(tenant.fault !== undefined || this.#user.owns(tenant), (owns) =>
+      owns
+        ? this.#underRules(namespace, tenant)
+        : deny(
+            `${this.#requester} does not own the Tenant "${tenant.name}"; only its owners and administrators may create its namespaces; ${WHO_ADMINISTERS}`,
+          ),
+    );
   }
 
   #requireLabel({ metadata }: KubeObject): MaybePromise<Finding[]> {
-    return andThen(this.directory.namesOwnedBy(this.request.userInfo, this.cluster), (owned) => {
+    return andThen(this.#user.tenants(), (owned) => {
       const advice =
         owned.length === 0
           ? `${this.#requester} owns none`
@@ -133,8 +140,8 @@ export class Membership {
   }
 
   #decideEdit(namespace: KubeObject, tenant: TenantVersion | undefined): MaybePromise<MembershipDecision> {
-    const { userInfo } = this.request;
-    const isBarred = !this.directory.owns(userInfo, tenant) && this.directory.isTenantUser(userInfo, this.cluster);
+    const user = this.#user;
+    const isBarred = andThen(user.isTenantUser(), (is) => is && andThen(user.owns(tenant), (owns) => !owns));
     return andThen(isBarred, (barred) => {
       if (!barred) return tenant ? this.#underRules(namespace, tenant) : this.#decideOrphan(namespace);
       const whose = tenant ? `the Tenant "${tenant.name}"` : "no Tenant";
@@ -172,12 +179,15 @@ export class Membership {
   assign(namespace: KubeObject): MaybePromise<Finding[] | undefined> {
     const { directory, request } = this;
     if (request.operation !== "CREATE") return;
-    if (directory.tenantNameOf(namespace) !== undefined || directory.isAdministrator(request.userInfo)) return;
-    return andThen(directory.namesOwnedBy(request.userInfo, this.cluster), (owned) => {
+    if (directory.tenantNameOf(namespace) !== undefined || directory.isListedAdministrator(request.userInfo)) return;
+    return andThen(this.#user.tenants(), (owned) => {
       const name = namespace.metadata?.name || namespace.metadata?.generateName || "";
       const fitting = owned.length === 1 ? owned : owned.filter((tenant) => name.startsWith(`${tenant}-`));
       const [longest] = fitting.toSorted((a, b) => b.length - a.length);
-      if (longest === undefined) return owned.length > 0 ? this.#requireLabel(namespace) : undefined;
+      if (longest === undefined) {
+        const isFree = owned.length === 0 || this.#user.isAdministrator();
+        return andThen(isFree, (free) => (free ? undefined : this.#requireLabel(namespace)));
+      }
       ((namespace.metadata ??= {}).labels ??= {})[TENANT_LABEL] = longest;
       return undefined;
     });
@@ -204,6 +214,10 @@ export class Membership {
   get #isTerminating(): boolean {
     const { operation, subResource, object, oldObject } = this.request;
     return operation === "UPDATE" && (subResource === "finalize" || isTerminating(oldObject) || isTerminating(object));
+  }
+
+  get #user(): Requester {
+    return new Requester(this.request.userInfo, this.directory, this.cluster);
   }
 
   get #requester(): string {

@@ -59,7 +59,7 @@ describe("a key that a rule reads", () => {
 
   test("is guarded on creation too, and the denial says what to do", async () => {
     expect(await denials([when({ env: "dev" })], undefined, { env: "dev" })).toEqual([
-      'metadata.labels[env]: the value "dev" is denied by Tenant shop (spec.rules[0]); that rule reads it, so it takes an administrator, or an allow rule for the kind Namespace that lists "dev" for this key',
+      'metadata.labels[env]: the value "dev" is denied by Tenant shop (spec.rules[0]); that rule reads it, so it takes an administrator, or an allow rule for the kind Namespace that lists "dev" for this key; administrators are those who may do everything in the cluster, and those whom --administrator names',
     ]);
   });
 

@@ -9,9 +9,11 @@ import {
 } from "@pratique/core";
 import { RuleFault } from "../compiled-spec.js";
 import { Report } from "../report.js";
+import { Requester } from "../requester.js";
 import { denyGuardedChanges, guardedChanges } from "../rules/guarded-keys.js";
 import { denyRemovals, validateMetadata, wasDenied } from "../rules/metadata.js";
 import type { RuleSet } from "../rules/rule-set.js";
+import { CUSTOM_AUDIENCES } from "../schema/permissions.js";
 import { audienceOf, rulesFor } from "./audience.js";
 import type { TenantNamespace } from "./tenant-namespace.js";
 
@@ -21,7 +23,7 @@ export function validateNamespaceMetadata(
   tenantNamespace: TenantNamespace,
 ): MaybePromise<Finding[]> {
   const { userInfo, oldObject: old } = request;
-  const { namespace, tenant, directory } = tenantNamespace;
+  const { namespace, tenant, directory, cluster } = tenantNamespace;
   const report = new Report(tenant.name);
   const earlier = old ? rulesFor(userInfo, { ...tenantNamespace, namespace: old }, new Report(tenant.name)) : undefined;
   return andThen(earlier, (oldRules) =>
@@ -34,9 +36,11 @@ export function validateNamespaceMetadata(
         report,
         old ? wasDenied(oldPolicies, old) : undefined,
       );
+      const removals = new Report(tenant.name);
+      if (old) denyRemovals(oldPolicies, old, namespace, removals);
       // Under a rule with no audience, nobody could otherwise ever take the key off.
-      if (old && !directory.isAdministrator(userInfo)) denyRemovals(oldPolicies, old, namespace, report);
-      return report.findings;
+      const isExcused = removals.isDenied && new Requester(userInfo, directory, cluster).isAdministrator();
+      return andThen(isExcused, (excused) => (excused ? report.findings : [...report.findings, ...removals.findings]));
     }),
   );
 }
@@ -52,8 +56,8 @@ export function validateGuardedKeys(
   const changes = guardedChanges(tenant.spec.guardedKeys, old, namespace).filter(
     ({ field, key }) => field !== "labels" || !directory.labels.includes(key),
   );
-  if (changes.length === 0 || directory.isAdministrator(userInfo)) return [];
-  return andThen(audienceOf(userInfo, tenantNamespace, true), (isRequester) => {
+  if (changes.length === 0 || directory.isListedAdministrator(userInfo)) return [];
+  return andThen(audienceOf(userInfo, tenantNamespace, CUSTOM_AUDIENCES), (isRequester) => {
     const report = new Report(tenant.name);
     const rulesAt = (state: TenantNamespace["namespace"]): RuleSet | undefined => {
       // Templates take the old value where there is one, and else the new: the rule that allows a key may also read it.
@@ -75,9 +79,9 @@ export function validateGuardedKeys(
 
 /** Whether this is a tenant user, or someone to whom an owner can have passed on the right to edit the Namespace. */
 export function isConfined(user: UserInfo, { namespace, directory, cluster }: TenantNamespace): MaybePromise<boolean> {
-  if (directory.isAdministrator(user)) return false;
+  if (directory.isListedAdministrator(user)) return false;
   return andThen(
-    directory.isTenantUser(user, cluster),
+    new Requester(user, directory, cluster).isTenantUser(),
     (isTenantUser) => isTenantUser || editsByRoleBinding(user, namespace.metadata?.name ?? "", cluster),
   );
 }

@@ -9,6 +9,7 @@ import {
 } from "@pratique/core";
 import { namespaceMatches } from "../matches.js";
 import type { Membership, MembershipDecision } from "./membership.js";
+import { validatePrefix } from "./namespace-names.js";
 import { validateGuardedKeys, validateNamespaceMetadata } from "./namespace-metadata.js";
 
 export const NAMESPACE_POLICY = "tenant-namespaces";
@@ -41,15 +42,20 @@ export function namespaceMutators(hasTenantUsers: boolean, membershipOf: Members
 export function namespaceValidators(hasTenantUsers: boolean, membershipOf: MembershipOf): Validator[] {
   const validator = (
     id: string,
-    validate: (decision: MembershipDecision, request: AdmissionRequest) => MaybePromise<Finding[]>,
+    validate: (decision: MembershipDecision, request: AdmissionRequest, context: Context) => MaybePromise<Finding[]>,
   ): Validator => ({
     ...named(id),
     match: namespaceMatches(hasTenantUsers).validate,
     validate: (request, context) =>
-      andThen(membershipOf(request, context).decide(request.object ?? {}), (decision) => validate(decision, request)),
+      andThen(membershipOf(request, context).decide(request.object ?? {}), (decision) =>
+        validate(decision, request, context),
+      ),
   });
   return [
     { ...validator("membership", ({ denials = [] }) => denials), allowsExceptions: false },
+    validator("forceTenantPrefix", ({ tenantNamespace }, { operation }, { cluster }) =>
+      tenantNamespace && operation === "CREATE" && !cluster.isBackgroundScan ? validatePrefix(tenantNamespace) : [],
+    ),
     validator("metadata", ({ tenantNamespace, isDeleted }, request) =>
       tenantNamespace && !isDeleted ? validateNamespaceMetadata(request, tenantNamespace) : [],
     ),

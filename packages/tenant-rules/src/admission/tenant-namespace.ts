@@ -7,6 +7,7 @@ import {
   type UserInfo,
 } from "@pratique/core";
 import type { Directory } from "../directory.js";
+import { Requester } from "../requester.js";
 import type { TenantVersion } from "../tenant-version.js";
 
 /** A namespace, its Tenant, and the way to find out more. */
@@ -28,8 +29,21 @@ export function tenantNamespaceOf(
     const label = directory.tenantNameOf(namespace);
     const found = andThen(
       directory.find(label, cluster),
-      (tenant) => tenant ?? (directory.isAdministrator(user) ? undefined : directory.missing(label, cluster)),
+      (tenant) => tenant ?? missingFor(user, label, directory, cluster),
     );
     return andThen(found, (tenant) => namespace && tenant && { namespace, tenant, directory, cluster });
   });
+}
+
+function missingFor(
+  user: UserInfo,
+  label: string | undefined,
+  directory: Directory,
+  cluster: ClusterView,
+): MaybePromise<TenantVersion | undefined> {
+  return andThen(directory.missing(label, cluster), (missing) =>
+    andThen(!missing || new Requester(user, directory, cluster).isAdministrator(), (isOpen) =>
+      isOpen ? undefined : missing,
+    ),
+  );
 }

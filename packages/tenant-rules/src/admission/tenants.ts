@@ -1,7 +1,6 @@
 import {
   type AdmissionRequest,
   amountIn,
-  type ClusterView,
   type Finding,
   jsonEqual,
   type KubeObject,
@@ -12,28 +11,32 @@ import type { Directory } from "../directory.js";
 import type { Discovery } from "../discovery.js";
 import type { Ledgers } from "../ledger/ledgers.js";
 import { quotaLedgerName, takenIn } from "../ledger/quota-ledger.js";
-import { RBAC_GROUP, rolesNamedBy } from "../roles.js";
+import { DEFAULT_OWNER_ROLES } from "../names.js";
+import { rolesNamedBy, rolesOf } from "../roles.js";
 import { groupsOf } from "../rules/metadata.js";
+import { METADATA_FIELDS } from "../schema/metadata.js";
 import { readTenant, type TenantSpec } from "../schema/tenant.js";
+import { joins, ownerIn } from "../tenant-owners.js";
+import { TenantVersion } from "../tenant-version.js";
+import { referencesIn } from "../templates.js";
+import { type ObjectCheck, objectProblems } from "./tenant-objects.js";
+import { errorAt as error, WriterRights } from "./writer-rights.js";
 
-export interface TenantCheck {
+export interface TenantCheck extends ObjectCheck {
   directory: Directory;
-  cluster: ClusterView;
   bindableRoles: readonly string[];
   /** Absent offline. */
   live?: { discovery: Discovery; ledgers: Ledgers };
 }
 
-const error = (path: string, message: string): Problem => ({ severity: "error", path, message });
-
 /** Judges a write of a Tenant itself. */
 export async function validateTenant(request: AdmissionRequest, check: TenantCheck): Promise<Finding[]> {
   const { object, oldObject } = request;
   // Whatever is wrong with a stored spec must not keep its labels and finalizers from being edited.
-  if (!object || (oldObject && jsonEqual(oldObject.spec, object.spec))) return [];
+  if (!object || (oldObject && jsonEqual(oldObject.spec, object.spec) && !changesObjects(object, oldObject))) return [];
   const { spec, problems } = readTenant(object);
   if (problems.every(({ severity }) => severity !== "error")) {
-    problems.push(...(await roleProblems(spec, request, check)));
+    problems.push(...(await rightsProblems(new TenantVersion(object), request, check)));
     if (check.live) problems.push(...(await kindProblems(spec, check.live.discovery)));
     if (check.live && oldObject) problems.push(...(await quotaProblems(spec, oldObject, check.live.ledgers)));
   }
@@ -41,6 +44,10 @@ export async function validateTenant(request: AdmissionRequest, check: TenantChe
     const message = "a Tenant of this name is among the policy files, and holds in place of this one";
     problems.push({ severity: "warning", path: "metadata.name", message });
   }
+  return findingsOf(problems);
+}
+
+export function findingsOf(problems: readonly Problem[]): Finding[] {
   return problems.map(({ severity, path, message }) => ({
     action: severity === "error" ? "deny" : "warn",
     field: path,
@@ -48,30 +55,37 @@ export async function validateTenant(request: AdmissionRequest, check: TenantChe
   }));
 }
 
-/** The controller binds these roles on the writer's behalf, so it must be no way around RBAC. */
-async function roleProblems(
-  spec: TenantSpec,
-  { userInfo: user }: AdmissionRequest,
+/** A template can put a Tenant's labels and annotations into the objects that it keeps. */
+function changesObjects(tenant: KubeObject, old: KubeObject): boolean {
+  const changed = METADATA_FIELDS.filter((field) => !jsonEqual(tenant.metadata?.[field], old.metadata?.[field]));
+  if (changed.length === 0) return false;
+  const read = new TenantVersion(tenant).spec.objects.flatMap(({ template }) => referencesIn(template));
+  return read.some(({ path: [object, , name] }) => object === "tenant" && changed.some((field) => field === name));
+}
+
+async function rightsProblems(
+  tenant: TenantVersion,
+  request: AdmissionRequest,
   check: TenantCheck,
 ): Promise<Problem[]> {
-  const { bindableRoles, cluster } = check;
-  const problems: Problem[] = [];
-  for (const [name, path] of rolesNamedBy(spec)) {
-    if (!bindableRoles.includes(name)) {
-      problems.push(
-        error(path, `Pratique may not bind the ClusterRole "${name}"; allowed: ${bindableRoles.join(", ")}`),
-      );
-      continue;
-    }
-    const resourceAttributes = { verb: "bind", group: RBAC_GROUP, resource: "clusterroles", name };
-    const decision = await cluster.authorize({ user, resourceAttributes });
-    if (decision.allowed) continue;
-    const cause = decision.error === undefined ? "" : ` (${decision.error})`;
-    problems.push(
-      error(path, `"${user.username ?? ""}" may not bind the ClusterRole "${name}", so may not grant it${cause}`),
-    );
+  const { directory, cluster, bindableRoles } = check;
+  const roles = rolesNamedBy(tenant.spec.source);
+  for (const tenantOwner of await directory.listTenantOwners(cluster)) {
+    const owner = joins(tenantOwner, tenant) ? ownerIn(tenantOwner) : undefined;
+    // A role that Pratique will not bind is granted to nobody, and is no fault of this Tenant's.
+    const granted = owner ? rolesOf(owner).filter((role) => bindableRoles.includes(role)) : [];
+    for (const role of granted) if (!roles.has(role)) roles.set(role, "spec.permissions.matchOwners");
   }
-  return problems;
+  // Labels that are there already come into force.
+  const { oldObject } = request;
+  if (oldObject && directory.promotesOwnersIn(tenant) && !directory.promotesOwnersIn(new TenantVersion(oldObject)))
+    for (const role of DEFAULT_OWNER_ROLES)
+      if (!roles.has(role)) roles.set(role, "spec.permissions.allowOwnerPromotion");
+  const writer = new WriterRights(request.userInfo, cluster, bindableRoles);
+  return [
+    ...(await writer.toGrant(roles)),
+    ...(await objectProblems(tenant.object, tenant.spec.objects, writer, check)),
+  ];
 }
 
 async function kindProblems({ rules = [] }: TenantSpec, discovery: Discovery): Promise<Problem[]> {

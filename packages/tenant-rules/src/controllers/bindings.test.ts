@@ -4,6 +4,7 @@ import { Directory } from "../directory.js";
 import { LABEL, namespace, tenant } from "../tenants.fixture.js";
 import { BindingController } from "./bindings.js";
 import { ControllerContext } from "./controller-context.js";
+import { OwnerTracker } from "./owners.js";
 import { wantedBindings } from "./wanted-bindings.js";
 
 beforeEach(() => {
@@ -12,14 +13,15 @@ beforeEach(() => {
 });
 
 const owned = (...names) => tenant({ owners: names.map((name) => ({ kind: "User", name, clusterRoles: ["admin"] })) });
-const bindingsOf = (of) => wantedBindings(new Directory({}).versionOf(of), [namespace("shop", "shop")], () => []);
+const bindingsOf = (of) =>
+  wantedBindings(new Directory({}).versionOf(of), namespace("shop", "shop"), { owners: of.spec.owners, promoted: [] });
 const hook = (resources, more) => ({ rules: [{ apiGroups: ["*"], operations: ["CREATE"], resources }], ...more });
 const HAS_LABEL = { matchExpressions: [{ key: LABEL, operator: "Exists" }] };
 const OBJECTS = hook(["*"], { namespaceSelector: HAS_LABEL });
 const WIDE = [OBJECTS, hook(["namespaces"])];
 
 /** Runs the controller over caches that hold the given objects. Gives the caches, and the writes that it makes. */
-async function run({ tenants, bindings = [], webhooks = WIDE, stale }) {
+async function run({ tenants, bindings = [], webhooks = WIDE, stale, hasObjects = true }) {
   const configuration = [{ metadata: { name: "pratique" }, webhooks }];
   const held = {
     Tenant: tenants,
@@ -48,9 +50,9 @@ async function run({ tenants, bindings = [], webhooks = WIDE, stale }) {
   const life = new AbortController();
   onTestFinished(() => life.abort());
   const settings = { live: { mayActIn: () => true }, directory: new Directory({}), bindableRoles: ["admin"] };
-  new BindingController(
-    new ControllerContext(createHost({ signal: life.signal }), { client, informers: { hold } }, settings),
-  );
+  const context = new ControllerContext(createHost({ signal: life.signal }), { client, informers: { hold } }, settings);
+  const objects = { isComplete: () => hasObjects, onComplete: () => undefined };
+  new BindingController(context, new OwnerTracker(context), objects);
   await vi.advanceTimersByTimeAsync(1000);
   return { caches, writes };
 }
@@ -84,4 +86,10 @@ test("an excluded namespace loses its RoleBindings, but not one that only anothe
     (await run({ tenants: [owned("ada")], bindings: bindingsOf(owned("ada")), webhooks })).writes;
   expect(await writes([withoutShop(["*"])])).toEqual(["delete"]);
   expect(await writes([...WIDE, withoutShop(["nodes"]), withoutShop(["*"])])).toEqual([]);
+});
+
+test("a namespace's first rights wait for its objects, and later ones do not", async () => {
+  const waiting = { tenants: [owned("ada", "new")], hasObjects: false };
+  expect((await run(waiting)).writes).toEqual([]);
+  expect((await run({ ...waiting, bindings: bindingsOf(owned("ada")) })).writes).toEqual(["update ada new"]);
 });

@@ -1,92 +1,84 @@
 import { addressOf, getOwn, type Informer, isKubeError, jsonEqual, type k8s, type KubeObject } from "@pratique/core";
 import { WorkQueue } from "@pratique/watch-queue";
-import { PROMOTION_LABEL, TENANT_LABEL } from "../names.js";
-import { ROLE_BINDING_KIND, SERVICE_ACCOUNT_KIND } from "../roles.js";
+import { BINDING_PREFIX, TENANT_LABEL } from "../names.js";
+import { ROLE_BINDING_KIND } from "../roles.js";
 import { METADATA_FIELDS } from "../schema/metadata.js";
+import type { TenantVersion } from "../tenant-version.js";
 import type { ControllerContext } from "./controller-context.js";
-import { tryAll } from "./try-all.js";
-import { BINDING_PREFIX, wantedBindings } from "./wanted-bindings.js";
+import type { ObjectController } from "./objects.js";
+import type { OwnerTracker } from "./owners.js";
+import { tryAll, tryAllAtOnce } from "./try-all.js";
+import { wantedBindings } from "./wanted-bindings.js";
 
-const BINDINGS_BY_TENANT = {
-  keys: ({ metadata }: KubeObject) =>
-    metadata?.name?.startsWith(BINDING_PREFIX) ? [metadata.labels?.[TENANT_LABEL] ?? ""] : [],
-};
-
-const placeOf = ({ metadata }: KubeObject): string => `${metadata?.namespace ?? ""}/${metadata?.name ?? ""}`;
+const isOurs = ({ metadata }: KubeObject): boolean => metadata?.name?.startsWith(BINDING_PREFIX) === true;
 
 /** Keeps the RoleBindings of owners, bindings and promotions, and deletes those that are no longer called for. */
 export class BindingController {
   readonly queue: WorkQueue<string>;
   readonly #bindings: Informer;
-  #accounts: Informer | undefined;
 
-  constructor(private readonly context: ControllerContext) {
+  constructor(
+    private readonly context: ControllerContext,
+    private readonly owners: OwnerTracker,
+    private readonly objects: ObjectController,
+  ) {
     const { host, connection, reconcileErrors } = context;
     this.#bindings = connection.informers.hold(ROLE_BINDING_KIND, host.signal, { labelSelector: TENANT_LABEL });
     this.queue = new WorkQueue<string>({
       ...host,
       name: "tenant-bindings",
-      key: (tenant) => tenant,
+      key: (namespace) => namespace,
       backoff: { firstMs: 100, maxMs: 30_000 },
-      handle: (tenant, { signal }) =>
-        reconcileErrors.track(tenant, "RoleBindings", () => this.#reconcile(tenant, signal)),
+      handle: (namespace, { signal }) =>
+        reconcileErrors.trackIn(namespace, context.tenantNameOf(namespace), "RoleBindings", () =>
+          this.#reconcile(namespace, signal),
+        ),
     });
-    context.onTenantChange((tenant) => this.queue.add(tenant));
-    context.webhooks.onChange(() => context.tenantNames().forEach((tenant) => this.queue.add(tenant)));
-    this.#bindings.subscribe(({ object, previous = object }) => {
-      for (const tenant of [object, previous].flatMap(BINDINGS_BY_TENANT.keys)) this.queue.add(tenant);
+    const add = (namespace = ""): void => this.queue.add(namespace);
+    owners.onChange((tenant) => context.namespacesOf(tenant).forEach(({ metadata }) => add(metadata?.name)));
+    objects.onComplete(add);
+    context.namespaces.subscribe(({ object }) => add(object.metadata?.name));
+    this.#bindings.subscribe(({ object }) => {
+      if (isOurs(object)) add(object.metadata?.namespace);
     });
   }
 
-  #watchAccounts(): Informer {
-    if (this.#accounts) return this.#accounts;
+  async #reconcile(name: string, signal: AbortSignal): Promise<string | undefined> {
     const { context } = this;
-    const selection = { labelSelector: `${PROMOTION_LABEL}=true` };
-    const informer = (this.#accounts = context.connection.informers.hold(
-      SERVICE_ACCOUNT_KIND,
-      context.host.signal,
-      selection,
-    ));
-    informer.subscribe(({ object }) => {
-      const tenant = context.tenantNameOf(object.metadata?.namespace);
-      if (tenant) this.queue.add(tenant);
-    });
-    return informer;
-  }
-
-  async #reconcile(name: string, signal: AbortSignal): Promise<void> {
-    const { context } = this;
-    if (!context.isKnown(name)) return;
-    const tenant = context.tenant(name);
-    const promotes = tenant?.spec.rules.some(({ spec }) => spec.permissions?.promotions?.length);
-    const accounts = promotes ? this.#watchAccounts() : undefined;
-    await Promise.all([this.#bindings.settled(), accounts?.settled()]);
-    if (!this.#bindings.isFilled || accounts?.isFilled === false) {
-      throw new Error("Pratique must be allowed to list and watch RoleBindings and ServiceAccounts");
-    }
-
-    const { excludedNamespaces, coverTenants, owners } = context.webhooks;
-    const namespaces = context
-      .namespacesOf(name)
-      .filter(({ metadata }) => !excludedNamespaces.includes(metadata?.name ?? ""));
-    const called = tenant ? wantedBindings(tenant, namespaces, (namespace) => accounts?.list(namespace) ?? []) : [];
     const { bindableRoles, live } = context.settings;
+    const tenantName = context.tenantNameOf(name);
+    if (!live.mayActIn(name) || (tenantName !== undefined && !context.isKnown(tenantName))) return;
+    await this.#bindings.settled();
+    if (!this.#bindings.isFilled) throw new Error("Pratique must be allowed to list and watch RoleBindings");
+
+    const { coverTenants, owners } = context.webhooks;
+    const called = await this.#calledFor(name, context.tenant(tenantName));
     const wanted = called
       .filter(({ roleRef }) => bindableRoles.includes(roleRef.name))
       .flatMap((binding) => (coverTenants ? binding : this.#withNoNewSubject(binding)))
       .map((binding) => ({ ...binding, metadata: { ...binding.metadata, ownerReferences: owners } }));
-    const places = new Set(wanted.map(placeOf));
-    const stale = this.#bindings
-      .lookup(BINDINGS_BY_TENANT, name)
-      .filter((binding) => !places.has(placeOf(binding)) && live.mayActIn(binding.metadata?.namespace ?? ""));
-    context.checkFresh(this.#bindings, accounts);
+    const names = new Set(wanted.map(({ metadata }) => metadata.name));
+    const stale = this.#bindings.list(name).filter((binding) => isOurs(binding) && !names.has(binding.metadata?.name));
+    context.checkFresh(this.#bindings, ...this.owners.informers);
     await tryAll([
-      ...wanted.map((binding) => () => this.#ensure(binding, signal)),
+      () => tryAllAtOnce(wanted.map((binding) => () => this.#ensure(binding, signal))),
       ...stale.map((binding) => () => context.client.delete(addressOf(binding), { signal })),
     ]);
     const barred = new Set(called.map(({ roleRef }) => roleRef.name).filter((role) => !bindableRoles.includes(role)));
-    const message = `RoleBindings: Pratique may not bind ${[...barred].join(", ")}; allowed: ${bindableRoles.join(", ")}`;
-    context.reconcileErrors.note(name, "roles", barred.size > 0 ? message : undefined);
+    if (barred.size === 0) return undefined;
+    return `Pratique may not bind ${[...barred].join(", ")}; allowed: ${bindableRoles.join(", ")}`;
+  }
+
+  async #calledFor(name: string, tenant: TenantVersion | undefined): Promise<k8s.RoleBinding[]> {
+    const { namespaces, webhooks } = this.context;
+    const namespace = namespaces.get(name);
+    if (!tenant || !namespace || webhooks.excludedNamespaces.includes(name)) return [];
+    const hasRights = this.#bindings
+      .list(name)
+      .some((binding) => isOurs(binding) && binding.metadata?.labels?.[TENANT_LABEL] === tenant.name);
+    // The first rights wait for the objects, so that no Pod precedes its NetworkPolicy.
+    if (!hasRights && !this.objects.isComplete(namespace, tenant)) return [];
+    return wantedBindings(tenant, namespace, await this.owners.membersOf(tenant));
   }
 
   /** While the rules are not in force, rights are still taken away, but none is given. */

@@ -1,6 +1,13 @@
 import { apiVersionOf, type GroupVersionKind, type KubeObject } from "@pratique/core";
 import { digestOf } from "../digest.js";
-import { NAMESPACE_CREATOR_ROLE, OWNER_MARK, RESERVED_PREFIX, TENANT_KIND, TENANT_LABEL } from "../names.js";
+import {
+  NAMESPACE_CREATOR_ROLE,
+  NAMESPACE_OWNER_ROLE,
+  OWNER_MARK,
+  RESERVED_PREFIX,
+  TENANT_KIND,
+  TENANT_LABEL,
+} from "../names.js";
 import { admissionKind, VALIDATING_WEBHOOKS_KIND } from "../registered-webhooks.js";
 import type { Subject } from "../subjects.js";
 
@@ -10,13 +17,15 @@ export const POLICY_BINDING_KIND = admissionKind("ValidatingAdmissionPolicyBindi
 export interface GuardSettings {
   /** The names that the webhooks skip. */
   reserved: readonly string[];
+  /** Those of the protected names. */
+  patterns: readonly string[];
   administrators: readonly Subject[];
   tenantUsers: readonly Subject[];
   /** Pratique's own. */
   namespace: string;
 }
 
-/** What has the API server itself refuse an owner's namespace if its name is reserved, or it has no Tenant. */
+/** What has the API server itself refuse an owner's namespace if its name is reserved or it has no Tenant, and their patch of one that they may not update. */
 export interface Guard {
   objects: KubeObject[];
   /** A Namespace whose dry run is refused by this version of the guard and no other, whoever asks. */
@@ -26,7 +35,8 @@ export interface Guard {
 }
 
 const PROBE_ANNOTATION = "pratique.dev/guard-probe";
-const RULE = { apiGroups: [""], apiVersions: ["v1"], resources: ["namespaces"], operations: ["CREATE"] };
+const RULE = { apiGroups: [""], apiVersions: ["v1"], resources: ["namespaces"], operations: ["CREATE", "UPDATE"] };
+const IS_CREATE = 'request.operation == "CREATE"';
 const LACKS_LABEL = `!(has(object.metadata.labels) && "${TENANT_LABEL}" in object.metadata.labels)`;
 
 export function policyGuard(settings: GuardSettings): Guard {
@@ -34,8 +44,16 @@ export function policyGuard(settings: GuardSettings): Guard {
   const spec = {
     failurePolicy: "Fail",
     matchConstraints: { resourceRules: [RULE] },
-    matchConditions: [{ name: "by-a-tenant-user", expression: isConcerned(settings) }],
+    matchConditions: [
+      { name: "by-a-tenant-user", expression: `!(${IS_CREATE}) || (${isConcerned(settings)})` },
+      { name: "not-theirs-to-edit", expression: `${IS_CREATE} || (${patchesAsOwnerOnly(settings)})` },
+    ],
     validations: [
+      {
+        expression: IS_CREATE,
+        reason: "Forbidden",
+        message: `an owner may edit only the namespaces of their own Tenants, in which they have the role ${NAMESPACE_OWNER_ROLE}`,
+      },
       { expression: `!(${isReserved(settings)})`, reason: "Forbidden", message: refusal },
       {
         expression: `!(${LACKS_LABEL})`,
@@ -55,7 +73,7 @@ export function webhookGuard(settings: GuardSettings): Guard {
   const webhook = {
     name: refusal,
     clientConfig: { service: { namespace: settings.namespace, name: "always-refused" } },
-    rules: [RULE],
+    rules: [{ ...RULE, operations: ["CREATE"] }],
     matchConditions: [
       { name: "outside-every-tenant", expression: `${isReserved(settings)} || ${LACKS_LABEL}` },
       { name: "by-a-tenant-user", expression: isConcerned(settings) },
@@ -65,11 +83,40 @@ export function webhookGuard(settings: GuardSettings): Guard {
     failurePolicy: "Fail",
     timeoutSeconds: 1,
   };
-  return { objects: [objectOf(VALIDATING_WEBHOOKS_KIND, { webhooks: [webhook] })], probe: probeOf(settings), refusal };
+  const forEdits = {
+    ...webhook,
+    name: "owners-edit-only-their-own-namespaces.pratique.dev",
+    rules: [{ ...RULE, operations: ["UPDATE"] }],
+    matchConditions: [{ name: "not-theirs-to-edit", expression: patchesAsOwnerOnly(settings) }],
+  };
+  return {
+    objects: [objectOf(VALIDATING_WEBHOOKS_KIND, { webhooks: [webhook, forEdits] })],
+    probe: probeOf(settings),
+    refusal,
+  };
 }
 
-function isReserved({ reserved }: GuardSettings): string {
-  return `object.metadata.name.startsWith("${RESERVED_PREFIX}") || object.metadata.name in ${JSON.stringify(reserved)}`;
+function isReserved({ reserved, patterns }: GuardSettings): string {
+  const tests = [
+    `.startsWith("${RESERVED_PREFIX}")`,
+    ` in ${JSON.stringify(reserved)}`,
+    ...patterns.map((pattern) => `.matches(${JSON.stringify(pattern)})`),
+  ];
+  return tests.map((test) => `object.metadata.name${test}`).join(" || ");
+}
+
+function may(verb: string): string {
+  return `authorizer.group("${TENANT_KIND.group}").resource("${OWNER_MARK.resource}").subresource("${OWNER_MARK.subresource}").check("${verb}").allowed()`;
+}
+
+/**
+ * Owners may patch every Namespace, since RBAC cannot allow that for new ones alone. The right to update one comes
+ * only with a RoleBinding in it, so that tells theirs from the others.
+ */
+function patchesAsOwnerOnly({ administrators }: GuardSettings): string {
+  const name = "object.metadata.name";
+  const mayUpdate = `authorizer.group("").resource("namespaces").namespace(${name}).name(${name}).check("update").allowed()`;
+  return `!(${isAmong(administrators)}) && ${may(OWNER_MARK.verb)} && !${mayUpdate}`;
 }
 
 /**
@@ -77,8 +124,6 @@ function isReserved({ reserved }: GuardSettings): string {
  * other. Whoever has it only by having every verb is no owner.
  */
 function isConcerned(settings: GuardSettings): string {
-  const may = (verb: string): string =>
-    `authorizer.group("${TENANT_KIND.group}").resource("${OWNER_MARK.resource}").subresource("${OWNER_MARK.subresource}").check("${verb}").allowed()`;
   const annotations = "object.metadata.annotations";
   const isProbe = `request.dryRun && has(${annotations}) && "${PROBE_ANNOTATION}" in ${annotations} && ${annotations}["${PROBE_ANNOTATION}"] == "${digestOf(settings)}"`;
   const isTenantUser = `(${isAmong(settings.tenantUsers)} || ${may(OWNER_MARK.verb)}) && !${may("*")}`;

@@ -8,7 +8,7 @@ const MAX_WAIT_MS = 5000;
 /** Each API server reads its admission policies again once a second, and a probe reaches only one of them. */
 const POLICY_REFRESH_MS = 1000;
 
-/** The webhooks never hear of a Namespace whose name they skip, so the API server itself must refuse it to owners. */
+/** The webhooks never hear of a Namespace whose name they skip, so the API server itself must keep owners from it. */
 export class NamespaceGuard {
   /** The stored versions that were last seen to refuse. */
   #confirmed = "";
@@ -24,6 +24,7 @@ export class NamespaceGuard {
     const { directory } = this.context.settings;
     const settings = {
       reserved: [...new Set([...directory.skippedNamespaces, ...webhooks.excludedNamespaces])].sort(),
+      patterns: directory.protectedNamespaces.map(({ source }) => source),
       administrators: directory.administrators,
       tenantUsers: directory.tenantUsers,
       namespace: host.namespace,

@@ -5,6 +5,7 @@ import { CLUSTER_ROLE_KIND, RBAC_GROUP } from "../roles.js";
 import { ManagedObjects } from "./managed-objects.js";
 import { NamespaceGuard } from "./namespace-guard.js";
 import type { ControllerContext } from "./controller-context.js";
+import type { OwnerTracker } from "./owners.js";
 import { EVERY_TENANT } from "./reconcile-errors.js";
 import { distinctSubjects, subjectOf } from "./wanted-bindings.js";
 
@@ -17,7 +18,8 @@ function roleOver(name: string, verbs: string[], ...more: k8s.PolicyRule[]): Kub
 
 const ROLES = [
   roleOver(NAMESPACE_OWNER_ROLE, ["get", "update", "patch", "delete"]),
-  roleOver(NAMESPACE_CREATOR_ROLE, ["create"], {
+  // `kubectl apply` gets a Namespace before it creates it, and a server-side apply is a patch. The guard limits that.
+  roleOver(NAMESPACE_CREATOR_ROLE, ["get", "create", "patch"], {
     apiGroups: [TENANT_KIND.group],
     resources: [`${OWNER_MARK.resource}/${OWNER_MARK.subresource}`],
     verbs: [OWNER_MARK.verb],
@@ -40,7 +42,10 @@ export class OwnerRightsController {
   readonly #objects: ManagedObjects;
   readonly #guard: NamespaceGuard;
 
-  constructor(private readonly context: ControllerContext) {
+  constructor(
+    private readonly context: ControllerContext,
+    private readonly owners: OwnerTracker,
+  ) {
     this.queue = new WorkQueue<"all">({
       ...context.host,
       name: "tenant-owner-rights",
@@ -54,7 +59,7 @@ export class OwnerRightsController {
     const lookAgain = (): void => this.queue.add("all");
     this.#objects = new ManagedObjects(context, lookAgain);
     this.#guard = new NamespaceGuard(context, this.#objects);
-    context.onTenantChange(lookAgain);
+    owners.onChange(lookAgain);
     context.webhooks.onChange(lookAgain);
     lookAgain();
   }
@@ -66,8 +71,9 @@ export class OwnerRightsController {
     reconcileErrors.note(EVERY_TENANT, "webhooks", coverTenants ? undefined : message);
     if (!validating || !coverTenants) return this.#withdraw(signal);
     try {
-      for (const role of ROLES) await this.#objects.keep(role, owners, signal);
+      // First, since an upgrade can add to a role that is bound already.
       await this.#guard.ensure(() => this.#withdraw(signal), signal);
+      for (const role of ROLES) await this.#objects.keep(role, owners, signal);
     } catch (error) {
       if (!signal.aborted) await this.#withdraw(signal);
       throw error;
@@ -80,10 +86,9 @@ export class OwnerRightsController {
 
   async #subjects(): Promise<k8s.Subject[]> {
     const { context } = this;
-    const owners = context.tenantNames().flatMap((name) => {
-      const tenant = context.tenant(name);
-      return tenant && !tenant.isTerminating ? (tenant.spec.source.owners ?? []) : [];
-    });
+    const tenants = context.tenantNames().flatMap((name) => context.tenant(name) ?? []);
+    const members = await Promise.all(tenants.flatMap((one) => (one.isTerminating ? [] : this.owners.membersOf(one))));
+    const owners = members.flatMap((one) => one.owners);
     // Tenants that could not be listed may exist all the same.
     return distinctSubjects([...owners.map(subjectOf), ...(context.tenants.isFilled ? [] : await this.#bound())]);
   }

@@ -3,21 +3,14 @@ import { TENANT_KIND } from "../names.js";
 import { BindingController } from "./bindings.js";
 import { HostController } from "./hosts.js";
 import { ManagedMetadataController } from "./managed-metadata.js";
+import { ObjectController } from "./objects.js";
+import { OwnerTracker } from "./owners.js";
 import { OwnerRightsController } from "./owner-rights.js";
 import { QuotaController } from "./quota.js";
 import { type ControllerSettings, ControllerContext } from "./controller-context.js";
 import { StatusController } from "./status.js";
+import { TenantReaderController } from "./tenant-readers.js";
 import { VolumeController } from "./volumes.js";
-
-const CONTROLLERS = [
-  QuotaController,
-  HostController,
-  OwnerRightsController,
-  BindingController,
-  ManagedMetadataController,
-  VolumeController,
-  StatusController,
-];
 
 /** Resolves once `host.signal` has aborted and the work has stopped. */
 export async function runControllers(host: Host, settings: ControllerSettings): Promise<void> {
@@ -36,7 +29,20 @@ export async function runControllers(host: Host, settings: ControllerSettings): 
   ]).catch((error: unknown) => {
     if (!signal.aborted) throw error;
   });
-  await Promise.all(CONTROLLERS.map((Controller) => new Controller(context).queue.stopped));
+  const owners = new OwnerTracker(context);
+  const objects = new ObjectController(context);
+  const controllers = [
+    new QuotaController(context),
+    new HostController(context),
+    new OwnerRightsController(context, owners),
+    objects,
+    new BindingController(context, owners, objects),
+    new TenantReaderController(context, owners),
+    new ManagedMetadataController(context),
+    new VolumeController(context),
+    new StatusController(context, owners),
+  ];
+  await Promise.all(controllers.map(({ queue }) => queue.stopped));
 }
 
 /** A cluster that never had a Tenant gets no watch and no object from the controllers. */

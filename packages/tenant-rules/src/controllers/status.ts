@@ -5,6 +5,7 @@ import { TENANT_FINALIZER } from "../names.js";
 import type { Tenant, TenantStatus } from "../schema/tenant.js";
 import type { TenantVersion } from "../tenant-version.js";
 import { finalizeTenant } from "./finalizer.js";
+import type { OwnerTracker } from "./owners.js";
 import { requeueAfter } from "./requeue.js";
 import { type ControllerContext, specOf } from "./controller-context.js";
 import { EVERY_TENANT } from "./reconcile-errors.js";
@@ -18,7 +19,10 @@ export class StatusController {
   readonly queue: WorkQueue<string>;
   readonly #writtenAt = new Map<string, number>();
 
-  constructor(private readonly context: ControllerContext) {
+  constructor(
+    private readonly context: ControllerContext,
+    private readonly owners: OwnerTracker,
+  ) {
     this.queue = new WorkQueue<string>({
       ...context.host,
       name: "tenant-status",
@@ -27,6 +31,7 @@ export class StatusController {
     });
     const add = (tenant: string | undefined = ""): void => this.queue.add(tenant);
     context.onTenantChange(add);
+    owners.onChange(add);
     context.tenants.subscribe(({ object }) => add(object.metadata?.name));
     context.ledgers.subscribe(({ object }) => add(specOf(object).quota?.tenant));
     context.reconcileErrors.onChange((tenant) =>
@@ -42,7 +47,9 @@ export class StatusController {
     await addFinalizer(client, stored, TENANT_FINALIZER, { signal });
     if (this.context.namespacesOf(name).length === 0) await finalizeTenant(client, stored, settings.directory, signal);
 
-    const status = this.#statusOf(tenant, stored);
+    // The other controllers report why the owners cannot be told.
+    const { owners } = await this.owners.membersOf(tenant).catch(() => ({ owners: stored.status?.owners ?? [] }));
+    const status = { ...this.#statusOf(tenant, stored), owners };
     if (jsonEqual(status, stored.status)) return undefined;
     const waitMs = (this.#writtenAt.get(name) ?? -Infinity) + LEAST_INTERVAL_MS - host.clock.now();
     if (waitMs > 0) return requeueAfter(waitMs);

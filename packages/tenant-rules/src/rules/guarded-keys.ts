@@ -1,4 +1,5 @@
 import { getOwn, type KubeObject, NAMESPACE_KIND, NAMESPACE_NAME_LABEL, setOwn } from "@pratique/core";
+import { WHO_ADMINISTERS } from "../administrators.js";
 import type { Report } from "../report.js";
 import { METADATA_FIELDS, type MetadataField } from "../schema/metadata.js";
 import type { RuleSpec } from "../schema/tenant.js";
@@ -81,7 +82,7 @@ export function denyGuardedChanges(
   for (const { field, key, rule, after } of open) {
     const what = after === undefined ? "its removal" : `the value "${after}"`;
     const why = rule === undefined ? "it may loosen Pod Security" : "that rule reads it";
-    const advice = `${why}, so it takes an administrator, or an allow rule for the kind Namespace that lists "${after ?? ""}" for this key`;
+    const advice = `${why}, so it takes an administrator, or an allow rule for the kind Namespace that lists "${after ?? ""}" for this key; ${WHO_ADMINISTERS}`;
     report.deny(`metadata.${field}[${key}]`, `${what} is denied`, rule ?? "spec.rules", advice);
   }
 }

@@ -1,4 +1,5 @@
-import { isDnsLabel, isDnsSubdomain, isRecord, type KubeObject } from "@pratique/core";
+import { builtInResources, isDnsLabel, isDnsSubdomain, isRecord, kindOf, type KubeObject } from "@pratique/core";
+import { BINDING_PREFIX, OWNER_PROMOTION_LABEL } from "../names.js";
 import { render } from "../templates.js";
 import {
   choice,
@@ -116,18 +117,38 @@ function checkObject(object: KubeObject, place: Place): void {
   checkTemplates(object, place);
 }
 
+function checkKeepable(object: KubeObject, place: Place): void {
+  const { group, kind } = kindOf(object);
+  const { name = "", labels } = object.metadata ?? {};
+  if (builtInResources.some((one) => one.group === group && one.kind === kind && !one.namespaced))
+    place.field("kind").error(`"${kind}" is cluster-scoped, so no namespace can hold it`);
+  if (name.startsWith(BINDING_PREFIX))
+    place
+      .field("metadata.name")
+      .error(`must not start with "${BINDING_PREFIX}", which is for the owners' RoleBindings`);
+  // The controller has an administrator's rights, which a rule must not be able to borrow.
+  if (labels?.[OWNER_PROMOTION_LABEL] !== undefined)
+    place
+      .field("metadata.labels")
+      .item(OWNER_PROMOTION_LABEL)
+      .error("cannot be set; name the account under spec.owners");
+}
+
 export const objects = list(
   "Objects that are kept in each namespace that the rule selects. Their strings may hold templates.",
   refine(
-    scalar<KubeObject>(
-      {
-        type: "object",
-        description: "A whole object of a namespaced kind, with a name and no namespace.",
-        "x-kubernetes-preserve-unknown-fields": true,
-      },
-      (value) => (isRecord(value) ? undefined : "must be an object"),
+    refine(
+      scalar<KubeObject>(
+        {
+          type: "object",
+          description: "A whole object of a namespaced kind, with a name and no namespace.",
+          "x-kubernetes-preserve-unknown-fields": true,
+        },
+        (value) => (isRecord(value) ? undefined : "must be an object"),
+      ),
+      checkObject,
     ),
-    checkObject,
+    checkKeepable,
   ),
 );
 

@@ -1,9 +1,9 @@
 import { isDnsSubdomain } from "@pratique/core";
-import { choice, choiceProblem, flag, type Infer, list, nonEmpty, refine, struct, text } from "./shape.js";
+import { choice, choiceProblem, flag, type Infer, list, nonEmpty, type Place, refine, struct, text } from "./shape.js";
 import { annotations, labels, labelSelector, templated } from "./values.js";
 
 export const SUBJECT_KINDS = ["User", "Group", "ServiceAccount"] as const;
-const CUSTOM_AUDIENCES = ["TenantOwner", "Administrator", "CapsuleUser", "Controller"];
+export const CUSTOM_AUDIENCES = ["TenantOwner", "Administrator", "CapsuleUser", "Controller"];
 
 /** The parts of a ServiceAccount's username; undefined for any other. */
 export function parseAccount(username: string): { namespace: string; name: string } | undefined {
@@ -13,23 +13,23 @@ export function parseAccount(username: string): { namespace: string; name: strin
 
 const roleName = nonEmpty(text("A ClusterRole's name."));
 
-export const owner = refine(
-  struct(
-    "Someone who may create the Tenant's namespaces and work in them.",
-    {
-      kind: choice("What the name is of.", SUBJECT_KINDS),
-      name: nonEmpty(text("A username or a group. A ServiceAccount is written system:serviceaccount:NAMESPACE:NAME.")),
-      clusterRoles: list(
-        "Bound in each of the Tenant's namespaces. By default admin and pratique-namespace-owner.",
-        roleName,
-      ),
-    },
-    ["kind", "name"],
+export const ownerFields = {
+  kind: choice("What the name is of.", SUBJECT_KINDS),
+  name: nonEmpty(text("A username or a group. A ServiceAccount is written system:serviceaccount:NAMESPACE:NAME.")),
+  clusterRoles: list(
+    "Bound in each of the Tenant's namespaces. By default admin and pratique-namespace-owner.",
+    roleName,
   ),
-  ({ kind, name }, place) => {
-    if (kind !== "ServiceAccount" || parseAccount(name)) return;
-    place.field("name").error(`"${name}" must be written system:serviceaccount:NAMESPACE:NAME`);
-  },
+};
+
+export function checkOwner({ kind, name }: { kind: string; name: string }, place: Place): void {
+  if (kind !== "ServiceAccount" || parseAccount(name)) return;
+  place.field("name").error(`"${name}" must be written system:serviceaccount:NAMESPACE:NAME`);
+}
+
+export const owner = refine(
+  struct("Someone who may create the Tenant's namespaces and work in them.", ownerFields, ["kind", "name"]),
+  checkOwner,
 );
 
 export const audienceMember = refine(
@@ -98,3 +98,4 @@ export const permissions = struct("RoleBindings that are kept in the namespaces 
 export type Owner = Infer<typeof owner>;
 export type AudienceMember = Infer<typeof audienceMember>;
 export type BindingSubject = Infer<typeof bindingSubject>;
+export type RoleBindingSpec = Infer<typeof roleBinding>;

@@ -65,6 +65,9 @@ export function scalar<T>(openApi: JsonObject, problemOf: (value: unknown) => st
   };
 }
 
+/** For a field that something else reads. */
+export const unread = scalar<unknown>({}, () => undefined);
+
 export const text = (description: string): Shape<string> =>
   scalar({ type: "string", description }, (value) => {
     if (typeof value === "string") return undefined;

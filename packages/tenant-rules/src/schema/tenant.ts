@@ -15,10 +15,10 @@ import {
   map,
   Place,
   refine,
-  scalar,
   type Shape,
   struct,
   text,
+  unread,
 } from "./shape.js";
 import { labelSelector } from "./values.js";
 import { workloads } from "./workloads.js";
@@ -85,6 +85,7 @@ const amounts = (description: string): Shape<Record<string, string>> => map(desc
 export const tenantStatus = struct("What Pratique last saw of the Tenant.", {
   observedGeneration: count("The generation that this status is of."),
   namespaces: list("Its namespaces.", text("A namespace's name.")),
+  owners: list("Its owners: those listed, the TenantOwners that it matches, and the promoted ServiceAccounts.", owner),
   size: count("How many namespaces it has."),
   quotas: list(
     "Its budgets.",
@@ -124,7 +125,6 @@ export interface Tenant extends KubeObject {
   status?: TenantStatus;
 }
 
-const unread = scalar<unknown>({}, () => undefined);
 const document = struct("", { apiVersion: unread, kind: unread, metadata: unread, spec: tenantSpec, status: unread });
 
 /** The spec can be relied on only if no problem is an error. */
