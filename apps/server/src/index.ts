@@ -19,3 +19,4 @@ export { readCluster } from "./read-cluster.js";
 export { removeInstallation } from "./removal.js";
 export { scanCluster, type ScanOptions } from "./scan.js";
 export { type Server, type ServerOptions, startServer } from "./server.js";
+export { withClient } from "./with-client.js";

@@ -5,6 +5,7 @@ import { type Provided, PROVIDER, type Provider } from "@pratique/loader";
 import type * as HttpStatusCodes from "http-status-codes";
 import { FLUENT_CLIENT, fluentClientModules } from "./fluent-client.js";
 import type * as Pepr from "./index.js";
+import { isModulePlugin } from "./module.js";
 import * as peprApi from "./pepr-api.js";
 import { withInferredRights } from "./rights/inferred-rights.js";
 import { refuseSharedThread, setWatchMode } from "./watch-mode.js";
@@ -30,7 +31,12 @@ export async function authoringModules(host: Host): Promise<Provided> {
     amend(loaded) {
       refuseSharedThread(host, loaded);
       // In a cluster the rights are granted already.
-      return host.connection || loaded.isBundle ? loaded.plugins : withInferredRights(loaded, { K8s, sdk });
+      if (host.connection || loaded.isBundle) return loaded.plugins;
+      const readsManagedFields = loaded.files.some(
+        ({ code }) => /\.manager\b/.test(code) && code.includes("managedFields"),
+      );
+      const plugins = loaded.plugins.map((one) => (isModulePlugin(one) ? { ...one, readsManagedFields } : one));
+      return withInferredRights({ ...loaded, plugins }, { K8s, sdk });
     },
   };
   const provided: Provided = { ...imports, [PROVIDER]: provider };

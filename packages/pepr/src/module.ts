@@ -23,6 +23,8 @@ import { checkConfig, type IgnoreSettings, type ModuleConfig, noticesOn, variabl
 export interface ModulePlugin extends Plugin {
   peprConfig: ModuleConfig;
   capabilities: readonly Capability[];
+  /** Its code reads `managedFields`, where it may look for Pepr's name. */
+  readsManagedFields?: boolean;
 }
 
 export const isModulePlugin = (plugin: Plugin): plugin is ModulePlugin => "peprConfig" in plugin;

@@ -49,7 +49,7 @@ export async function startPepr(bench: Bench, name: string, inputs: string[], lo
   }));
 }
 
-function installPepr(): string {
+export function installPepr(): string {
   const folder = cached(`pepr-${PEPR_VERSION}`);
   // Its peer dependencies serve its command line alone.
   const flags = ["--ignore-scripts", "--omit=peer", "--no-audit", "--no-fund", "--loglevel=error"];

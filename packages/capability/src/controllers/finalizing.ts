@@ -13,6 +13,16 @@ import { type Attempt, finalize, finalizerOf } from "@pratique/watch-queue";
 import { loggable } from "../secret-errors.js";
 import { type FinalizeBinding, isSameKind } from "./bindings.js";
 
+export const PEPR_FINALIZER = "pepr.dev/finalizer";
+/** An object that is being deleted can get no new finalizer. This names the installation that answers for Pepr's. */
+export const FINALIZED_BY = "pratique.dev/finalized-by";
+
+/** The finalizer that an installation is to remove from the object, if there is one. */
+export function finalizerOn({ metadata = {} }: KubeObject, id: string): string | undefined {
+  const own = metadata.annotations?.[FINALIZED_BY] === id ? [finalizerOf(id), PEPR_FINALIZER] : [finalizerOf(id)];
+  return own.find((name) => metadata.finalizers?.includes(name));
+}
+
 export function appendFinalizer({ object }: Draft, finalizer: string): void {
   const metadata = (object.metadata ??= {});
   if (!metadata.deletionTimestamp && !metadata.finalizers?.includes(finalizer))
@@ -26,7 +36,7 @@ export async function runFinalizers(
   { client, id, log }: Pick<Host, "id" | "log"> & { client: KubeClient },
   attempt: Attempt,
 ): Promise<void> {
-  await finalize(client, object, finalizerOf(id), async (current) => {
+  await finalize(client, object, finalizerOn(object, id) ?? finalizerOf(id), async (current) => {
     const owed = owedTo(current, all);
     if (owed.length === 0) {
       log.warn(

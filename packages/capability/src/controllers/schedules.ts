@@ -19,7 +19,7 @@ export interface Schedule {
 }
 
 /** Version 1 of what is stored for a schedule, as JSON. */
-interface Progress {
+export interface Progress {
   version: 1;
   runs: number;
   /** When the last run was due or, before the first, when the schedule was first started. */
@@ -100,7 +100,7 @@ async function advance(schedule: Schedule, store: Store, { clock, log, signal }:
   return { requeueAfterMs: 0 };
 }
 
-function readProgress(name: string, stored: string): Progress {
+export function readProgress(name: string, stored: string): Progress {
   const progress = JSON.parse(stored) as Partial<Progress> | null;
   if (progress?.version === 1 && Number.isInteger(progress.runs) && Date.parse(progress.since ?? "") >= 0)
     return progress as Progress;

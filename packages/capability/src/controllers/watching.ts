@@ -15,7 +15,6 @@ import {
 import { compileFilters } from "@pratique/matcher";
 import {
   type Attempt,
-  finalizerOf,
   type Outcome,
   queueKey,
   scopeKey,
@@ -33,7 +32,7 @@ import {
   type WatchPhase,
 } from "./bindings.js";
 import { SharedControllers } from "./shared-controllers.js";
-import { runFinalizers } from "./finalizing.js";
+import { finalizerOn, runFinalizers } from "./finalizing.js";
 import type { Handover } from "./handover.js";
 import { watchedBy } from "./needs.js";
 import type { Delivery } from "./replayable-watch.js";
@@ -124,11 +123,9 @@ class KindWatcher {
       queues.add(queue);
       listen(binding, listenerOf(binding, index, queue));
     });
-    const finalizer = finalizerOf(host.id);
     // With no filter, since an object keeps the finalizer when it loses its labels.
     const finalizing: Listener = ({ type: phase, object }, informer) => {
-      const isDue =
-        phase !== "DELETED" && object.metadata?.deletionTimestamp && object.metadata.finalizers?.includes(finalizer);
+      const isDue = phase !== "DELETED" && object.metadata?.deletionTimestamp && finalizerOn(object, host.id);
       if (isDue) this.#queue.add({ phase, object, informer, subject: `finalize ${queueKey(object)}` });
     };
     for (const binding of own.finalizers) listen(binding, finalizing);

@@ -29,6 +29,7 @@ export async function applyTakingOver(
   const from = [SHARED_MANAGER, UNATTRIBUTED_MANAGER, MIGRATED_MANAGER, ...peprs].filter((manager) => manager !== to);
   const inheritsFrom =
     isOnlyCapability && to !== UNATTRIBUTED_MANAGER ? [SHARED_MANAGER, MIGRATED_MANAGER, ...peprs] : peprs;
+  const isSecret = object.apiVersion === "v1" && object.kind === "Secret";
   let wanted = object;
   for (let attempt = 1; ; attempt++) {
     const applied = await api.apply(wanted, options).catch((error: unknown) => {
@@ -36,7 +37,7 @@ export async function applyTakingOver(
       return api.apply(wanted, { ...options, force: true });
     });
     const { managedFields = [], resourceVersion } = applied.metadata ?? {};
-    const entries = handedOver(managedFields as ManagedFieldsEntry[], { from, to, inheritsFrom });
+    const entries = handedOver(managedFields as ManagedFieldsEntry[], { from, to, inheritsFrom, isSecret });
     if (!entries || options.dryRun) return applied;
 
     const patch = { type: "merge", body: { metadata: { resourceVersion, managedFields: entries } } } as const;

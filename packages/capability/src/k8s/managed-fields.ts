@@ -18,12 +18,13 @@ export interface Takeover {
   to: string;
   /** The managers that `to` takes all fields from, and not only those that it applies. */
   inheritsFrom?: readonly string[];
+  isSecret?: boolean;
 }
 
 /** The `managedFields` once `to` no longer shares a field with those it takes over from. Undefined if nothing changes. */
 export function handedOver(
   entries: readonly ManagedFieldsEntry[],
-  { from, to, inheritsFrom = [] }: Takeover,
+  { from, to, inheritsFrom = [], isSecret = false }: Takeover,
 ): ManagedFieldsEntry[] | undefined {
   const isApplyOf = (
     managers: readonly string[],
@@ -39,7 +40,7 @@ export function handedOver(
     if (!entry.fieldsV1 || !isApplyOf(from, entry)) return entry;
     // A field's path holds only in the version that it was recorded in.
     if (isApplyOf(inheritsFrom, entry) && entry.apiVersion === own.apiVersion) {
-      heir.fieldsV1 = union(heir.fieldsV1, entry.fieldsV1);
+      heir.fieldsV1 = union(heir.fieldsV1, asStored(entry.fieldsV1, isSecret));
       return [];
     }
     const fieldsV1 = difference(entry.fieldsV1, applied);
@@ -48,11 +49,17 @@ export function handedOver(
   return jsonEqual(result, entries) ? undefined : result;
 }
 
+/** A Secret's `stringData` is recorded under that name and stored as `data`, so leaving a key out would remove nothing. */
+function asStored(fields: FieldSet, isSecret: boolean): FieldSet {
+  const text = isSecret ? fields["f:stringData"] : undefined;
+  return text ? { ...fields, "f:data": { ...text, ...fields["f:data"] } } : fields;
+}
+
 function union(left: FieldSet, right: FieldSet): FieldSet {
   const all = spelledOut(left);
   for (const [element, theirs] of Object.entries(spelledOut(right))) {
     const ours = getOwn(all, element);
-    all[element] = ours ? union(ours, theirs) : theirs;
+    all[element] = ours && element !== "." ? union(ours, theirs) : theirs;
   }
   return Object.keys(all).every((element) => element === ".") ? {} : all;
 }

@@ -49,7 +49,7 @@ function builtInOf({ group, kind }: ClusterNeed["kind"]): (typeof builtInResourc
 }
 
 /** Whether `rule` has the one verb of `need` for its resource, wherever that may be. */
-function isAbout(rule: ClusterNeed, need: ClusterNeed): boolean {
+export function isAbout(rule: ClusterNeed, need: ClusterNeed): boolean {
   const isAny = (value: string | undefined, wanted: string | undefined): boolean => value === "*" || value === wanted;
   return (
     isAny(rule.kind.group, need.kind.group) &&
