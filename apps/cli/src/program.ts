@@ -7,6 +7,7 @@ import { addConvertCommand } from "./commands/convert.js";
 import { addEvalCommand } from "./commands/eval.js";
 import { addInitCommand } from "./commands/init.js";
 import { addLintCommand } from "./commands/lint.js";
+import { addMigrateCommand } from "./commands/migrate.js";
 import { addPoliciesCommand } from "./commands/policies.js";
 import { addScanCommand } from "./commands/scan.js";
 import { addServeCommand } from "./commands/serve.js";
@@ -57,6 +58,7 @@ export function createProgram(): Command {
   addScanCommand(program);
   addServeCommand(program);
   addBuildCommand(program);
+  addMigrateCommand(program);
   addUninstallCommand(program);
   addSettings(program);
   return program;

@@ -1,7 +1,7 @@
 import type { Command, Option } from "commander";
 
-/** `uninstall` unlocks a cluster, so no file may break or redirect it. `init` is what writes the file, and `convert` needs none. */
-const WITHOUT_SETTINGS = ["init", "convert", "uninstall", "help"];
+/** No file may break or redirect `uninstall`, which unlocks a cluster, or `migrate`. `init` is what writes the file, and `convert` needs none. */
+const WITHOUT_SETTINGS = ["init", "convert", "migrate", "uninstall", "help"];
 /** Whoever runs the command must ask for these, since a file can come with a pull request. */
 const FLAGS_ONLY = ["config", "showSecrets"];
 /** In these, `--namespace` is Pratique's own, which its webhooks skip. Elsewhere it is that of the manifests. */
