@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { ControlPlane, hasPrograms } from "../control-plane/index.js";
+import { ControlPlane, hasPrograms, serverIsBefore } from "../control-plane/index.js";
 import { compare } from "./comparison.js";
 import { serverAnswers } from "./server-answers.js";
 
@@ -7,13 +7,16 @@ import { serverAnswers } from "./server-answers.js";
 const SEED = Number(process.env.DIFFERENTIAL_SEED ?? 1);
 const CASES = Number(process.env.DIFFERENTIAL_CASES ?? 600);
 
+// An older server lacks features that the manifests use, such as the `sleep` handler.
+const canRun = hasPrograms() && !serverIsBefore("1.34");
+
 let plane;
 beforeAll(async () => {
-  if (hasPrograms()) plane = await ControlPlane.start();
+  if (canRun) plane = await ControlPlane.start();
 });
 afterAll(() => plane?.stop());
 
-test.skipIf(!hasPrograms())(
+test.skipIf(!canRun)(
   "check agrees with a real API server on mutated manifests",
   { timeout: 180_000 + 50 * CASES },
   async () => {
