@@ -41,7 +41,8 @@ export const policyException: Kind<ExceptionSpec> = {
       test: (request, cluster) =>
         withScope(policy, { request, context: { cluster, signal } }, (scope) => scope.test(policy.conditions)),
     };
-    document.readContext.warnings.push(...expiryProblems(exception, systemClock.now()));
+    if (!Number.isNaN(exception.expiresAt))
+      document.readContext.warnings.push(...expiryProblems(exception, systemClock.now()));
     return {
       exception,
       policies: [policy],

@@ -1,9 +1,11 @@
 import type { Definitions } from "@pratique/cel-policy";
 import {
+  addressOf,
   type AdmissionRequest,
   type ClusterNeed,
   type Effect,
   type Host,
+  isNamespaceKind,
   type KubeObject,
   messageOf,
   type Plugin,
@@ -11,6 +13,7 @@ import {
 import type { Compiled, PluginContext } from "../kind.js";
 import { fieldsOf, type Policy, policyNeeds } from "../policy.js";
 import { Activity } from "./activity.js";
+import { POLICY_NAME } from "./generating/labels.js";
 import { LEASE_NEED, uncached } from "./needs.js";
 import { recorderFor } from "./triggers/recorder.js";
 
@@ -78,7 +81,8 @@ export function compileWork(policy: Policy, document: KubeObject, work: Work, na
       async preview(request, host) {
         try {
           const { changes } = await plan(request, host);
-          return changes.map((change) => ({ ...source, action: work.action, ...change }) as Effect);
+          const made = work.action === "generate" ? await withoutTaken(changes, host) : changes;
+          return made.map((change) => ({ ...source, action: work.action, ...change }) as Effect);
         } catch (error) {
           return [{ ...source, action: "error", message: `would not ${work.action} anything: ${messageOf(error)}` }];
         }
@@ -86,4 +90,15 @@ export function compileWork(policy: Policy, document: KubeObject, work: Work, na
     };
   };
   return { policies: [policy], toPlugins: (context) => [toPlugin(context)] };
+}
+
+/** An object that no policy has generated keeps its name. Offline, every Namespace seems to exist. */
+async function withoutTaken(changes: Plan["changes"], { cluster }: Host): Promise<Plan["changes"]> {
+  const free = [];
+  for (const change of changes) {
+    const { kind, name, namespace } = addressOf(change.object);
+    const stored = isNamespaceKind(kind) ? undefined : await (cluster.admitted ?? cluster).get(kind, name, namespace);
+    if (!stored || stored.metadata?.labels?.[POLICY_NAME] !== undefined) free.push(change);
+  }
+  return free;
 }

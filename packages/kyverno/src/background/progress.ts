@@ -13,7 +13,7 @@ import { LEASE_KIND } from "./needs.js";
 
 /** As a label its value is the installation's id, and as an annotation the progress. */
 export const PROGRESS = "pratique.dev/progress";
-const SAVE_DELAY_MS = 1000;
+const RETRY_MS = 10_000;
 
 /** How far the triggers of one kind have been dealt with. */
 export interface Checkpoint {
@@ -59,7 +59,10 @@ export function progressIn(lease: KubeObject | undefined): SavedProgress | undef
 
 /** Keeps a policy's progress in a Lease, so that a restart neither loses work nor does it again. */
 export class Progress {
-  #cancelSave: (() => void) | undefined;
+  /** Each brings a part of the state up to date before it is saved. */
+  readonly updaters: (() => void)[] = [];
+  /** By their delay. */
+  readonly #timers = new Map<number, () => void>();
   #lastSave: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -69,10 +72,9 @@ export class Progress {
   ) {}
 
   save(): Promise<unknown> {
-    this.#cancelSave?.();
-    this.#cancelSave = undefined;
     const { name, namespace } = progressAddress(this.host, this.state.policy);
     const write = (): Promise<unknown> => {
+      for (const update of this.updaters) update();
       const [labels, annotations] = [{ [PROGRESS]: this.host.id }, { [PROGRESS]: JSON.stringify(this.state) }];
       const lease = {
         apiVersion: apiVersionOf(LEASE_KIND),
@@ -84,22 +86,24 @@ export class Progress {
     return (this.#lastSave = this.#lastSave.then(write, write));
   }
 
-  saveSoon(): void {
-    if (this.host.signal.aborted) return;
-    this.#cancelSave ??= this.host.clock.setTimer(SAVE_DELAY_MS, () => {
+  saveSoon(delayMs = 1000): void {
+    if (this.host.signal.aborted || this.#timers.has(delayMs)) return;
+    const save = (): void => {
+      this.#timers.delete(delayMs);
       this.save().catch((error: unknown) => {
         this.host.log.warn(
           { policy: this.state.policy, reason: messageOf(error) },
           "could not save a policy's progress",
         );
-        this.saveSoon();
+        this.saveSoon(RETRY_MS);
       });
-    });
+    };
+    this.#timers.set(delayMs, this.host.clock.setTimer(delayMs, save));
   }
 
   /** A replica that has lost the Lease must not write over its successor's progress. */
   async close(): Promise<void> {
-    this.#cancelSave?.();
+    for (const cancel of this.#timers.values()) cancel();
     const { reason } = this.host.signal as { reason?: Error };
     if (reason?.name !== "LeadershipLost") await this.save().catch(() => undefined);
   }

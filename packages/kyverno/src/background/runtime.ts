@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Connection, type Host, type Informers, type KubeClient, kindOf, messageOf, named } from "@pratique/core";
 import { type Outcome, WorkQueue } from "@pratique/watch-queue";
 import { definitionNameOf } from "../cluster/definitions.js";
@@ -40,6 +41,7 @@ export class Runtime {
     this.writer = Writer.of(this.client, host.clock);
     this.surroundings = { ...host, definitions, cluster: directView(host.cluster, this.client) };
     const run = named(policy.id, (task: Task) => task.run());
+    let turn = Promise.resolve();
     this.#queue = new WorkQueue<Task>({
       ...host,
       name: policy.id,
@@ -50,6 +52,8 @@ export class Runtime {
       // What waits is found again from the progress, and by then the policy may say something else.
       drainMs: 0,
       async handle(task) {
+        // One at a time gets the thread, so that other policies' work comes in between.
+        await (turn = turn.then(() => nextTurn()));
         try {
           const outcome = await run(task);
           activity.note(task.subject);

@@ -24,7 +24,10 @@ export function needsRequest({ reads, compiler }: Policy): boolean {
 
 function narrowed(rule: ResourceRule, isSubresource: boolean, wanted: readonly Operation[]): ResourceRule[] {
   const resources = rule.resources.filter((one) => one.includes("/") === isSubresource);
-  const operations = wanted.filter((one) => rule.operations.includes(one) || rule.operations.includes("*"));
+  // As in Kyverno, a deletion sets off only a policy that names it.
+  const operations = wanted.filter(
+    (one) => rule.operations.includes(one) || (rule.operations.includes("*") && one !== "DELETE"),
+  );
   return resources.length > 0 && operations.length > 0 ? [{ ...rule, resources, operations }] : [];
 }
 

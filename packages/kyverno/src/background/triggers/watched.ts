@@ -6,6 +6,7 @@ import {
   type Informer,
   kindKey,
   type KubeObject,
+  onAbort,
 } from "@pratique/core";
 import { isNewer } from "@pratique/watch-queue";
 import { changesOnlyStatus, titleOf } from "../content.js";
@@ -24,7 +25,7 @@ const UNSERVED_DISCOVERY_MS = 5000;
 const LEAD_MS = 60_000;
 /** How far a watch may lag, or the API server's clock differ from ours. */
 const SLACK_MS = 5000;
-const MAX_PENDING = 1000;
+const MAX_PENDING = 500;
 
 export interface WatchedOptions {
   skipsOwnWrites: boolean;
@@ -88,21 +89,33 @@ export class WatchedTriggers {
     return { version: undefined, time: uptimeMs < LEAD_MS ? now - uptimeMs : now };
   }
 
-  #follow(resource: ApiResource, informer: Informer, from: Checkpoint, isResumed: boolean): void {
-    const { progress, host, writer } = this.runtime;
-    const pending = new Map<string, StoredOperation>();
-    const save = (): void => {
-      // An older checkpoint covers them all, at the price of doing some again.
-      if (pending.size > MAX_PENDING || !informer.isFresh) return;
-      progress.state.checkpoints[kindKey(resource)] = {
-        version: informer.resourceVersion,
-        time: Math.max(from.time, host.clock.now() - SLACK_MS),
-        get pending() {
-          return Object.fromEntries(pending);
-        },
-      };
-      progress.saveSoon();
+  #keepCheckpoint(
+    resource: ApiResource,
+    informer: Informer,
+    from: Checkpoint,
+    pending: ReadonlyMap<string, StoredOperation>,
+  ): void {
+    const { progress, host } = this.runtime;
+    let reached: Checkpoint | undefined;
+    const advance = (): void => {
+      if (informer.isFresh)
+        reached = { version: informer.resourceVersion, time: Math.max(from.time, host.clock.now() - SLACK_MS) };
     };
+    // The informer may go on for others, with changes that are no longer heard here.
+    onAbort(host.signal, advance);
+    progress.updaters.push(() => {
+      if (!host.signal.aborted) advance();
+      // With too many, the last checkpoint stays. It covers them all, at the price of doing some again.
+      if (reached && pending.size <= MAX_PENDING)
+        progress.state.checkpoints[kindKey(resource)] = { ...reached, pending: Object.fromEntries(pending) };
+    });
+    progress.saveSoon();
+  }
+
+  #follow(resource: ApiResource, informer: Informer, from: Checkpoint, isResumed: boolean): void {
+    const { progress, writer } = this.runtime;
+    const pending = new Map<string, StoredOperation>();
+    if (this.#operations.length > 0) this.#keepCheckpoint(resource, informer, from, pending);
     const queue = (operation: StoredOperation, seen: KubeObject, replaced?: string): void => {
       if (!this.#operations.includes(operation)) return;
       const { name = "", namespace, uid = "" } = seen.metadata ?? {};
@@ -113,7 +126,7 @@ export class WatchedTriggers {
         if (object?.metadata?.uid === uid && !isOwn)
           await this.options.fire(storedRequest(resource, object, operation));
         if (pending.get(uid) === operation) pending.delete(uid);
-        save();
+        progress.saveSoon();
       };
       // A policy's own write must not take the place of someone's update that still waits.
       const isMaybeOwn = operation === "UPDATE" && writer.mayHaveUpdated(seen, replaced);
@@ -134,13 +147,13 @@ export class WatchedTriggers {
         if (missed && !isOutput) queue(missed, object);
         return;
       }
+      // Once the slack has passed, so that the newest object is not taken for new again.
+      if (this.#operations.length > 0) progress.saveSoon(2 * SLACK_MS);
       if (changesOnlyStatus(change)) return;
       if (type !== "DELETED") queue(previous ? "UPDATE" : "CREATE", object, previous?.metadata?.resourceVersion);
       this.options.onChange?.(change);
-      if (this.#operations.length > 0) save();
     });
     isReplay = false;
-    if (this.#operations.length > 0) save();
     this.options.onFilled?.(resource, informer);
   }
 }
