@@ -120,3 +120,40 @@ test("build provides for Tenants only if asked to, or if one is among the polici
   expect(await built("file", "--policies", example)).toEqual(provided);
   expect(await built("none", "--policies", join(examples, "policies"))).toEqual(["--no-tenants"]);
 });
+
+test("Pods get the defaults of a Tenant's LimitRange, and Capsule's TenantOwner may create its namespace", async () => {
+  const apiVersion = "capsule.clastix.io/v1beta2";
+  const spec = {
+    permissions: { matchOwners: [{ matchLabels: { team: "lab" } }] },
+    limitRanges: { items: [{ limits: [{ type: "Container", default: { cpu: "1" } }] }] },
+    rules: [{ quota: [{ name: "all", hard: { "requests.cpu": 1 } }] }],
+  };
+  const policies = list(
+    "lab.json",
+    { apiVersion, kind: "Tenant", metadata: { name: "lab" }, spec },
+    {
+      apiVersion,
+      kind: "TenantOwner",
+      metadata: { name: "lou", labels: { team: "lab" } },
+      spec: { kind: "User", name: "lou" },
+    },
+  );
+  const pod = (name) => ({
+    ...configMap(name, "lab-a"),
+    kind: "Pod",
+    spec: { containers: [{ name, image: "web:1" }] },
+  });
+  const batch = list("pods.json", namespace("lab-a"), pod("a"), pod("b"), namespace("other"));
+  const { stdout } = await pratique([
+    "check",
+    batch,
+    "--policies",
+    policies,
+    "--as",
+    "lou",
+    "--force-tenant-prefix",
+    "-o",
+    "json",
+  ]);
+  expect(verdicts(JSON.parse(stdout))).toEqual([true, true, false, false]);
+});

@@ -93,7 +93,7 @@ export function addRunOptions(command: Command): Command {
     .addOption(
       new ListOption(
         "--administrator <subject>",
-        "who owns every Tenant; by default Group:system:masters",
+        "who owns every Tenant, beside those who may do everything in the cluster",
         checkSubject,
       ),
     )
@@ -107,6 +107,18 @@ export function addRunOptions(command: Command): Command {
     .addOption(
       new ListOption("--bindable-role <name>", "a ClusterRole that Tenants may grant; by default admin, edit and view"),
     )
+    .addOption(
+      new ListOption(
+        "--tenant-object <resource>",
+        "a resource that Tenants may keep in their namespaces, such as secrets",
+      ),
+    )
+    .addOption(new ListOption("--protected-namespace <regex>", "names that no Tenant's new namespace may have"))
+    .option(
+      "--force-tenant-prefix",
+      "a namespace's name must start with its Tenant's, unless the Tenant says otherwise",
+    )
+    .option("--owner-promotion", "let a Tenant's owners make a ServiceAccount an owner, by a label")
     .option("--own-account <username>", "Pratique's own account, for Tenants; a connected server asks the cluster");
 }
 

@@ -34,6 +34,8 @@ export interface Plugin {
   needs?: readonly ClusterNeed[];
   /** Run on the leader alone. */
   controllers?: readonly Controller[];
+  /** For `check`: the objects that its controllers keep in a namespace, which its manifests would find there. */
+  keptIn?(namespace: KubeObject, host: Pick<Host, "cluster">): Promise<readonly KubeObject[]>;
   /** For `check`, which runs no controller: what they would write because of a request that has been admitted. */
   preview?(request: AdmissionRequest, host: Host): Promise<readonly Effect[]>;
   /**

@@ -3,6 +3,7 @@ import {
   builtInKinds,
   type ClusterView,
   InputError,
+  isEnforcing,
   kindOf,
   type KubeObject,
   type Logger,
@@ -19,6 +20,7 @@ import { Engine, type Outcome, Rehearsal, RehearsalView } from "@pratique/engine
 import { applyOrder } from "./apply-order.js";
 import { ClusterSnapshot } from "./cluster-snapshot.js";
 import { documentFormats } from "./formats.js";
+import { KeptObjects } from "./kept-objects.js";
 import { reportMissingNeeds } from "./missing-needs.js";
 import { loadCluster, loadPoliciesFor, loadSources, type PolicyOptions, type Sources } from "./sources.js";
 
@@ -113,10 +115,14 @@ export async function checkerOf(
     return loaded;
   }
 
+  const kept = new KeptObjects(isEnforcing(options) ? plugins : [], cluster);
   async function check(document: SourceDocument): Promise<Outcome> {
     const { source, object, duplicateFields } = document;
-    if (isManifest(document))
-      return withEffects(await rehearsal.apply(object, await rulesFor([object]), duplicateFields));
+    if (isManifest(document)) {
+      const builtIn = await rulesFor([object]);
+      await kept.fill(object.metadata?.namespace ?? namespace ?? "default", builtIn);
+      return withEffects(await rehearsal.apply(object, builtIn, duplicateFields));
+    }
     const request = within(source, () => readAdmissionReview(object));
     return withEffects(await rehearsal.review(request, async () => (await rules()).forReviews));
   }

@@ -35,8 +35,9 @@ function isKyvernoDocument({ apiVersion = "" }: KubeObject): boolean {
   return /^(policies\.)?kyverno\.io\//.test(apiVersion);
 }
 
+/** A Tenant or a TenantOwner. */
 export function isTenant({ apiVersion = "", kind }: KubeObject): boolean {
-  return kind === "Tenant" && /^(pratique\.dev|capsule\.clastix\.io)\//.test(apiVersion);
+  return (kind === "Tenant" || kind === "TenantOwner") && /^(pratique\.dev|capsule\.clastix\.io)\//.test(apiVersion);
 }
 
 export function isException({ apiVersion = "", kind }: KubeObject): boolean {

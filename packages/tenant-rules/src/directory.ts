@@ -141,14 +141,6 @@ export class Directory {
     return this.isOwnAccount(user) || this.#administrators.includes(user);
   }
 
-  isAdministrator(user: UserInfo): boolean {
-    return this.isListedAdministrator(user);
-  }
-
-  owns(user: UserInfo, tenant: TenantVersion): boolean {
-    return tenant.spec.owners.includes(user) || this.isListedAdministrator(user);
-  }
-
   isListedTenantUser(user: UserInfo): boolean {
     return this.#tenantUsers.includes(user);
   }

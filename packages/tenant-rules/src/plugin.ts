@@ -34,6 +34,7 @@ import { HAS_TENANT, TENANT_MATCH } from "./matches.js";
 import { NAMESPACE_OWNER_ROLE, TENANT_FINALIZER, TENANT_OWNER_KIND } from "./names.js";
 import { needsFor } from "./needs.js";
 import { needsToKeep, objectResources } from "./object-resources.js";
+import { objectsKeptIn } from "./offline-objects.js";
 import { DEFAULT_BINDABLE_ROLES, DEFAULT_RESERVATION_SECONDS, type TenantOptions } from "./options.js";
 import type { PolicyContext } from "./policy-context.js";
 import { TENANT_OWNERS_BY_SUBJECT } from "./tenant-owners.js";
@@ -159,6 +160,7 @@ export function tenantRules(options: TenantOptions = {}): Plugin {
         if (phase === "validate" && verdict.findings.length > 0) live?.recordAudits(request, verdict);
       },
     },
+    keptIn: (namespace, { cluster }) => objectsKeptIn(namespace, directory, cluster),
     releaseFinalizers: (host) => finalizeTenants(host, directory),
     controllers: [
       {

@@ -86,7 +86,7 @@ export class RouteConflicts {
     const { tenant, directory } = this.tenantNamespace;
     return andThen(this.#tenantNameOf(namespace), (other) => {
       // What another Tenant has in its namespaces is not for this one's users to learn.
-      const mayKnow = other === tenant.name || directory.isAdministrator(this.request.userInfo);
+      const mayKnow = other === tenant.name || directory.isListedAdministrator(this.request.userInfo);
       const holder = mayKnow
         ? `the ${kind} ${namespace}/${name}`
         : `${kind === "Ingress" ? "an Ingress" : "a route"} of another Tenant`;

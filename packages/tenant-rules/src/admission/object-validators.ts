@@ -11,11 +11,11 @@ import {
   type Validator,
 } from "@pratique/core";
 import { ANY_OBJECT, GATEWAY_ROUTES, INGRESSES, POD_SUBRESOURCE, STATUSES, writesOf } from "../matches.js";
-import { PROMOTION_LABEL } from "../names.js";
 import { Report } from "../report.js";
 import type { Allocator } from "./allocator.js";
 import { checkFieldTypes } from "./field-types.js";
 import { OBJECT_CHECKS } from "./object-checks.js";
+import { checkPromotion } from "./promotion.js";
 import type { RequestRules, RulesCache } from "./request-rules.js";
 
 export const OBJECT_POLICY = "tenant-rules";
@@ -85,7 +85,12 @@ export function objectValidators(where: MatchResources, cache: RulesCache, alloc
           rules && check.run(object, rules, report, request, tenantNamespace),
       ),
     ),
-    { ...validator("ownerPromotion", [writesOf("serviceaccounts")], checkPromotion), allowsExceptions: false },
+    {
+      ...validator("ownerPromotion", [writesOf("serviceaccounts")], (found, _object, request, report) =>
+        checkPromotion(request, found.tenantNamespace, report),
+      ),
+      allowsExceptions: false,
+    },
     {
       ...validator(
         "ingressOptions.hostnameCollisionScope",
@@ -128,12 +133,4 @@ const requireAmounts = (
   if (!rules || operation !== "CREATE" || resource.resource !== "pods" || resource.group !== "") return;
   const { tenant, namespace } = tenantNamespace;
   for (const quota of tenant.spec.quotasFor("pods", namespace.metadata?.labels)) quota.requireAmounts(pod, report);
-};
-
-const checkPromotion: Run = ({ tenantNamespace: { directory, tenant } }, { metadata }, { userInfo }, report) => {
-  const value = metadata?.labels?.[PROMOTION_LABEL];
-  if (value === undefined || tenant.fault || directory.owns(userInfo, tenant)) return;
-  const what = `the value "${value}" from "${userInfo.username ?? ""}" is denied`;
-  const advice = "only an owner may create or update a ServiceAccount with this label";
-  report.deny(`metadata.labels[${PROMOTION_LABEL}]`, what, "spec.owners", advice);
 };
