@@ -12,7 +12,7 @@ export { Lookups } from "./admission/lookups.js";
 export { type View, viewFor } from "./admission/versions.js";
 export { readPolicyMetadata } from "./documents/annotations.js";
 export { readActions } from "./documents/bindings.js";
-export { checkMatchResources } from "./documents/match-resources.js";
+export { checkMatchResources, checkSelector } from "./documents/match-resources.js";
 export { type MutationSpec, readMutation } from "./documents/mutating-policy.js";
 export { type NamedExpression, type PolicySpec, readConditions, readPolicy } from "./documents/policy.js";
 export { ReadContext } from "./documents/read-context.js";

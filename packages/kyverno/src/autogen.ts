@@ -12,6 +12,8 @@ import type { CommonSpec } from "./policy.js";
 import { list, struct, TEXT } from "./shapes.js";
 
 const CONTROLLERS = WORKLOADS.filter(({ group }) => group !== "");
+/** Kyverno has no rules for it but in a ClusterPolicy, so it is covered only where it is listed. */
+const ON_REQUEST = WORKLOADS.filter(({ kind }) => kind === "ReplicationController");
 
 export interface AutogenSpec extends CommonSpec {
   autogen?: { podControllers?: { controllers?: string[] } };
@@ -24,16 +26,17 @@ export function autogenField(own: Record<string, Shape> = {}): Shape {
 /** The controllers that a policy covers besides Pods. Kyverno knows them by their plurals alone. */
 export function readControllers({ spec, readContext }: Document<AutogenSpec>, { alsoByKind = false } = {}): Workload[] {
   if (!isForPodsAlone(spec.matchConstraints ?? {})) return [];
+  const known = alsoByKind ? [...CONTROLLERS, ...ON_REQUEST] : CONTROLLERS;
   const named = spec.autogen?.podControllers?.controllers?.map((name, i) => {
-    const found = CONTROLLERS.find(({ resource, kind }) =>
+    const found = known.find(({ resource, kind }) =>
       alsoByKind ? [resource, kind.toLowerCase()].includes(name.toLowerCase()) : resource === name,
     );
     if (found) return found;
-    const message = `${JSON.stringify(name)} gets no rules, since it is not one of ${CONTROLLERS.map(({ resource }) => resource).join(", ")}`;
+    const message = `${JSON.stringify(name)} gets no rules, since it is not one of ${known.map(({ resource }) => resource).join(", ")}`;
     readContext.warnings.push({ path: `spec.autogen.podControllers.controllers[${i}]`, message });
     return undefined;
   });
-  return CONTROLLERS.filter((controller) => named?.includes(controller) ?? true);
+  return named ? known.filter((controller) => named.includes(controller)) : CONTROLLERS;
 }
 
 /** Names, labels and exclusions would mean something else for a controller, so Kyverno makes no rules for those. */

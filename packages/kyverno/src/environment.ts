@@ -33,6 +33,18 @@ export function kyvernoEnvironment(
   return mixedLiterals ? environment.withoutChecksOf(uniformLiteralsLibrary) : environment;
 }
 
+/** Later releases of Kyverno take any types in `x.orValue(y)`, and give `dyn`. Earlier ones keep the types, as Kubernetes does. */
+export const UNTYPED_OR_VALUE: Library = {
+  macros: [
+    {
+      name: "orValue",
+      isMethod: true,
+      arity: 1,
+      expand: (nodes, target, other) => nodes.method(nodes.call("dyn", target), "orValue", nodes.call("dyn", other)),
+    },
+  ],
+};
+
 const REFUSED: Record<string, string> = {
   http: "a policy may make no HTTP calls; keep the data in a ConfigMap and read it with resource.Get, or write a TypeScript action",
   globalContext: "there is no GlobalContextEntry; read the objects with resource.Get or resource.List",

@@ -9,17 +9,22 @@ export function kyvernoFormat(options: KyvernoOptions = {}): DocumentFormat {
   return {
     accepts: ({ apiVersion = "" }) => /^(policies\.)?kyverno\.io\//.test(apiVersion),
     async lint({ object }) {
-      const { errors, warnings } = await readDocument(object);
+      const { errors, warnings, compiled } = await readDocument(object);
       return [
         ...errors.map(({ path, message }): Problem => ({ severity: "error", path, message })),
-        ...warnings.map(({ path, message }): Problem => ({ severity: "warning", path, message })),
+        ...[...warnings, ...(compiled?.lint?.() ?? [])].map(({ path, message }): Problem => ({
+          severity: "warning",
+          path,
+          message,
+        })),
       ];
     },
     async compile(documents, context) {
       const loaded = new Map<string | undefined, { source: string; title: string; compiled: Compiled }>();
+      const definitions = new Definitions(context.allDocuments);
       const faults: string[] = [];
       for (const document of documents) {
-        const { compiled, id, errors, warnings } = await readDocument(document.object);
+        const { compiled, id, errors, warnings } = await readDocument(document.object, definitions.given);
         const title = titleOf(document);
         for (const warning of warnings) context.notice(`${title}: ${violations.describeViolation(warning)}`);
         for (const error of errors) faults.push(`${title}: ${violations.describeViolation(error)}`);
@@ -29,7 +34,6 @@ export function kyvernoFormat(options: KyvernoOptions = {}): DocumentFormat {
       }
       if (faults.length > 0) throw new InputError(faults.join("\n"));
 
-      const definitions = new Definitions(context.allDocuments);
       return [...loaded.values()].flatMap(({ title, compiled }) =>
         compiled.toPlugins({ ...context, options, title, definitions }),
       );

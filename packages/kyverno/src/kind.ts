@@ -1,7 +1,7 @@
 import type { Definitions, ReadContext } from "@pratique/cel-policy";
 import type { CompileContext, KubeObject, Plugin } from "@pratique/core";
 import type { CompiledException } from "@pratique/exceptions";
-import type { Shape } from "@pratique/schema";
+import type { Shape, Violation } from "@pratique/schema";
 import type { Policy } from "./policy.js";
 
 export interface KyvernoOptions {
@@ -13,6 +13,11 @@ export interface KyvernoOptions {
   excludedNamespaces?: readonly string[];
   /** Where the cluster's PolicyExceptions are honoured; `*` is everywhere. By default the installation's own namespace. */
   exceptionNamespaces?: readonly string[];
+  /**
+   * For a `kyverno-test.yaml`, where every policy runs and every violation denies. `namespaceObject` is null but for
+   * these namespaces.
+   */
+  kyvernoTest?: { namespaces: readonly string[] };
 }
 
 /** One kind of `policies.kyverno.io`, with its `Namespaced…` twin. */
@@ -45,6 +50,8 @@ export interface Compiled {
   policies?: readonly Policy[];
   /** For a PolicyException. */
   exception?: CompiledException;
+  /** Warnings for `lint` alone, since they would tire whoever loads the policy every day. */
+  lint?(): Violation[];
   /** Called once all documents have been read. */
   toPlugins(context: PluginContext): Plugin[];
 }

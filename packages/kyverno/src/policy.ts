@@ -14,7 +14,7 @@ import {
 import type { ClusterNeed, MatchResources, Policy as PolicyFields } from "@pratique/core";
 import { violations } from "@pratique/schema";
 import { confineMatch } from "./confinement.js";
-import { refusalOf } from "./environment.js";
+import { refusalOf, UNTYPED_OR_VALUE } from "./environment.js";
 import type { Document } from "./kind.js";
 import type { Toggle } from "./shapes.js";
 
@@ -57,6 +57,8 @@ export function compilerFor(
   return new PolicyCompiler(readContext, {
     hasParams: false,
     exactVariables: true,
+    fallback: UNTYPED_OR_VALUE,
+    anyConditionNames: true,
     withoutAuthorizer: true,
     explain: (source) => refusalOf(source, readContext.environment),
     ...options,

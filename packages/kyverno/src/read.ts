@@ -10,13 +10,21 @@ export const GROUP = "policies.kyverno.io";
 
 export type Reading = Pick<ReadContext, "errors" | "warnings"> & { compiled?: Compiled; id?: string };
 
-/** Checks and compiles one document. It is `compiled` only if there is no error. */
-export async function readDocument(object: KubeObject): Promise<Reading> {
+/** Whether it is a ClusterPolicy or a Policy, Kyverno's older kinds. */
+export function isClusterPolicy({ apiVersion = "", kind }: KubeObject): boolean {
+  return apiVersion.startsWith("kyverno.io/") && (kind === "ClusterPolicy" || kind === "Policy");
+}
+
+/** Checks and compiles one document. It is `compiled` only if there is no error. `definitions` are the CRDs at hand. */
+export async function readDocument(object: KubeObject, definitions: readonly KubeObject[] = []): Promise<Reading> {
+  if (isClusterPolicy(object)) {
+    return (await import("./cluster-policy/read.js")).readClusterPolicy(object, definitions, readDocument);
+  }
   const { group, version, kind } = kindOf(object);
   const isTwin = kind.startsWith("Namespaced");
   const known = group === GROUP ? await getOwn(KINDS, kind.replace(/^Namespaced/, ""))?.() : undefined;
   if (!known || (isTwin && known.namespaced)) {
-    return { errors: [violations.invalid("kind", kind, "is not supported")], warnings: [] };
+    return { errors: [(await import("./cluster-policy/advice.js")).kindRefusal(kind)], warnings: [] };
   }
 
   const libraries = await librariesFor(object.spec);

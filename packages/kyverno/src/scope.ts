@@ -43,6 +43,8 @@ export interface Subject {
   clock?: Pick<Clock, "now">;
   /** With them, an object is converted to the version that the policy's rules name. */
   definitions?: Definitions;
+  /** Given in a test, where `namespaceObject` is null for any other. */
+  namespaces?: readonly string[];
   /** What the policy is shown in place of an object. */
   present?: (object: KubeObject) => KubeObject;
 }
@@ -92,6 +94,7 @@ export class Scope {
       string,
       ValueOrError | undefined
     >);
+    if (subject.namespaces?.includes(request.namespace ?? "") === false) values.namespaceObject = null;
     if (values.request)
       Object.assign(values.request, { object: plain(objects.object), oldObject: plain(objects.oldObject) });
     if (policy.reads.has("variables")) this.forgetVariables();

@@ -51,11 +51,15 @@ export function readChecks(document: Document<ValidationsSpec>, policy: Policy):
  */
 export function validatingPlugins(
   policy: Policy,
-  checks: Checks,
+  given: Checks,
   { options, title, definitions, ...context }: PluginContext,
   prepare?: (scope: Scope) => string | undefined,
 ): Plugin[] {
+  const { kyvernoTest } = options;
+  const checks = kyvernoTest ? { ...given, actions: ["deny" as const] } : given;
   const { actions, controllers } = checks;
+  // Kyverno's older engine makes up a Namespace that is not given.
+  const namespaces = /^(Cluster)?Policy$/.test(policy.kind) ? undefined : kyvernoTest?.namespaces;
   const validatorFor = (
     shown: Pick<Subject, "definitions" | "present">,
     constraints = policy.constraints,
@@ -64,14 +68,18 @@ export function validatingPlugins(
     mode: actions.includes("deny") ? "enforce" : actions.includes("warn") ? "warn" : "audit",
     readsOnly: true,
     validate: (request, context) =>
-      withScope(policy, { request, context, definitions: shown.definitions, present: shown.present }, (scope) => {
-        const applies = scope.test(policy.conditions);
-        if (typeof applies === "string") return findingsOf(actions, { message: applies, failure: "ignorable" });
-        const whySkipped = applies ? prepare?.(scope) : CONDITIONS_UNMET;
-        if (whySkipped === undefined) return judge(checks, scope);
-        context.skip?.(whySkipped);
-        return [];
-      }),
+      withScope(
+        policy,
+        { request, context, definitions: shown.definitions, present: shown.present, namespaces },
+        (scope) => {
+          const applies = scope.test(policy.conditions);
+          if (typeof applies === "string") return findingsOf(actions, { message: applies, failure: "ignorable" });
+          const whySkipped = applies ? prepare?.(scope) : CONDITIONS_UNMET;
+          if (whySkipped === undefined) return judge(checks, scope);
+          context.skip?.(whySkipped);
+          return [];
+        },
+      ),
   });
   const validators = [validatorFor({ definitions })];
   if (controllers.length > 0) {
@@ -84,7 +92,7 @@ export function validatingPlugins(
   if (options.reports && (admission || background)) {
     return [{ ...plugin, validators: admission ? validators : [], backgroundValidators: background ? validators : [] }];
   }
-  if (options.background ? background : admission) return [{ ...plugin, validators }];
+  if (kyvernoTest ?? (options.background ? background : admission)) return [{ ...plugin, validators }];
   if (admission) context.notice(`${title} is left out of scans: spec.evaluation.background.enabled is false`);
   if (background) context.notice(`${title} runs only in scans: spec.evaluation.admission.enabled is false`);
   return [];

@@ -8,6 +8,8 @@ export interface FormatOptions {
   background?: boolean;
   /** A connected server also scans in the background, and keeps policy reports. */
   reports?: boolean;
+  /** For a `kyverno-test.yaml`: the namespaces that it gives. */
+  kyvernoTest?: { namespaces: readonly string[] };
   tenants?: TenantSettings;
 }
 

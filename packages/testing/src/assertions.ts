@@ -2,7 +2,8 @@ import { AssertionError } from "node:assert";
 import { type CheckResult, SHOW_SECRETS, toCheckResult } from "@pratique/reports";
 import { describeFailure, type Failure, failuresOf, needFailuresOf } from "./expectation.js";
 import { type TestOptions, TestRunner } from "./runner.js";
-import { type Expectation, readScenario, readTests, type Scenario } from "./test-file.js";
+import { readTests } from "./read-tests.js";
+import { type Expectation, readScenario, type Scenario } from "./test-file.js";
 
 export interface RunnableTest {
   name: string;

@@ -11,8 +11,11 @@ import { parseDocuments, readDocuments, type Snapshot } from "@pratique/loader";
 import { type CheckerOptions, createChecker } from "@pratique/offline";
 import { type Checked, maskingSecrets } from "@pratique/reports";
 import { type Failure, failuresOf, isDeniedTooEarly } from "./expectation.js";
+import type { Evaluation } from "./kyverno/evaluation.js";
+import type { KyvernoTest, Suite } from "./kyverno/suite-file.js";
 import { PolicyCache, policyNamesOf } from "./policy-cache.js";
-import type { DeclaredTest, Expectation, ObjectOrPath, Scenario, TestSettings } from "./test-file.js";
+import type { Test } from "./read-tests.js";
+import type { Expectation, ObjectOrPath, Scenario, TestSettings } from "./test-file.js";
 
 /** What `pratique test` takes as flags. `policies`, `presets` and `cluster` are for the tests that name none. */
 export type TestOptions = Partial<
@@ -23,6 +26,8 @@ export interface TestResult {
   name: string;
   source: string;
   failures: Failure[];
+  /** It belongs to a `kyverno-test.yaml` that cannot be run, as its failure says. */
+  isBroken?: boolean;
 }
 
 export interface Judged extends Checked {
@@ -36,6 +41,7 @@ export class TestRunner {
   readonly #policies = new Map<string, PolicyCache>();
   readonly #documents = new Map<string, Promise<SourceDocument[]>>();
   readonly #reached = new Set<string>();
+  #suite: { suite: Suite; evaluation: Promise<Evaluation> } | undefined;
   readonly #options: TestOptions;
   #last: Promise<unknown> = Promise.resolve();
 
@@ -55,12 +61,26 @@ export class TestRunner {
   }
 
   /** Throws an `InputError` if the test cannot be run at all, as when a policy does not load. */
-  async run(test: DeclaredTest): Promise<TestResult> {
+  async run(test: Test): Promise<TestResult> {
+    if ("suite" in test) return this.#runKyvernoTest(test);
     const { name, source } = test;
     try {
       return { name, source, failures: failuresOf(test.expect, await this.judge(test)) };
     } catch (cause) {
       throw new InputError(`${source}: ${messageOf(cause)}`, { cause });
+    }
+  }
+
+  /** One suite that needs what Pratique lacks must not hide how the others do, so this never throws for it. */
+  async #runKyvernoTest(test: KyvernoTest): Promise<TestResult> {
+    const { name, source, suite } = test;
+    const { failuresOf, loadSuite } = await import("./kyverno/suite.js");
+    if (this.#suite?.suite !== suite) this.#suite = { suite, evaluation: loadSuite(suite, this.#options) };
+    try {
+      return { name, source, failures: await failuresOf(test, await this.#suite.evaluation) };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return { name, source, failures: [{ message: error.message }], isBroken: true };
     }
   }
 

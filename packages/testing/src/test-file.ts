@@ -1,6 +1,6 @@
 import { dirname, isAbsolute, join } from "node:path";
-import { didYouMean, FieldError, InputError, isDnsLabel, isRecord, type KubeObject, within } from "@pratique/core";
-import { readRecords } from "@pratique/loader";
+import { didYouMean, FieldError, isDnsLabel, isRecord, type KubeObject, within } from "@pratique/core";
+import type { readRecords } from "@pratique/loader";
 
 /** An object, or the path of a file that holds it. */
 export type ObjectOrPath = KubeObject | string;
@@ -154,16 +154,14 @@ interface TestFile {
   tests: Omit<DeclaredTest, "source" | keyof TestSettings>[];
 }
 
-const isTestFile = (name: string): boolean => /\.test\.ya?ml$/.test(name);
+export const isTestFile = (name: string): boolean => /\.test\.ya?ml$/.test(name);
 
-/** The tests in files and folders, with their paths made independent of the file that they stand in. */
-export async function readTests(paths: string[]): Promise<DeclaredTest[]> {
+/** The tests in files, with their paths made independent of the file that they stand in. */
+export function testsIn(given: Awaited<ReturnType<typeof readRecords>>): DeclaredTest[] {
   // `web.test.yaml` can also be a manifest for a test environment.
-  const records = (await readRecords(paths, { wanted: isTestFile, listField: "tests" })).filter(
+  const records = given.filter(
     ({ value }) => !isRecord(value) || "tests" in value || !("apiVersion" in value && "kind" in value),
   );
-  if (records.length === 0)
-    throw new InputError(`found no test in ${paths.join(", ")}; their files are named *.test.yaml`);
   return records.flatMap(({ path, source, value, itemSources }) => {
     within(source, () => checkFile(value, ""));
     const file = value as unknown as TestFile;

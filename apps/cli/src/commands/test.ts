@@ -1,6 +1,6 @@
 import { PRESET_NAMES } from "@pratique/presets/names";
 import { printNotice } from "@pratique/reports";
-import type { DeclaredTest, TestResult } from "@pratique/testing";
+import type { Test, TestResult } from "@pratique/testing";
 import type { Command } from "commander";
 import { ExitStatus } from "../exit-status.js";
 import { addLogOptions, deferredLogger, type LogFlags } from "../logging.js";
@@ -16,7 +16,7 @@ interface TestFlags extends PolicyFlags, LogFlags, OutputFlags {
 export function addTestCommand(program: Command): void {
   const command = program
     .command("test")
-    .description("run the declarative tests in *.test.yaml files")
+    .description("run the declarative tests in *.test.yaml and kyverno-test.yaml files")
     .argument("[path...]", "files or folders", ["."])
     .addOption(new ListOption("--policies <path>", "a file or folder of policies, for test files that name none"))
     .addOption(new ListOption("--cluster <path>", "a file or folder of the objects that exist, likewise"))
@@ -31,7 +31,7 @@ async function test(paths: string[], flags: TestFlags): Promise<void> {
   const { readTests, testReport, TestRunner, watchTests } = await import("@pratique/testing");
   const options = { ...policyOptionsOf({ policies: [], ...flags }, printNotice), builtIn: flags.builtIn, log };
 
-  async function runAll(tests: DeclaredTest[], onImport?: (file: string) => void): Promise<void> {
+  async function runAll(tests: Test[], onImport?: (file: string) => void): Promise<void> {
     const runner = new TestRunner({ ...options, onImport });
     const results: TestResult[] = [];
     for (const one of tests) results.push(await runner.run(one));
@@ -39,6 +39,7 @@ async function test(paths: string[], flags: TestFlags): Promise<void> {
     const unreached = runner.unreached.filter((name) => !PRESET_NAMES.some((preset) => name.startsWith(`${preset}/`)));
     await printReport(testReport(results, unreached), flags.output);
     process.exitCode = results.some(({ failures }) => failures.length > 0) ? ExitStatus.negative : ExitStatus.allWell;
+    if (results.some(({ isBroken }) => isBroken)) process.exitCode = ExitStatus.couldNotRun;
   }
 
   if (flags.watch) await watchTests(paths, runAll, [...options.policies, ...(options.cluster ?? [])]);

@@ -89,6 +89,7 @@ export function readConditions(
   return conditions.flatMap(({ name = "", expression }, i) => {
     const path = `${at}[${i}]`;
     const program = compiler.compile("condition", expression, `${path}.expression`);
+    if (compiler.options.anyConditionNames) return program ?? [];
     if (name) readContext.reportFaults(`${path}.name`, name, formatFaults("qualifiedName", name));
     readContext.report(name === "" ? required(`${path}.name`) : names.has(name) && duplicate(`${path}.name`, name));
     names.add(name);

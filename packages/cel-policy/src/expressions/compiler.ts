@@ -51,9 +51,13 @@ export interface CompilerOptions {
   /** Variables keep a type such as a quantity or an optional, which the API server turns into `dyn`. */
   exactVariables?: boolean;
   conditionsReadVariables?: boolean;
+  /** A condition's name may be any text, and need not be unique. */
+  anyConditionNames?: boolean;
   withoutAuthorizer?: boolean;
   /** More for expressions to read, or other types for the usual names. */
   declarations?: Readonly<Record<string, Type>>;
+  /** An expression that fails its checks is tried once more with this added. */
+  fallback?: Library;
   /** A better reason why an expression fails its checks, if there is one. */
   explain?: (source: string) => string | undefined;
 }
@@ -88,7 +92,7 @@ export class PolicyCompiler {
       return undefined;
     }
     try {
-      const program = this.#environmentFor(use).compile(source, { resultTypes });
+      const program = compileIn(this.#environmentFor(use), source, resultTypes, this.options.fallback);
       for (const name of namesReadBy(program)) this.reads.add(name);
       this.programs.set(path, program);
       return program;
@@ -116,6 +120,20 @@ export class PolicyCompiler {
       this.#environments.set(use, environment);
     }
     return environment;
+  }
+}
+
+function compileIn(
+  environment: Environment,
+  source: string,
+  resultTypes: Use["resultTypes"],
+  fallback?: Library,
+): Program {
+  try {
+    return environment.compile(source, { resultTypes });
+  } catch (error) {
+    if (!fallback || !(error instanceof CompileError) || error.stage !== "check") throw error;
+    return environment.extend(fallback).compile(source, { resultTypes });
   }
 }
 

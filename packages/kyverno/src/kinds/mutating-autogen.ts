@@ -1,3 +1,6 @@
+import type { Mutation } from "@pratique/cel-policy";
+import type { Violation } from "@pratique/schema";
+
 /*
  * A mutation gives a patch, so showing it the template would not be enough. Its text is rewritten as Kyverno rewrites
  * it, with the same gaps, so that a controller ends up the same under both.
@@ -25,4 +28,21 @@ function closingBrace(text: string, from: number): number {
     else if (text[i] === "}" && --depth === 0) return i;
   }
   return -1;
+}
+
+const CURE = "set autogen.podControllers.controllers to [] to mutate only Pods";
+
+/** The mutations that fall into those gaps. */
+export function autogenFaults(mutations: readonly Mutation[]): Violation[] {
+  return mutations.flatMap(({ type, program: { source } }, i) => {
+    const path = `spec.mutations[${i}]`;
+    if (type === "JSONPatch") {
+      return {
+        path,
+        message: `as in Kyverno, a JSON Patch is applied to a Pod controller itself, not to its template; ${CURE}`,
+      };
+    }
+    if (!/\bObject\.metadata\s*\{/.test(source)) return [];
+    return { path, message: `as in Kyverno, Object.metadata{} is a type error for a Pod controller; ${CURE}` };
+  });
 }

@@ -13,13 +13,13 @@ import type { Draft, Finding, MatchResources, Mutator, Workload } from "@pratiqu
 import { type ObjectShape, violations } from "@pratique/schema";
 import { autogenField, type AutogenSpec, constraintsFor, readControllers } from "../autogen.js";
 import { readMutateExisting } from "../background/mutating/read.js";
-import type { Document, Kind } from "../kind.js";
+import type { Document, Kind, PluginContext } from "../kind.js";
 import { applyMutations, type Mutations } from "../mutation.js";
 import { type CommonSpec, fieldsOf, type Policy, policyNeeds, readCommon } from "../policy.js";
 import { type Scope, withScope } from "../scope.js";
 import { admissionFields, FLAG, nativeField, nativeFields, struct, TEXT, type Toggle, toggle } from "../shapes.js";
 import { annotate, type Checks } from "../validation.js";
-import { forTemplate } from "./mutating-autogen.js";
+import { autogenFaults, forTemplate } from "./mutating-autogen.js";
 
 export interface MutatingSpec extends AutogenSpec, Pick<ValidatingSpec, "auditAnnotations"> {
   mutations?: MutationSpec[];
@@ -48,6 +48,7 @@ export const mutatingPolicy: Kind<MutatingSpec> = {
     const { spec, readContext } = document;
     const policy = readMutatingPolicy(document);
     const generated = readContext.errors.length > 0 ? [] : forControllers(policy, readControllers(document));
+    if (generated.length > 0) readContext.warnings.push(...autogenFaults(policy.mutations));
     const mutatesExisting = spec.evaluation?.mutateExisting?.enabled === true;
     readContext.report(
       !policy.evaluation.admission &&
@@ -62,10 +63,7 @@ export const mutatingPolicy: Kind<MutatingSpec> = {
       policies: [policy],
       toPlugins(context) {
         const { definitions } = context;
-        const mutators = [
-          createMutator(policy, definitions),
-          ...generated.map((one) => createMutator(one, definitions)),
-        ];
+        const mutators = [policy, ...generated].map((one) => createMutator(one, context));
         const own = mutatesRequests ? [{ name: policy.id, needs: policyNeeds(policy, definitions), mutators }] : [];
         return [...own, ...(existing?.toPlugins(context) ?? [])];
       },
@@ -116,11 +114,12 @@ function forControllers(policy: MutatingPolicy, controllers: readonly Workload[]
   });
 }
 
-function createMutator(policy: MutatingPolicy, definitions: Definitions): Mutator {
+function createMutator(policy: MutatingPolicy, { definitions, options }: PluginContext): Mutator {
+  const namespaces = options.kyvernoTest?.namespaces;
   return {
     ...fieldsOf(policy),
     mutate: (draft, request, context) =>
-      withScope(policy, { request, context, definitions }, (scope) => {
+      withScope(policy, { request, context, definitions, namespaces }, (scope) => {
         try {
           const findings = mutate(policy, draft, scope, definitions);
           if (!findings) context.skip?.(CONDITIONS_UNMET);

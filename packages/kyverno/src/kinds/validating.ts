@@ -1,4 +1,5 @@
 import { autogenField } from "../autogen.js";
+import { differencesFromKyverno } from "../differences.js";
 import type { Kind } from "../kind.js";
 import { readCommon } from "../policy.js";
 import { admissionFields, list, nativeFields, TEXT, toggle } from "../shapes.js";
@@ -15,6 +16,10 @@ export const validatingPolicy: Kind<ValidationsSpec> = {
     // The authorizer would answer a twin's questions about other namespaces.
     const policy = readCommon(document, { withoutAuthorizer: document.namespace !== undefined });
     const checks = readChecks(document, policy);
-    return { policies: [policy], toPlugins: (context) => validatingPlugins(policy, checks, context) };
+    return {
+      policies: [policy],
+      lint: () => differencesFromKyverno(policy, document.spec, checks.controllers),
+      toPlugins: (context) => validatingPlugins(policy, checks, context),
+    };
   },
 };
