@@ -39,8 +39,7 @@ function parse(text: string): Image | ErrorValue {
   const [name, tag] =
     colon > tagged.lastIndexOf("/") ? [tagged.slice(0, colon), tagged.slice(colon + 1)] : [tagged, "latest"];
   const first = name.slice(0, Math.max(name.indexOf("/"), 0));
-  const [host, path] =
-    /[.:]/.test(first) || first === "localhost" ? [first, name.slice(first.length + 1)] : [DOCKER_HUB, name];
+  const [host, path] = /[.:]/.test(first) ? [first, name.slice(first.length + 1)] : [DOCKER_HUB, name];
   const isValid =
     extra === undefined &&
     (digest === undefined || /^sha256:[a-f\d]{64}$/.test(digest)) &&

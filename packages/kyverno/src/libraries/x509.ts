@@ -75,6 +75,16 @@ function subjectFields(subject: x509.Name, key: x509.SubjectPublicKeyInfo, exten
   };
 }
 
+function rangeOf(cidr: string | undefined): object | undefined {
+  if (cidr === undefined) return undefined;
+  const [IP = "", ones = "0"] = cidr.split("/");
+  const mask = Array.from(
+    { length: IP.includes(":") ? 16 : 4 },
+    (_, i) => 0xff00 >> Math.min(Math.max(Number(ones) - i * 8, 0), 8),
+  );
+  return { IP, Mask: Buffer.from(mask).toString("base64") };
+}
+
 function constraintFields(extensions: x509.Extension[]): object {
   const constraints = extensionOf(extensions, x509.id_ce_nameConstraints, x509.NameConstraints);
   const sides = Object.entries({ Permitted: constraints?.permittedSubtrees, Excluded: constraints?.excludedSubtrees });
@@ -86,8 +96,12 @@ function constraintFields(extensions: x509.Extension[]): object {
   const lists = sides.flatMap(([side, subtrees]) =>
     forms.map(([field, form]) => [side + field, orNull(Array.from(subtrees ?? [], ({ base }) => base[form]))] as const),
   );
+  const ranges = sides.map(
+    ([side, subtrees]) =>
+      [`${side}IPRanges`, orNull(Array.from(subtrees ?? [], ({ base }) => rangeOf(base.iPAddress)))] as const,
+  );
   const isCritical = extensions.some(({ extnID, critical }) => extnID === x509.id_ce_nameConstraints && critical);
-  return { ...Object.fromEntries(lists), PermittedDNSDomainsCritical: isCritical };
+  return { ...Object.fromEntries<unknown>([...lists, ...ranges]), PermittedDNSDomainsCritical: isCritical };
 }
 
 function certificateFields(der: Buffer): object {
