@@ -32,9 +32,10 @@ function closingBrace(text: string, from: number): number {
 
 const CURE = "set autogen.podControllers.controllers to [] to mutate only Pods";
 
-/** The mutations that fall into those gaps. */
-export function autogenFaults(mutations: readonly Mutation[]): Violation[] {
+/** The mutations of one type that fall into those gaps. */
+export function autogenFaults(mutations: readonly Mutation[], wanted: Mutation["type"]): Violation[] {
   return mutations.flatMap(({ type, program: { source } }, i) => {
+    if (type !== wanted) return [];
     const path = `spec.mutations[${i}]`;
     if (type === "JSONPatch") {
       return {

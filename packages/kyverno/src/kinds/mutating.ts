@@ -48,7 +48,7 @@ export const mutatingPolicy: Kind<MutatingSpec> = {
     const { spec, readContext } = document;
     const policy = readMutatingPolicy(document);
     const generated = readContext.errors.length > 0 ? [] : forControllers(policy, readControllers(document));
-    if (generated.length > 0) readContext.warnings.push(...autogenFaults(policy.mutations));
+    if (generated.length > 0) readContext.warnings.push(...autogenFaults(policy.mutations, "ApplyConfiguration"));
     const mutatesExisting = spec.evaluation?.mutateExisting?.enabled === true;
     readContext.report(
       !policy.evaluation.admission &&
@@ -61,6 +61,7 @@ export const mutatingPolicy: Kind<MutatingSpec> = {
     const mutatesRequests = policy.evaluation.admission && resourceRules.length === 0 && !expression;
     return {
       policies: [policy],
+      lint: () => (generated.length > 0 ? autogenFaults(policy.mutations, "JSONPatch") : []),
       toPlugins(context) {
         const { definitions } = context;
         const mutators = [policy, ...generated].map((one) => createMutator(one, context));

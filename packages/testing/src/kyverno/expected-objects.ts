@@ -3,7 +3,7 @@ import { maskingSecrets } from "@pratique/reports";
 import { renderDiff } from "@pratique/reports/manifests";
 import type { Failure } from "../expectation.js";
 
-const GENERATION_LABEL = /^(generate\.(kyverno\.io|pratique\.dev)\/|app\.kubernetes\.io\/managed-by$)/;
+const GENERATION_LABEL = /^(generate\.kyverno\.io\/|app\.kubernetes\.io\/managed-by$)/;
 
 export function titleOf({ kind = "", metadata: { namespace, name = "" } = {} }: KubeObject): string {
   return `${kind} ${namespace ? `${namespace}/` : ""}${name}`;
@@ -49,7 +49,10 @@ export async function compare(
     .map((one) => comparable(one, field === "generatedResource"));
   const [wanted] = namesakes;
   if (!wanted) return isRequired ? [{ message: `${title}: it is not in ${field}` }] : [];
-  const got = comparable(actual, field === "generatedResource");
+  // Kyverno's CLI drops the annotations of what it generates, so the files that people have hold none.
+  const isBare = field === "generatedResource" && !wanted.metadata?.annotations;
+  const shown = isBare ? { ...actual, metadata: { ...actual.metadata, annotations: {} } } : actual;
+  const got = comparable(shown, field === "generatedResource");
   if (namesakes.some((one) => jsonEqual(one, got))) return [];
   const document = { source: "", object: wanted } as SourceDocument;
   const resource = { ...kindOf(got), resource: "", namespaced: true, subresources: [] };
