@@ -69,7 +69,10 @@ async function installCapsule(admin) {
     await admin.create(NAMESPACES, { metadata: owned(name, "tenant", "oil") });
     await admin.create(podsIn(name), pod("web", "registry.example.com/web:1"));
     await admin.create(`${NAMESPACES}/${name}/secrets`, { metadata: { name: "data" } });
-    await admin.create(`${NAMESPACES}/${name}/configmaps`, { ...settings, data: { team: "oil" } });
+    await admin.create(`${NAMESPACES}/${name}/configmaps`, {
+      metadata: { name: "settings", labels: { "projectcapsule.dev/managed-by": "replications" } },
+      data: { team: "oil" },
+    });
     await admin.create(policiesIn(name), {
       metadata: owned("capsule-oil-0", "network-policy"),
       spec: fromOwnTenant("capsule.clastix.io/tenant"),

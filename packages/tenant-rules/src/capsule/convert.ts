@@ -1,11 +1,10 @@
-import { apiVersionOf, isRecord, kindOf, type KubeObject, type SourceDocument } from "@pratique/core";
+import { apiVersionOf, kindOf, type KubeObject, type SourceDocument } from "@pratique/core";
 import { compileSelector } from "@pratique/matcher";
-import { CAPSULE_TENANT_KIND, TENANT_KIND, TENANT_LABEL } from "../names.js";
-import { owner as ownerShape, type Owner } from "../schema/permissions.js";
-import { flag, Place } from "../schema/shape.js";
+import { CAPSULE_OWNER_TENANT_LABEL, CAPSULE_TENANT_KIND, TENANT_OWNER_KIND, TENANT_LABEL } from "../names.js";
+import { Place } from "../schema/shape.js";
+import { type TenantOwnerSpec, tenantOwnerSpec } from "../schema/tenant-owner.js";
 import type { Tenant } from "../schema/tenant.js";
 import { CAPSULE_NAMESPACE_ROLES, readConfiguration } from "./configuration.js";
-import { CAPSULE_NEW_TENANT_LABEL } from "./renaming.js";
 import { readReplication } from "./replication.js";
 import { optionsFor, type Right, rightsFor } from "./requirements.js";
 import { convertOwner, convertTenant, metadataOf } from "./tenant.js";
@@ -64,17 +63,20 @@ export function convertCapsule(documents: readonly SourceDocument[]): CapsuleCon
   if (errors.length > 0) return { objects: [], errors, notices: [], options: [], rights: [] };
 
   const specs = [...tenants.map(({ spec = {} }) => spec), { owners: owners.map(({ spec }) => spec) }];
+  const options = [...configurations.flatMap((one) => one.options), ...optionsFor(specs)];
   const notices = [
     ...tenants.flatMap((tenant) => unmatchedOwners(tenant, owners)),
     ...(replications.length > 0 ? [REPLICATION_NOTICE] : []),
+    ...(options.some(([flag]) => flag === "--owner-promotion") ? [PROMOTION_NOTICE] : []),
     ...(configurations.length === 0 ? [CONFIGURATION_NOTICE] : []),
   ];
-  const options = [...configurations.flatMap((one) => one.options), ...optionsFor(specs)];
   return { objects: [...tenants, ...owners], errors, notices, options, rights: rightsFor(specs) };
 }
 
 const REPLICATION_NOTICE =
   "each GlobalTenantResource became rules of the Tenants that it selects. A new Tenant needs those rules too";
+const PROMOTION_NOTICE =
+  "with --owner-promotion, a promoted ServiceAccount also gets the role admin in its Tenant's namespaces";
 const CONFIGURATION_NOTICE =
   "no CapsuleConfiguration was given. Add it to learn which --administrator and --tenant-user options you need";
 
@@ -91,18 +93,18 @@ function isConvertible({ apiVersion, kind = "" }: KubeObject, place: Place): boo
   return place.reading.errors === 0;
 }
 
-function convertTenantOwner(source: KubeObject, namespaceRoles: string[], place: Place): KubeObject & { spec: Owner } {
+function convertTenantOwner(
+  source: KubeObject,
+  namespaceRoles: string[],
+  place: Place,
+): KubeObject & { spec: TenantOwnerSpec } {
   const at = place.field("spec");
-  const { aggregate, ...owner } = isRecord(source.spec) ? source.spec : {};
-  const spec = {
-    ...ownerShape.read(convertOwner(owner, namespaceRoles, at), at),
-    ...(aggregate != null && { aggregate: flag("").read(aggregate, at.field("aggregate")) }),
-  };
+  const spec = tenantOwnerSpec.read(convertOwner(source.spec ?? {}, namespaceRoles, at), at);
   const metadata = metadataOf(source);
-  const tenant = metadata.labels?.[CAPSULE_NEW_TENANT_LABEL];
+  const tenant = metadata.labels?.[CAPSULE_OWNER_TENANT_LABEL];
   // Capsule's label stays, since matchOwners may select by it.
   if (tenant) metadata.labels = { ...metadata.labels, [TENANT_LABEL]: tenant };
-  return { apiVersion: apiVersionOf(TENANT_KIND), kind: "TenantOwner", metadata, spec };
+  return { apiVersion: apiVersionOf(TENANT_OWNER_KIND), kind: "TenantOwner", metadata, spec };
 }
 
 function unmatchedOwners({ metadata, spec }: Tenant, owners: readonly KubeObject[]): string[] {

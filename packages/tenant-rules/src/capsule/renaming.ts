@@ -1,8 +1,7 @@
 import { isRecord } from "@pratique/core";
-import { CAPSULE_TENANT_LABEL, TENANT_LABEL } from "../names.js";
+import { CAPSULE_OWNER_TENANT_LABEL, CAPSULE_TENANT_LABEL, TENANT_LABEL } from "../names.js";
 
-export const CAPSULE_NEW_TENANT_LABEL = "projectcapsule.dev/tenant";
-const TENANT_LABELS = [CAPSULE_TENANT_LABEL, CAPSULE_NEW_TENANT_LABEL];
+const TENANT_LABELS = [CAPSULE_TENANT_LABEL, CAPSULE_OWNER_TENANT_LABEL];
 
 const ourLabel = (key: string): string => (TENANT_LABELS.includes(key) ? TENANT_LABEL : key);
 
