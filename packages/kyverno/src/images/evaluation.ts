@@ -1,6 +1,6 @@
 import { ErrorValue, type ValueOrError } from "@pratique/cel";
 import { asValue } from "@pratique/cel-policy";
-import { type ClusterView, isPromise, type JsonObject } from "@pratique/core";
+import { type ClusterView, type Context, isPromise, type JsonObject } from "@pratique/core";
 import type { Scope } from "../scope.js";
 import type { AttestorValue } from "./attestors.js";
 import { imagesToJudge } from "./extraction.js";
@@ -10,8 +10,35 @@ import type { ImagePolicy } from "./policy.js";
 /** So that one request cannot have a registry asked without end. */
 export const MAX_IMAGES = 100;
 
-/** By the context of the policy's call, which its scopes carry. */
-export const evaluations = new WeakMap<object, ImageEvaluation>();
+/** The context of an ImageValidatingPolicy's call. Its scopes carry it, which is how a function finds the evaluation. */
+export class ImageContext implements Context {
+  readonly cluster: Context["cluster"];
+  readonly log: Context["log"];
+  readonly trace: Context["trace"];
+  readonly allowances: Context["allowances"];
+
+  constructor(
+    private readonly outer: Context,
+    readonly evaluation: ImageEvaluation,
+  ) {
+    this.cluster = outer.cluster;
+    this.log = outer.log;
+    this.trace = outer.trace;
+    this.allowances = outer.allowances;
+  }
+
+  get signal(): AbortSignal {
+    return this.outer.signal;
+  }
+
+  skip(reason: string): void {
+    this.outer.skip?.(reason);
+  }
+}
+
+export function evaluationOf({ subject: { context } }: Scope): ImageEvaluation | undefined {
+  return context instanceof ImageContext ? context.evaluation : undefined;
+}
 
 /** One ImageValidatingPolicy's work on one request: what its functions were asked, and what they found. */
 export class ImageEvaluation {

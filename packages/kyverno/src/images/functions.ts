@@ -2,13 +2,13 @@ import { DYN, ErrorValue, func, INT, listOf, STRING, type Value, type ValueOrErr
 import type { FunctionLibrary } from "../environment.js";
 import { runningScope, type Scope } from "../scope.js";
 import { AttestorValue } from "./attestors.js";
-import { evaluations, type ImageEvaluation } from "./evaluation.js";
+import { evaluationOf, type ImageEvaluation } from "./evaluation.js";
 
 const ATTESTORS = listOf(DYN);
 
 function inEvaluation(work: (evaluation: ImageEvaluation, scope: Scope) => ValueOrError): ValueOrError {
   const scope = runningScope();
-  const evaluation = evaluations.get(scope.subject.context);
+  const evaluation = evaluationOf(scope);
   return evaluation ? work(evaluation, scope) : new ErrorValue("only an ImageValidatingPolicy can verify images");
 }
 

@@ -2,7 +2,7 @@ import type { Mutator, Plugin, Validator } from "@pratique/core";
 import { asItsPod, constraintsFor } from "../autogen.js";
 import type { Kind, PluginContext } from "../kind.js";
 import { validatingPlugins } from "../validation.js";
-import { evaluations } from "./evaluation.js";
+import { evaluationOf } from "./evaluation.js";
 import { pinningMutator } from "./pinning.js";
 import { type ImagePolicy, readImagePolicy } from "./policy.js";
 import { sharedVerifier } from "./registry-access.js";
@@ -22,9 +22,7 @@ function pluginsOf(policy: ImagePolicy, context: PluginContext): Plugin[] {
   const accesses = new Set([policy.access, ...Object.values(policy.attestors).map(({ access }) => access)]);
   const wrap = (validators: readonly Validator[] | undefined): Validator[] | undefined =>
     validators?.map((validator) => imageValidator(policy, validator));
-  const plugins = validatingPlugins(policy, policy.checks, context, (scope) =>
-    evaluations.get(scope.subject.context)?.prepare(scope),
-  );
+  const plugins = validatingPlugins(policy, policy.checks, context, (scope) => evaluationOf(scope)?.prepare(scope));
   return plugins.map((plugin) => ({
     ...plugin,
     needs: [...(plugin.needs ?? []), ...[...accesses].flatMap(({ needs }) => needs)],

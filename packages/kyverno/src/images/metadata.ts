@@ -3,7 +3,7 @@ import { asValue } from "@pratique/cel-policy";
 import { type AdmissionRequest, type GroupVersionKind, MemoryCluster, recordOf } from "@pratique/core";
 import type { FunctionLibrary } from "../environment.js";
 import { runningScope } from "../scope.js";
-import { evaluations } from "./evaluation.js";
+import { evaluationOf } from "./evaluation.js";
 import { ImageLookups, ImageOutage, wait } from "./image-lookups.js";
 import { RegistryAccess, sharedVerifier } from "./registry-access.js";
 
@@ -18,7 +18,7 @@ function getMetadata(image: string): ValueOrError {
   const { request, context } = scope.subject;
   const given = context.cluster instanceof MemoryCluster ? context.cluster.get(IMAGE_DATA, image) : undefined;
   if (given) return asValue(recordOf(given.data));
-  const evaluation = evaluations.get(context);
+  const evaluation = evaluationOf(scope);
   if (evaluation) return evaluation.metadata(scope, image);
 
   const { policy } = scope;

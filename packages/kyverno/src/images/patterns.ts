@@ -37,7 +37,7 @@ export function readImageMatcher({ spec, readContext }: Document<ImagePolicySpec
       readContext.report(violations.invalid(`${path}.glob`, glob, `is not a glob: ${messageOf(error)}`));
     }
   });
-  if (globs.length + programs.length === 0) return () => true;
+  if (globs.length + programs.length === 0) return (image, scope) => !isExcepted(image, scope);
 
   const remembered = new Map<string, boolean>();
   const matchesGlob = (image: string): boolean => {
@@ -55,8 +55,14 @@ export function readImageMatcher({ spec, readContext }: Document<ImagePolicySpec
     return value;
   };
   return (image, scope) =>
-    matchesGlob(image) ||
-    programs.some((program) => beforeAndAfterPinning(image).some((ref) => holds(program, ref, scope)));
+    !isExcepted(image, scope) &&
+    (matchesGlob(image) ||
+      programs.some((program) => beforeAndAfterPinning(image).some((ref) => holds(program, ref, scope))));
+}
+
+/** Whether a PolicyException lists it under `images`. */
+function isExcepted(image: string, { subject }: Scope): boolean {
+  return subject.context.allowances?.allowedImages?.includes(image) ?? false;
 }
 
 /** The syntax of gobwas/glob with no separators, so `*` also crosses `/`. */

@@ -9,7 +9,7 @@ import {
   type Validator,
 } from "@pratique/core";
 import { findingsOf } from "../validation.js";
-import { evaluations, ImageEvaluation, MAX_IMAGES } from "./evaluation.js";
+import { ImageContext, ImageEvaluation, MAX_IMAGES } from "./evaluation.js";
 import { ImageOutage } from "./image-lookups.js";
 import { ExpressionError } from "./patterns.js";
 import { type ImagePolicy, withEphemeralContainers } from "./policy.js";
@@ -18,10 +18,13 @@ type Findings = MaybePromise<readonly Finding[]>;
 
 /** The cluster-scoped policies that verify in a request. A namespaced one's keys are its author's, and vouch for no other policy. */
 const witnesses = new WeakMap<AdmissionRequest, { evaluation: ImageEvaluation; done: Findings }[]>();
+/** Of the policies that this thread has loaded. One alone need tell nobody, which spares the garbage collector. */
+const loadedIds = new Set<string>();
 
 /** Adds `verifyDigest`, `required` and the handling of outages to a validator that runs the policy's expressions. */
 export function imageValidator(policy: ImagePolicy, expressions: Validator): Validator {
   const verifies = [...policy.compiler.programs.values()].some(({ source }) => /verify\w+Signatures/.test(source));
+  loadedIds.add(policy.id);
   const isWitness = verifies && policy.namespace === undefined;
   return {
     ...expressions,
@@ -31,11 +34,11 @@ export function imageValidator(policy: ImagePolicy, expressions: Validator): Val
     first: isWitness,
     validate(request, context) {
       const evaluation = new ImageEvaluation(policy, context.cluster);
-      evaluations.set(context, evaluation);
+      const own = new ImageContext(context, evaluation);
       const earlier = witnesses.get(request) ?? [];
       const judge = (): Findings =>
         andThen(
-          evaluate(evaluation, () => expressions.validate(request, context)),
+          evaluate(evaluation, () => expressions.validate(request, own)),
           (findings) =>
             andThen(findings.some(isViolation) ? findings : conclude(findings), (all) => {
               if (!evaluation.lookups.hasReusedFailure || !all.some(isViolation)) return all;
@@ -53,7 +56,7 @@ export function imageValidator(policy: ImagePolicy, expressions: Validator): Val
       const isViolation = (finding: Finding): boolean => !isAnnotation(policy, finding);
 
       const done = andThen(judge(), (findings) => withOutages(findings, evaluation, context));
-      if (isWitness) witnesses.set(request, [...earlier, { evaluation, done }]);
+      if (isWitness && loadedIds.size > 1) witnesses.set(request, [...earlier, { evaluation, done }]);
       return done;
     },
   };
