@@ -61,7 +61,9 @@ export function noticesOn(config: ModuleConfig): string[] {
       .flat()
       .flatMap((one, i) => keysOf(`pepr.additionalWebhooks[${i}]`, one, ["namespace", "failurePolicy"])),
     ...keysOf("pepr.customLabels", config.customLabels, ["namespace"]),
-    ...keysOf("pepr.env", config.env, PEPR_VARIABLES_IN_EFFECT).filter((path) => path.startsWith("pepr.env.PEPR_")),
+    ...keysOf("pepr.env", config.env, PEPR_VARIABLES_IN_EFFECT).filter((path) =>
+      /^pepr\.env\.(PEPR_|PINO_TIME_STAMP$)/.test(path),
+    ),
     ...(config.rbac ?? []).flatMap((rule, i) => keysOf(`pepr.rbac[${i}]`, rule, RULE_FIELDS)),
   ];
   const overridden = (["admission", "watch"] as const).flatMap((side) =>

@@ -187,6 +187,12 @@ test.each([
   [{ webhookTimout: 20, alwaysIgnore: { labels: [] } }, "does not act on pepr.webhookTimout, pepr.alwaysIgnore.labels"],
   [{ env: { PEPR_WATCH_MODE: "true" } }, "does not act on pepr.env.PEPR_WATCH_MODE"],
   [{ rbac: [{ nonResourceURLs: ["/x"], verbs: ["get"] }] }, "does not act on pepr.rbac[0].nonResourceURLs"],
+  [{ watch: { alwaysIgnore: { labels: [] } } }, "does not act on pepr.watch.alwaysIgnore.labels"],
+  [{ rbac: [{ resource: ["pods"], verbs: ["get"] }] }, "does not act on pepr.rbac[0].resource"],
+  [
+    { alwaysIgnore: { namespaces: ["a"] }, watch: { alwaysIgnore: { namespaces: ["w"] } } },
+    "applies in place of pepr.watch.alwaysIgnore",
+  ],
   [{ rbacMode: "admin" }, "pepr.rbacMode lets the server read and write everything"],
 ])("no setting is dropped in silence: %j", async (settings, notice) => {
   const { notices } = await load(folderWith({ "p.ts": HEAD + declare(make("c"), settings) }));

@@ -10,8 +10,11 @@ export async function watchOffline(
   report: (change: Change) => void,
 ): Promise<void> {
   const known = new Map<string, KubeObject>();
-  const hear = (object: KubeObject): void => {
-    const previous = known.get(queueKey(object));
+  const hear = (given: KubeObject): void => {
+    const previous = known.get(queueKey(given));
+    // Callbacks tell objects apart by their uids, which files leave out.
+    const uid = previous?.metadata?.uid ?? given.metadata?.uid ?? crypto.randomUUID();
+    const object = { ...given, metadata: { ...given.metadata, uid } };
     known.set(queueKey(object), object);
     report(previous ? { type: "MODIFIED", object, previous } : { type: "ADDED", object });
   };
