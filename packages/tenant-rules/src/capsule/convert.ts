@@ -68,7 +68,7 @@ export function convertCapsule(documents: readonly SourceDocument[]): CapsuleCon
     ...tenants.flatMap((tenant) => unmatchedOwners(tenant, owners)),
     ...(replications.length > 0 ? [REPLICATION_NOTICE] : []),
     ...(options.some(([flag]) => flag === "--owner-promotion") ? [PROMOTION_NOTICE] : []),
-    ...(configurations.length === 0 ? [CONFIGURATION_NOTICE] : []),
+    ...(configurations.length === 0 && tenants.length > 0 ? [CONFIGURATION_NOTICE] : []),
   ];
   return { objects: [...tenants, ...owners], errors, notices, options, rights: rightsFor(specs) };
 }
