@@ -1,9 +1,8 @@
 import type { ApiResource, Host, KubeObject } from "@pratique/core";
+import { GROUPS } from "../cluster/definitions.js";
 import { confinementFault } from "../confinement.js";
 
 type Installation = Pick<Host, "namespace" | "ignoredNamespaces">;
-
-const KYVERNO = "policies.kyverno.io";
 
 /** Nothing in these sets a policy off, or is changed or deleted by one. The webhooks leave them out too. */
 export function isProtectedNamespace(name: string, { namespace, ignoredNamespaces }: Installation): boolean {
@@ -21,7 +20,7 @@ export function writeFault(
   const isOurs = !namespaced && labels?.["app.kubernetes.io/name"] === "pratique";
   if (namespace === installation.namespace || isOurs) return "no policy may write Pratique's own objects";
   // It could otherwise put itself back, or switch its peers off.
-  if (group === KYVERNO && (own !== undefined || !namespaced))
+  if (GROUPS.includes(group) && (own !== undefined || !namespaced))
     return "a policy may not write policies of its own scope";
   return confinementFault(own, resource, namespace);
 }

@@ -55,6 +55,45 @@ test("a policy that is invalid, too large or unreachable stops no other, and one
   );
 });
 
+test("a ClusterPolicy in CEL is applied, and any other is told of", async () => {
+  const notices = [];
+  const legacy = (name, validate) => ({
+    apiVersion: "kyverno.io/v1",
+    kind: "ClusterPolicy",
+    metadata: { name },
+    spec: {
+      validationFailureAction: "Enforce",
+      rules: [{ name: "r", match: { any: [{ resources: { kinds: ["ConfigMap"] } }] }, validate }],
+    },
+  });
+  const stored = [
+    legacy("cel", { cel: { expressions: [{ expression: "false", message: "no" }] } }),
+    legacy("old", { pattern: { data: "?*" } }),
+  ];
+  const engine = await serverOf(stored, { notice: (text) => notices.push(text) });
+  expect([await messagesOf(engine, creation(map)), notices]).toEqual([
+    ["deny no"],
+    [expect.stringContaining("ClusterPolicy/old")],
+  ]);
+});
+
+test.each([
+  ['http.Get("https://example.com").statusCode == 200', "no HTTP calls"],
+  ['globalContext.Get("entry") == null', "no GlobalContextEntry"],
+  ['has(resource.Post("v1", "serviceaccounts/token", {"a": dyn(1)}).status)', "subjectaccessreviews"],
+  ['has(resource.Get("v1", "secrets", "other", "db").data)', "overload"],
+])("a namespaced policy that calls %s is refused, but left to a Kyverno that runs", async (expression, reason) => {
+  const request = requestOn({
+    ...denying("a", expression),
+    kind: "NamespacedValidatingPolicy",
+    metadata: { name: "a", namespace: "shop" },
+  });
+  const metadata = { name: "kyverno", labels: { "webhook.kyverno.io/managed-by": "kyverno" } };
+  const webhooks = { apiVersion: "admissionregistration.k8s.io/v1", kind: "ValidatingWebhookConfiguration", metadata };
+  expect(await messagesOf(await serverOf([]), request)).toContainEqual(expect.stringMatching(`^deny [^]*${reason}`));
+  expect(await messagesOf(await serverOf([webhooks]), request)).toEqual([expect.stringMatching(/^warn only Kyverno/)]);
+});
+
 test("no policy judges the update or deletion of one of its own scope", async () => {
   const all = { resourceRules: [{ apiGroups: ["*"], apiVersions: ["*"], operations: ["*"], resources: ["*"] }] };
   const wall = denying("wall", "false", all);

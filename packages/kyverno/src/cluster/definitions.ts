@@ -1,7 +1,11 @@
 import { type GroupVersionKind, guessPlural, type KubeObject } from "@pratique/core";
 import { KINDS } from "../kinds.js";
 
-export const GROUP = "policies.kyverno.io";
+const GROUP = "policies.kyverno.io";
+/** That of ClusterPolicy and Policy. */
+export const LEGACY_GROUP = "kyverno.io";
+export const GROUPS = [GROUP, LEGACY_GROUP];
+const LEGACY_KINDS = ["ClusterPolicy", "Policy"];
 /** Kyverno has stored its policies in this version since 1.16. */
 const VERSION = "v1beta1";
 
@@ -11,24 +15,27 @@ const SHORT_NAMES: Record<string, string> = {
   GeneratingPolicy: "gpol",
   DeletingPolicy: "dpol",
   ImageValidatingPolicy: "ivpol",
+  ClusterPolicy: "cpol",
+  Policy: "pol",
 };
 
-export const kindNamed = (kind: string): GroupVersionKind => ({ group: GROUP, version: VERSION, kind });
+export const kindNamed = (kind: string): GroupVersionKind =>
+  LEGACY_KINDS.includes(kind) ? { group: LEGACY_GROUP, version: "v1", kind } : { group: GROUP, version: VERSION, kind };
 export const EXCEPTION_KIND = kindNamed("PolicyException");
-export const isTwin = (kind: string): boolean => kind.startsWith("Namespaced");
-export const definitionNameOf = (kind: string): string => `${guessPlural(kind)}.${GROUP}`;
+export const isNamespaced = (kind: string): boolean => kind.startsWith("Namespaced") || kind === "Policy";
+export const definitionNameOf = (kind: string): string => `${guessPlural(kind)}.${kindNamed(kind).group}`;
 
 /** Every kind of policy that can be run, and its twin. */
 export function policyKinds(): GroupVersionKind[] {
   const kinds = Object.keys(KINDS).filter((kind) => kind !== EXCEPTION_KIND.kind);
-  return kinds.flatMap((kind) => [kindNamed(kind), kindNamed(`Namespaced${kind}`)]);
+  return [...kinds.flatMap((kind) => [kind, `Namespaced${kind}`]), ...LEGACY_KINDS].map(kindNamed);
 }
 
 /**
  * For a cluster that does not have Kyverno's own. It prunes nothing, so that a misspelt field is refused and not
  * dropped, and a new field needs no new CRD.
  */
-export function definitionOf({ kind }: GroupVersionKind): KubeObject {
+export function definitionOf({ group, version, kind }: GroupVersionKind): KubeObject {
   const isPolicy = kind !== EXCEPTION_KIND.kind;
   const anything = { type: "object", "x-kubernetes-preserve-unknown-fields": true };
   const description = `A ${kind} in Kyverno's format, which Pratique applies.`;
@@ -41,10 +48,12 @@ export function definitionOf({ kind }: GroupVersionKind): KubeObject {
       { name: "Age", type: "date", jsonPath: ".metadata.creationTimestamp" },
     ],
   };
-  const versions = ["v1", ...(isTwin(kind) ? [] : ["v1alpha1"]), VERSION].map((name) => ({
+  const isTwin = kind.startsWith("Namespaced");
+  const others = group === LEGACY_GROUP ? ["v2beta1"] : isTwin ? ["v1"] : ["v1", "v1alpha1"];
+  const versions = [...others, version].map((name) => ({
     name,
     served: true,
-    storage: name === VERSION,
+    storage: name === version,
     schema: { openAPIV3Schema: { type: "object", description, required: ["spec"], properties } },
     ...(isPolicy && ofPolicies),
   }));
@@ -55,9 +64,9 @@ export function definitionOf({ kind }: GroupVersionKind): KubeObject {
     kind: "CustomResourceDefinition",
     metadata: { name: definitionNameOf(kind), annotations: { "pratique.dev/shared": "server" } },
     spec: {
-      group: GROUP,
-      scope: isTwin(kind) || !isPolicy ? "Namespaced" : "Cluster",
-      names: short ? { ...names, shortNames: [isTwin(kind) ? `n${short}` : short], categories: ["kyverno"] } : names,
+      group,
+      scope: isNamespaced(kind) || !isPolicy ? "Namespaced" : "Cluster",
+      names: short ? { ...names, shortNames: [isTwin ? `n${short}` : short], categories: ["kyverno"] } : names,
       versions,
     },
   };

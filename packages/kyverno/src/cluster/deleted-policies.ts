@@ -7,7 +7,7 @@ import { DEFINITION_KIND, LEASE_KIND } from "../background/needs.js";
 import { PROGRESS, progressAddress, progressIn, type SavedProgress } from "../background/progress.js";
 import { TRIGGER_KIND, TRIGGER_OF, triggerLabelOf } from "../background/triggers/record.js";
 import { Writer } from "../background/writer.js";
-import { definitionNameOf, isTwin, kindNamed } from "./definitions.js";
+import { definitionNameOf, isNamespaced, kindNamed } from "./definitions.js";
 import type { StoredPolicies } from "./stored-policies.js";
 import type { Supervisor } from "./supervisor.js";
 
@@ -28,7 +28,7 @@ export function clearUpAfterDeleted(
 
   async function handle({ id, last }: Deleted): Promise<void> {
     const [kind = "", ...rest] = id.split("/");
-    const policy = { name: rest.at(-1) ?? "", namespace: isTwin(kind) ? rest[0] : undefined };
+    const policy = { name: rest.at(-1) ?? "", namespace: isNamespaced(kind) ? rest[0] : undefined };
     // Only the API server can say that it is gone. A cache may not be full, and a policy may have failed to load.
     const found = await client.get({ kind: kindNamed(kind), ...policy });
     if (stored.get(id) || stored.isOverridden(id) || (found && !found.metadata?.deletionTimestamp)) return;

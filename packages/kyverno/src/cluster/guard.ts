@@ -5,22 +5,29 @@ import {
   guessPlural,
   type Host,
   jsonEqual,
+  type ResourceRule,
   type Validator,
 } from "@pratique/core";
 import type { KyvernoOptions } from "../kind.js";
-import { EXCEPTION_KIND, GROUP, isTwin, policyKinds } from "./definitions.js";
+import { EXCEPTION_KIND, isNamespaced, policyKinds } from "./definitions.js";
 import { isTrusted } from "./exceptions.js";
+import { isKyvernos, WEBHOOKS_KIND } from "./kyverno-webhooks.js";
 import { authorNeeds, describeRights, questionsFor } from "./rights.js";
-import { compileStored, type StoredPolicy } from "./stored-policy.js";
+import { compileStored, describeAll, type StoredPolicy } from "./stored-policy.js";
 
 /** Refuses to admit a policy or an exception that could not be run, or that would lend its author rights. */
 export function policyGuard(host: Host, options: KyvernoOptions): Validator {
-  const resources = [...policyKinds(), EXCEPTION_KIND].map(({ kind }) => guessPlural(kind));
+  const resourceRules = [...policyKinds(), EXCEPTION_KIND].map(({ group, kind }): ResourceRule => ({
+    apiGroups: [group],
+    apiVersions: ["*"],
+    resources: [guessPlural(kind)],
+    operations: ["CREATE", "UPDATE"],
+  }));
   return {
     name: "policy-spec",
     category: "Pratique",
     description: "A policy in Kyverno's format must be valid, and do no more in a namespace than its author may.",
-    match: { resourceRules: [{ apiGroups: [GROUP], apiVersions: ["*"], resources, operations: ["CREATE", "UPDATE"] }] },
+    match: { resourceRules },
     allowsExceptions: false,
     readsOnly: true,
     async validate(request, { cluster }) {
@@ -28,13 +35,16 @@ export function policyGuard(host: Host, options: KyvernoOptions): Validator {
       // One that was stored unchecked can still be labelled, or lose a finalizer.
       if (!object || (oldObject && jsonEqual(object.spec, oldObject.spec))) return [];
       const stored = await compileStored(object, { ...options, background: false }, host);
+      // Kyverno refuses what is invalid for it, and must go on getting the policies that only it can run.
+      if (stored.errors.length > 0 && (await cluster.list(WEBHOOKS_KIND)).some(isKyvernos))
+        return [{ action: "warn", message: `only Kyverno can apply it: ${describeAll(stored.errors)}` }];
       const warnings = [...stored.warnings];
       if (kind.kind === EXCEPTION_KIND.kind && !isTrusted(namespace, host, options))
         warnings.push({
           path: "metadata.namespace",
           message: `it excuses nothing, since --exception-namespace does not name ${namespace}`,
         });
-      const borrows = isTwin(kind.kind) && stored.errors.length === 0 && !cluster.isBackgroundScan;
+      const borrows = isNamespaced(kind.kind) && stored.errors.length === 0 && !cluster.isBackgroundScan;
       return [
         ...stored.errors.map(({ path: field, message }): Finding => ({ action: "deny", code: 422, field, message })),
         ...(borrows ? await checkAuthor(stored, request, cluster) : []),

@@ -7,14 +7,14 @@ import {
   type Plugin,
   POD_OWNERS,
   SUBJECT_ACCESS_REVIEW_KIND,
-  toGroupVersionKind,
 } from "@pratique/core";
 import { DEFINITION_KIND, LEASE_NEED, READ } from "../background/needs.js";
 import { triggerNeed } from "../background/triggers/record.js";
 import type { KyvernoOptions } from "../kind.js";
-import { definitionOf, EXCEPTION_KIND, isTwin, policyKinds } from "./definitions.js";
+import { definitionOf, EXCEPTION_KIND, isNamespaced, policyKinds } from "./definitions.js";
 import { storedExceptions } from "./exceptions.js";
 import { policyGuard } from "./guard.js";
+import { WEBHOOKS_KIND } from "./kyverno-webhooks.js";
 import type { LivePlugin } from "./live-plugin.js";
 import { compileStored, describeAll, idOf } from "./stored-policy.js";
 
@@ -39,7 +39,11 @@ export async function pluginsForCluster(
     needs: clusterNeeds(),
     start: (engineHost) => exceptions.follow(engineHost),
   };
-  const overridden = new Set(fromFiles.map(({ name }) => name.split("/", isTwin(name) ? 3 : 2).join("/")));
+  const overridden = new Set(
+    fromFiles
+      .map(({ name }) => name.split("/"))
+      .map((parts) => parts.slice(0, isNamespaced(parts[0] ?? "") ? 3 : 2).join("/")),
+  );
   const { connection } = host;
   if (!connection) return [own, ...(await readOnce(host, overridden, options))];
 
@@ -79,10 +83,7 @@ function clusterNeeds(): ClusterNeed[] {
     { kind: builtInKinds.PriorityClass, verbs: ["get", "list"] },
     { kind: builtInKinds.RuntimeClass, verbs: ["get"] },
     // They tell whether Kyverno runs.
-    {
-      kind: toGroupVersionKind("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration"),
-      verbs: ["list", "watch"],
-    },
+    { kind: WEBHOOKS_KIND, verbs: ["list", "watch"] },
     triggerNeed(),
     LEASE_NEED,
   ];

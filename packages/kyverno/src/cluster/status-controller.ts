@@ -1,12 +1,10 @@
-import { addressOf, type Connection, type Host, isKubeError, toGroupVersionKind } from "@pratique/core";
+import { addressOf, type Connection, type Host, isKubeError } from "@pratique/core";
 import { needsOf, type Outcome, WorkQueue } from "@pratique/watch-queue";
+import { isKyvernos, WEBHOOKS_KIND } from "./kyverno-webhooks.js";
 import { questionsFor, type Right } from "./rights.js";
 import { readinessOf, statusPatch } from "./status.js";
 import { activitiesOf, type StoredPolicies } from "./stored-policies.js";
 import type { StoredPolicy } from "./stored-policy.js";
-
-export const WEBHOOKS_KIND = toGroupVersionKind("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration");
-const KYVERNO_WEBHOOKS = { labelSelector: "webhook.kyverno.io/managed-by=kyverno" };
 
 /** The least time between two writes of one status, which also lets the webhooks' rules follow before the first. */
 const PAUSE_MS = 1000;
@@ -16,7 +14,7 @@ const PERMISSION_KEPT_MS = 60_000;
 /** Says in each stored policy's status whether it works, unless Kyverno runs and keeps that. Resolves when it has stopped. */
 export function keepStatuses(stored: StoredPolicies, host: Host, { client, informers }: Connection): Promise<void> {
   const { clock, log, signal } = host;
-  const kyverno = informers.hold(WEBHOOKS_KIND, signal, KYVERNO_WEBHOOKS);
+  const webhooks = informers.hold(WEBHOOKS_KIND, signal);
   const answers = new Map<string, { isAllowed: boolean; until: number }>();
   const seen = new WeakMap<StoredPolicy, { restsUntil: number; reason?: string }>();
 
@@ -52,9 +50,9 @@ export function keepStatuses(stored: StoredPolicies, host: Host, { client, infor
       log.warn({ policy: id, reason: readiness.message }, "a policy from the cluster is not ready");
     state.reason = readiness.reason;
 
-    await kyverno.settled();
+    await webhooks.settled();
     const latest = stored.latestOf(policy);
-    const body = latest && kyverno.list().length === 0 && statusPatch(policy, latest, readiness, clock.now());
+    const body = latest && !webhooks.list().some(isKyvernos) && statusPatch(policy, latest, readiness, clock.now());
     if (body) {
       state.restsUntil = clock.now() + PAUSE_MS;
       // After a conflict the cache brings the newer version, and with it another turn.
@@ -80,8 +78,8 @@ export function keepStatuses(stored: StoredPolicies, host: Host, { client, infor
     for (const activity of policy ? activitiesOf(policy) : []) activity.onChange = () => queue.add(id);
     queue.add(id);
   });
-  kyverno.subscribe(({ type }) => {
-    if (type === "DELETED") for (const { id } of stored.running) queue.add(id);
+  webhooks.subscribe(({ type, object }) => {
+    if (type === "DELETED" && isKyvernos(object)) for (const { id } of stored.running) queue.add(id);
   });
   return queue.stopped;
 }

@@ -1,4 +1,5 @@
-import { type KubeObject, listOf, recordOf } from "@pratique/core";
+import { kindOf, type KubeObject, listOf, recordOf } from "@pratique/core";
+import { LEGACY_GROUP } from "./definitions.js";
 import { describeRights, type Right } from "./rights.js";
 import { activitiesOf } from "./stored-policies.js";
 import { describeAll, type StoredPolicy } from "./stored-policy.js";
@@ -40,11 +41,12 @@ export function statusPatch(
   now: number,
 ): object | undefined {
   const status = recordOf(stored.status);
-  const all = listOf(recordOf(status.conditionStatus).conditions).map(recordOf);
+  const isLegacy = kindOf(stored).group === LEGACY_GROUP;
+  const all = listOf((isLegacy ? status : recordOf(status.conditionStatus)).conditions).map(recordOf);
   const [before, others] = [all.find(({ type }) => type === "Ready"), all.filter(({ type }) => type !== "Ready")];
   const ready = reason === "Applied";
   // Kyverno has written it, and there is nothing to add.
-  if (ready && !before && status.conditionStatus !== undefined) return undefined;
+  if (ready && (before ? before.reason === "Succeeded" : status.conditionStatus !== undefined)) return undefined;
 
   const message = whole.slice(0, MAX_MESSAGE_LENGTH);
   const { generation: observedGeneration } = stored.metadata ?? {};
@@ -56,7 +58,7 @@ export function statusPatch(
   const truth = ready ? "True" : "False";
   const lastTransitionTime = before?.status === truth ? before.lastTransitionTime : timeOf(now);
   const condition = { type: "Ready", status: truth, reason, message, observedGeneration, lastTransitionTime };
-  // `kubectl wait` reads the last, which Kyverno's own CRDs drop.
+  // `kubectl wait` reads the last. Each of Kyverno's own CRDs keeps only one of the two.
   const written = {
     conditionStatus: { ready, message, conditions: [...others, condition] },
     lastExecutionTime,

@@ -14,7 +14,7 @@ import { LiveCluster, needsOf } from "@pratique/watch-queue";
 import type { Activity } from "../background/activity.js";
 import type { BackgroundPlugin } from "../background/policy.js";
 import type { KyvernoOptions } from "../kind.js";
-import { isTwin, policyKinds } from "./definitions.js";
+import { isNamespaced, policyKinds } from "./definitions.js";
 import { compileStored, describeAll, idOf, type StoredPolicy } from "./stored-policy.js";
 
 /** Hears of a policy that has come, changed or gone. `last` is how one that has gone was last stored. */
@@ -174,7 +174,7 @@ export class StoredPolicies {
       .flatMap(({ constraints }) => constraints.resourceRules ?? [])
       .flatMap(({ apiGroups }) => apiGroups);
     await cluster.discover(groups.filter((group) => group !== "*"));
-    if (!isTwin(object.kind ?? "")) await cluster.cache(needsOf(plugins), signal);
+    if (!isNamespaced(object.kind ?? "")) await cluster.cache(needsOf(plugins), signal);
     for (const plugin of plugins) await plugin.prepare?.(host);
   }
 

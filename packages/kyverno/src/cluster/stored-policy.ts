@@ -13,7 +13,7 @@ import { type Violation, violations } from "@pratique/schema";
 import type { KyvernoOptions } from "../kind.js";
 import type { Policy } from "../policy.js";
 import { readDocument } from "../read.js";
-import { GROUP, isTwin } from "./definitions.js";
+import { GROUPS, isNamespaced } from "./definitions.js";
 
 /** Every thread of every replica compiles each policy. */
 const MAX_SPEC_BYTES = 256 * 1024;
@@ -29,7 +29,9 @@ export interface StoredPolicy {
 }
 
 export function idOf({ kind = "", metadata }: KubeObject): string {
-  return [kind, isTwin(kind) ? metadata?.namespace || "default" : undefined, metadata?.name].filter(Boolean).join("/");
+  return [kind, isNamespaced(kind) ? metadata?.namespace || "default" : undefined, metadata?.name]
+    .filter(Boolean)
+    .join("/");
 }
 
 export const describeAll = (found: readonly Violation[]): string => found.map(violations.describeViolation).join("; ");
@@ -51,7 +53,7 @@ export async function compileStored(
     const { compiled, errors, warnings } = await readDocument(object);
     if (!compiled) return { ...refused, errors, warnings };
     const context = { options, title: id, definitions: new Definitions([]), allDocuments: [], notice: () => undefined };
-    const plugins = compiled.toPlugins(context).map((plugin) => removable(plugin, isTwin(object.kind ?? "")));
+    const plugins = compiled.toPlugins(context).map((plugin) => removable(plugin, isNamespaced(object.kind ?? "")));
     // It would otherwise make the webhooks refuse the whole set.
     if (!options.background) {
       const reach = { namespace, ignoredNamespaces, excludedNamespaces: options.excludedNamespaces };
@@ -69,15 +71,16 @@ export async function compileStored(
  * Keeps a policy from judging the updates and deletions of policies in its own scope, so that none can protect itself,
  * and no two each other. One that is cluster-scoped still governs those in namespaces.
  */
-function removable(plugin: Plugin, isNamespaced: boolean): Plugin {
-  const rule = { apiGroups: [GROUP], apiVersions: ["*"], operations: ["UPDATE", "DELETE"] } as const;
+function removable(plugin: Plugin, isInNamespace: boolean): Plugin {
+  const rule = { apiGroups: GROUPS, apiVersions: ["*"], operations: ["UPDATE", "DELETE"] } as const;
   const spared: ResourceRule[] = [
-    { ...rule, resources: ["*"], scope: isNamespaced ? "*" : "Cluster" },
+    { ...rule, resources: ["*"], scope: isInNamespace ? "*" : "Cluster" },
     { ...rule, resources: ["*/status"] },
   ];
   const sparing = <P extends PolicyFields>(policy: P): P => {
     const { resourceRules = [], excludeResourceRules = [] } = policy.match;
-    if (!resourceRules.some(({ apiGroups }) => apiGroups.includes("*") || apiGroups.includes(GROUP))) return policy;
+    if (!resourceRules.some(({ apiGroups }) => ["*", ...GROUPS].some((group) => apiGroups.includes(group))))
+      return policy;
     return { ...policy, match: { ...policy.match, excludeResourceRules: [...excludeResourceRules, ...spared] } };
   };
   return { ...plugin, mutators: plugin.mutators?.map(sparing), validators: plugin.validators?.map(sparing) };
