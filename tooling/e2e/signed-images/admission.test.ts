@@ -91,6 +91,16 @@ describe.skipIf(!hasCosign())("signed images, in a registry that wants a passwor
     ]);
   });
 
+  test("in the mode warn nothing is pinned or denied, and each finding is given once", async () => {
+    const inputs = save("warned.json", podOf("a", signed));
+    const args = ["check", inputs, "--policies", policy, "--mode", "warn"];
+    const withConfig = (folder) => pratiqueJson(args, { env: { DOCKER_CONFIG: join(scratch.path, folder) } });
+    const [reached, refused] = await Promise.all([withConfig("docker"), withConfig("none")]);
+    const warned = (text) => [{ allowed: true, patch: [], warnings: [{ message: expect.stringContaining(text) }] }];
+    expect(reached.results).toMatchObject(warned("would"));
+    expect(refused.results).toMatchObject(warned("refused access"));
+  });
+
   test("an action calls verifyImage, with Docker's config", async () => {
     const module = `import { a, Capability, verifyImage } from "pratique";
       export const images = new Capability({ name: "images" });

@@ -102,6 +102,6 @@ async function pin(
   });
   // Anything but a denial is left to the validator, which meets the same tag.
   const outage = answers.find((answer) => answer instanceof ImageOutage);
-  const denies = outage && !ignoresFailures && checks.actions.includes("deny");
+  const denies = outage && !context.isAdvisory && !ignoresFailures && checks.actions.includes("deny");
   return denies ? [{ action: "deny", message: outage.message, failure: "ignorable" }] : [];
 }
