@@ -130,7 +130,7 @@ describe.skipIf(!hasPrograms())("a Tenant's limits, through two replicas with th
         if (status !== 201) refusals.push(body.message);
       }
     });
-    return refusals;
+    return [...new Set(refusals.map((message) => message.replace(/web-\d+/, "")))];
   }
 
   test("Pods that come many at a time are all admitted up to the limit, and the leader's metrics tell the use", async () => {

@@ -9,6 +9,7 @@ import {
 import { areOnOtherListeners, isGatewayRoute, parentsOf } from "../gateway-routes.js";
 import { inTurn } from "../in-turn.js";
 import type { Report } from "../report.js";
+import { Requester } from "../requester.js";
 import { indexByRoute, routeIndexesIn } from "../route-indexes.js";
 import { type Route, routeKeysOf, routesOf } from "../routes.js";
 import type { TenantNamespace } from "./tenant-namespace.js";
@@ -83,10 +84,13 @@ export class RouteConflicts {
   }
 
   deny({ host, path, field }: Route, { kind = "Ingress", namespace, name }: Holder): MaybePromise<void> {
-    const { tenant, directory } = this.tenantNamespace;
-    return andThen(this.#tenantNameOf(namespace), (other) => {
-      // What another Tenant has in its namespaces is not for this one's users to learn.
-      const mayKnow = other === tenant.name || directory.isListedAdministrator(this.request.userInfo);
+    const { tenant, directory, cluster } = this.tenantNamespace;
+    // What another Tenant has in its namespaces is not for this one's users to learn.
+    const isTold = andThen(
+      this.#tenantNameOf(namespace),
+      (other) => other === tenant.name || new Requester(this.request.userInfo, directory, cluster).isAdministrator(),
+    );
+    return andThen(isTold, (mayKnow) => {
       const holder = mayKnow
         ? `the ${kind} ${namespace}/${name}`
         : `${kind === "Ingress" ? "an Ingress" : "a route"} of another Tenant`;

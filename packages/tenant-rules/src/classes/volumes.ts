@@ -50,7 +50,7 @@ export function validateVolume(
 ): MaybePromise<void> {
   const old = oldObject as Claim | null | undefined;
   const { selector, volumeName } = claim.spec ?? {};
-  if (isBound(old ?? claim)) return;
+  if (isBound(old ?? claim) && (old ?? claim).spec?.volumeName) return;
   const selectsOwn =
     getOwn(selector?.matchLabels, TENANT_LABEL) === tenant.name ||
     selector?.matchExpressions?.some((term) => jsonEqual(term, termFor(tenant.name)));

@@ -9,7 +9,9 @@ async function releasedAt(attempt, { stored, readMs = () => 0 } = {}) {
   const client = { get: async () => ((now += readMs(now)), stored) };
   const live = { discovery: { resourceNamed: async () => ({}) }, quotas: { webhooks: () => ({ digest: "known" }) } };
   const expiry = new QuotaExpiry({ host, client, settings: { live, reservationMs: 70_000 } });
-  const claims = [{ resource: "pods", namespace: "shop", name: "web", attempts: [{ ticket: "one", ...attempt }] }];
+  const claims = [
+    { resource: "pods", namespace: "shop", name: "web", attempts: [{ ticket: "one", uid: "web", ...attempt }] },
+  ];
   for (; now < 100_000; now += 1000) {
     const { abandoned } = await expiry.review("ledger", claims, () => new ObjectStore(), host.signal);
     if (abandoned.has("one")) return now / 1000;

@@ -1,5 +1,5 @@
 import type { Informer } from "@pratique/core";
-import { isLater } from "../ledger/attempt.js";
+import { isDecidedBy, isLater } from "../ledger/attempt.js";
 import { readObjectsOf } from "../ledger/read-objects.js";
 import { TENANT_LABEL } from "../names.js";
 import { NAMESPACES } from "../quota/namespace-limit.js";
@@ -18,8 +18,8 @@ type Cache = Pick<Informer, "get">;
 
 interface Wait {
   seenAt: number;
-  /** Set once the object was found missing: when that was, and how long its write is given from then on. */
-  missing?: { at: number; storeMs: number };
+  /** Set once a read has not settled it: when that was, and how long its write is given from then on. */
+  lastRead?: { at: number; storeMs: number };
 }
 
 /**
@@ -53,7 +53,10 @@ export class QuotaExpiry {
     const dueAt = (attempt: QuotaAttempt): number => this.#dueAt(attempt, waits.get(attempt.ticket));
     const isDue = (attempt: QuotaAttempt): boolean => expired.has(attempt.ticket) || dueAt(attempt) <= startedAt;
 
-    const due = claims.filter((claim) => claim.attempts.some(isDue) && objectsOf(claim.resource));
+    const due = claims.filter(({ resource, namespace, name, attempts: own }) => {
+      const cache = objectsOf(resource);
+      return cache && own.some((attempt) => isDue(attempt) && !isDecidedBy(cache.get(name, namespace), attempt));
+    });
     const read = await readObjectsOf(due, { client, discovery: settings.live.discovery, clock: host.clock, signal });
     const now = host.clock.now();
     const abandoned = new Set<string>();
@@ -65,12 +68,13 @@ export class QuotaExpiry {
       const [actual, seen] = [object, cache?.get(claim.name, claim.namespace)].map(
         (one) => one?.metadata?.resourceVersion,
       );
-      if (!cache || (object && isCached && seen !== actual && !isLater(seen, actual))) continue;
+      const isBehind = !cache || (object && isCached && seen !== actual && !isLater(seen, actual));
       for (const { ticket } of claim.attempts.filter(isDue)) {
         const wait = waits.get(ticket);
         const storeMs = Math.max(LEAST_STORE_MS, tookMs * READS_PER_STORE);
-        if (expired.has(ticket) || storeMs <= 2 * (wait?.missing?.storeMs ?? 0)) abandoned.add(ticket);
-        else if (wait) wait.missing = { at: now, storeMs };
+        const isLastRead = expired.has(ticket) || storeMs <= 2 * (wait?.lastRead?.storeMs ?? 0);
+        if (isLastRead && !isBehind) abandoned.add(ticket);
+        else if (wait) wait.lastRead = { at: now, storeMs };
       }
     }
     const open = attempts.filter(({ ticket }) => !abandoned.has(ticket));
@@ -82,7 +86,7 @@ export class QuotaExpiry {
     // The replica may not have known yet of a webhook that the API server did call.
     const isKnown = webhooks === this.context.settings.live.quotas.webhooks().digest;
     const answeredAt = wait.seenAt + (isKnown ? holdMs : Math.max(holdMs, LONGEST_WEBHOOK_MS));
-    const { missing } = wait;
-    return missing ? Math.max(answeredAt, missing.at) + missing.storeMs : answeredAt;
+    const { lastRead } = wait;
+    return lastRead ? Math.max(answeredAt, lastRead.at) + lastRead.storeMs : answeredAt;
   }
 }

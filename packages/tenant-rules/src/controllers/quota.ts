@@ -16,7 +16,7 @@ import { quotaLedgerName } from "../ledger/quota-ledger.js";
 import { recount } from "../ledger/recount.js";
 import { allQuotasOf, NamespaceLimit } from "../quota/namespace-limit.js";
 import type { Quota } from "../quota/quota.js";
-import type { QuotaLedger } from "../schema/ledger.js";
+import type { LedgerSpec, QuotaLedger } from "../schema/ledger.js";
 import { KindWatches } from "./kind-watches.js";
 import { QuotaExpiry } from "./quota-expiry.js";
 import { publishQuotaMetrics } from "./quota-metrics.js";
@@ -30,7 +30,7 @@ interface QuotaId {
 
 const LEDGERS_BY_TENANT = { keys: (ledger: KubeObject) => [specOf(ledger).quota?.tenant ?? ""] };
 const UNCOUNTED_RETRY_MS = 10_000;
-/** Requests wait for the count meanwhile. */
+/** Requests may be waiting for the count. */
 const CATCHING_UP_RETRY_MS = 500;
 /** Turning a claim into use frees nothing, so in a burst one write does it for many. */
 const BATCH_MS = 200;
@@ -126,6 +126,7 @@ export class QuotaController {
       return undefined;
     }
 
+    const isCatchingUp = (): boolean => [...kinds.values()].some((kind) => this.#watches.isCatchingUp(kind));
     let validUntil = Infinity;
     const count = (stored: QuotaLedger | undefined): QuotaLedger => {
       const counted = recount(stored?.claims ?? [], {
@@ -139,18 +140,20 @@ export class QuotaController {
       validUntil = counted.validUntil;
       return counted.quotaLedger;
     };
-    if (claims.length > 0 || !jsonEqual(count(cached), cached))
-      await ledgers.change(ledger, (spec) => void (spec.quota = count(spec.quota)), signal);
+    const store = (spec: LedgerSpec): void => {
+      // The last count and the claims since still bound the use, so requests need not wait for the cache.
+      if (!spec.quota || !isCatchingUp()) spec.quota = count(spec.quota);
+    };
+    if (claims.length > 0 || !jsonEqual(count(cached), cached)) await ledgers.change(ledger, store, signal);
 
     const uncounted = [...quota.meters.keys()].filter((resource) => !objectsOf(resource));
     const message = `${quota.title}: cannot count ${uncounted.join(", ")}: the cluster must serve it, and Pratique be allowed to get, list and watch it`;
     context.reconcileErrors.note(id.tenant, `counting ${id.name}`, uncounted.length > 0 ? message : undefined);
-    const isCatchingUp = claims.some(isMerged) || [...kinds.values()].some((kind) => this.#watches.isCatchingUp(kind));
     return requeueAfter(
       nextMs,
       validUntil - context.host.clock.now(),
       uncounted.length > 0 ? UNCOUNTED_RETRY_MS : Infinity,
-      isCatchingUp ? CATCHING_UP_RETRY_MS : Infinity,
+      isCatchingUp() || claims.some(isMerged) ? CATCHING_UP_RETRY_MS : Infinity,
     );
   }
 

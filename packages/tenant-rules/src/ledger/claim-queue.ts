@@ -18,14 +18,14 @@ interface Waiter extends Application {
 }
 
 const MAX_REMEMBERED = 64;
+const HALF_LIFE_MS = 5000;
 
 /**
  * Puts claims in quota ledgers. It appends first, and then judges each claim by what the ledger held at that moment.
  * So the API server puts all writers in one order, and none can lose a race. Claims that wait share one write.
  */
 export class ClaimQueue {
-  /** For how long the last write took. */
-  latencyMs = 0;
+  #slowest = { tookMs: 0, at: 0 };
   readonly #waiting = new Map<string, Waiter[]>();
   /** The ledgers as last seen. They only tell whether to write without a read. */
   readonly #remembered = new Map<string, QuotaLedger>();
@@ -35,6 +35,12 @@ export class ClaimQueue {
     private readonly compactor: Pick<Compactor, "consider">,
     private readonly clock: Clock,
   ) {}
+
+  /** For how long a write may take: as long as the slowest did, which counts for less as time passes. */
+  get latencyMs(): number {
+    const { tookMs, at } = this.#slowest;
+    return tookMs / 2 ** (Math.max(0, this.clock.now() - at) / HALF_LIFE_MS);
+  }
 
   /** It tries until `signal` aborts. */
   apply(name: string, application: Application, signal: AbortSignal): Promise<Answer> {
@@ -90,8 +96,10 @@ export class ClaimQueue {
     const sentAt = this.clock.now();
     for (const waiter of batch) waiter.sentAt ??= sentAt;
     const claims = [...batch].map(({ claim }) => claim);
-    const stored = await this.ledgers.append(name, claims);
-    this.latencyMs = this.clock.now() - sentAt;
+    const stored = await this.ledgers.append(name, claims, Math.ceil(this.latencyMs)).finally(() => {
+      const at = this.clock.now();
+      this.#slowest = { tookMs: Math.max(at - sentAt, this.latencyMs), at };
+    });
     judge(stored, () => true);
   }
 

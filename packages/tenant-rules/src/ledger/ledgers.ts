@@ -68,9 +68,13 @@ export class Ledgers {
     await this.change(name, edit, timeout.signal).finally(cancel);
   }
 
-  /** Adds claims whoever else is writing, and resolves to the ledger as it was at that moment. */
-  async append(name: string, claims: readonly QuotaClaim[]): Promise<QuotaLedger | undefined> {
-    return (await this.#patch(name, appendPatch(claims))).spec?.quota;
+  /**
+   * Adds claims whoever else is writing, and resolves to the ledger as it was at that moment. Where writes are known to
+   * take `expectedMs`, it is given longer, since trying again would only add to the load.
+   */
+  async append(name: string, claims: readonly QuotaClaim[], expectedMs: number): Promise<QuotaLedger | undefined> {
+    const options = { timeoutMs: Math.max(CALL.timeoutMs, 4 * expectedMs) };
+    return (await this.#patch(name, appendPatch(claims), options)).spec?.quota;
   }
 
   async #serve(name: string, waiting: Waiter[]): Promise<void> {
@@ -122,8 +126,8 @@ export class Ledgers {
     return this.client.create({ apiVersion: apiVersionOf(LEDGER_KIND), kind: LEDGER_KIND.kind, metadata, spec }, CALL);
   }
 
-  #patch(name: string, body: readonly unknown[]): Promise<Ledger> {
-    return this.client.patch<Ledger>(this.#addressOf(name), { type: "json", body }, CALL);
+  #patch(name: string, body: readonly unknown[], options = CALL): Promise<Ledger> {
+    return this.client.patch<Ledger>(this.#addressOf(name), { type: "json", body }, options);
   }
 
   #addressOf(name: string): ObjectAddress {
