@@ -71,9 +71,14 @@ export class TestSigstore {
   async pushSigned(registry: TestRegistry, repository: string, format: Format, signing: Signing = {}): Promise<string> {
     const { issuedAt = Date.now() - HOUR, loggedAt = issuedAt + 1000, hasSct = true, key } = signing;
     const digest = await registry.push(`${repository}:1`);
-    const leaf = key ? undefined : await this.#issue(issuedAt, hasSct);
-    const privateKey = leaf ? KeyObject.from(leaf.keys.privateKey) : key!.privateKey;
-    const verifier = base64(leaf ? `${leaf.certificate.toString()}\n` : pemOf(key!.publicKey));
+    const issued = await this.#issue(issuedAt, hasSct);
+    const leaf = key ? undefined : issued;
+    const leafKeys = {
+      privateKey: KeyObject.from(issued.keys.privateKey),
+      publicKey: KeyObject.from(issued.keys.publicKey),
+    };
+    const { privateKey, publicKey } = key ?? leafKeys;
+    const verifier = base64(leaf ? `${leaf.certificate.toString()}\n` : pemOf(publicKey));
     const hashed = (content: string): object => ({ algorithm: "sha256", value: sha256(content) });
 
     if (format === "tag") {

@@ -168,7 +168,7 @@ describe.skipIf(!hasCosign())("the verdict is that of cosign", () => {
       },
     ])("$name", async ({ signing, attestor: own, reason, isStranger }) => {
       const attestor = { identities, trustedRoot: sigstore.trustedRoot, ...own };
-      const { issuer, issuerRegExp, subject, subjectRegExp } = attestor.identities[0]!;
+      const { issuer, issuerRegExp, subject, subjectRegExp } = attestor.identities[0];
       const flags = [
         `--trusted-root=${cosign.file(attestor.trustedRoot)}`,
         issuer ? `--certificate-oidc-issuer=${issuer}` : `--certificate-oidc-issuer-regexp=${issuerRegExp}`,

@@ -1,6 +1,6 @@
 import { lookup } from "node:dns";
-import { type IncomingHttpHeaders, type IncomingMessage, request as httpRequest } from "node:http";
-import { type Agent, request as httpsRequest } from "node:https";
+import { type Agent, type IncomingHttpHeaders, type IncomingMessage, request as httpRequest } from "node:http";
+import { request as httpsRequest } from "node:https";
 import type { LookupFunction } from "node:net";
 import { messageOf } from "@pratique/core";
 import { getProxyForUrl } from "proxy-from-env";

@@ -87,9 +87,9 @@ function extract({ extractors }: ImagePolicy, scope: Scope): Map<string, string[
 
 /** Undefined if they cannot be told, and then every image is new. */
 function storedExtracts(policy: ImagePolicy, scope: Scope): Map<string, string[]> | undefined {
-  const { request, present = (object) => object } = scope.subject;
+  const { request, present } = scope.subject;
   const show = (object: KubeObject | null | undefined): void => {
-    scope.set("object", object ? scope.view.read(present(object)) : null);
+    scope.set("object", object ? scope.view.read(present?.(object) ?? object) : null);
     scope.forgetVariables();
   };
   show(request.oldObject);
