@@ -5,9 +5,11 @@ import { median } from "./statistics.js";
 import type { Table } from "./suite.js";
 import { takeTurns } from "./turns.js";
 
-/** One run of Node, from start to end. */
+/** One run of a program, from start to end. */
 export interface Command {
   name: string;
+  /** By default Node. */
+  program?: string;
   args: string[];
   /** The exit status. */
   status: number;
@@ -22,7 +24,7 @@ const TIMED = 'TIMEFORMAT="\n%3R %3U %3S"; time "$@"';
 export const PLAIN_NODE = { NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined };
 
 async function time(command: Command): Promise<{ cpuMs: number; wallMs: number }> {
-  const args = ["-c", TIMED, "bash", process.execPath, ...command.args];
+  const args = ["-c", TIMED, "bash", command.program ?? process.execPath, ...command.args];
   const { status, stdout, stderr } = await run("bash", args, { env: PLAIN_NODE });
   equal(status, command.status, `${command.name} ended with ${String(status)}:\n${stderr}`);
   command.check(stdout);

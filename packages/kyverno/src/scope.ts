@@ -25,7 +25,6 @@ import {
   type Clock,
   type Context,
   InputError,
-  isPromise,
   type KubeObject,
   type MaybePromise,
   systemClock,
@@ -156,10 +155,8 @@ export class Scope {
    */
   wait<T>(question: unknown[], ask: () => MaybePromise<T>): T | ErrorValue {
     return this.lookups.answer<T | ErrorValue>(question, () => {
-      const answer = ask();
-      if (this.mayWait || !isPromise(answer)) return answer;
-      answer.catch(() => undefined);
-      throw new Error(`a policy may wait for at most ${MAX_WAITS} lookups in one request`);
+      if (this.mayWait) return ask();
+      return new ErrorValue(`a policy may wait for at most ${MAX_WAITS} lookups in one request`);
     });
   }
 

@@ -30,6 +30,8 @@ export interface Checks extends Pick<Validations, "validations" | "annotations">
 export function readChecks(document: Document<ValidationsSpec>, policy: Policy): Checks {
   const { name, spec, readContext } = document;
   const { validations, annotations } = readValidations(name, spec, policy.compiler, readContext);
+  // Kyverno takes Warn beside Deny, which Kubernetes refuses.
+  const actions = spec.validationActions?.length ? spec.validationActions : ["Deny"];
   if (!policy.evaluation.admission && !policy.evaluation.background) {
     const message = "admission and background are both off, so the policy judges nothing";
     readContext.warnings.push({ path: "spec.evaluation", message });
@@ -40,7 +42,10 @@ export function readChecks(document: Document<ValidationsSpec>, policy: Policy):
       message: spec.validations?.[i]?.message?.trim() || `CEL expression validation failed at index ${i}`,
     })),
     annotations,
-    actions: readActions(spec.validationActions?.length ? spec.validationActions : ["Deny"], readContext),
+    actions: readActions(
+      actions.includes("Deny") ? actions.filter((action) => action !== "Warn") : actions,
+      readContext,
+    ),
     controllers: readControllers(document, { alsoByKind: true }),
   };
 }

@@ -51,10 +51,14 @@ export async function loadPolicies(paths: readonly string[], options: LoadOption
   return { plugins: [...fromDocuments, ...modules.flatMap(({ plugins }) => plugins)], documents, modules, env };
 }
 
+/** Kyverno's users keep tests beside each policy, with parts and variants of it. */
+const TEST_FOLDER = /[\\/]\.(chainsaw|kyverno)-test[^\\/]*[\\/]/;
+
 /** A file that is reached twice, by its name and through its folder, is still one set of policies. */
 export async function findPolicyFiles(paths: readonly string[], { notice }: ReadOptions = {}): Promise<FoundFile[]> {
   const byRealPath = new Map<string, FoundFile>();
   for (const file of await findFiles(paths, isPolicyFile, notice)) {
+    if (file.hidden && TEST_FOLDER.test(`/${file.path}`)) continue;
     const real = await realPathOf(file.path);
     if (!byRealPath.has(real)) byRealPath.set(real, file);
   }

@@ -46,6 +46,7 @@ test.each([
   ["no controller if it lists names", matching("pods", { ...PODS, resourceNames: ["w"] }), "Pod"],
   ["no controller if it matches more than Pods", matching(["pods", "services"], PODS), "Pod"],
   ["nothing if admission is off", { evaluation: { admission: { enabled: false } } }, ""],
+  ["with Deny alone, if Warn is beside it", { ...controllers([]), validationActions: ["Deny", "Warn"] }, "Pod"],
   ["with its own actions", { ...controllers([]), validationActions: ["Audit"] }, "audit Pod shop w web"],
 ])("a policy covers %s", async (_, spec, want) => expect(await deniedKinds(spec)).toBe(want));
 
@@ -119,4 +120,46 @@ test.each([
 ])("with $off off, a load with background=$background gives $plugins plugins", async ({ off, background, ...want }) => {
   const { plugins, notices } = await compile([policy({ evaluation: { [off]: { enabled: false } } })], { background });
   expect({ plugins: plugins.length, notices }).toEqual(want);
+});
+
+test("every failed validation is reported, in Kyverno's words", async () => {
+  const validations = [
+    { expression: "false" },
+    { expression: "false", message: "unused", messageExpression: "string(object.absent)" },
+    { expression: "request.object.spec.hostNetwork == false", messageExpression: "'two\\nlines'" },
+  ];
+  const { findings } = (await admitterOf([policy({ validations })])).validate(createRequest(pod));
+  expect(findings.map(({ message }) => message)).toEqual([
+    "CEL expression validation failed at index 0",
+    "failed to evaluate message expression: no such key: absent",
+    "two\nlines",
+  ]);
+});
+
+test.each([
+  ["object.?spec.?hostPID.orValue(false) == false", ["object.?spec may give another verdict"]],
+  ["object['metadata'].labels.size() > 0", ["object['metadata'] may give another verdict"]],
+  ["object.metadata.name != 'a'", ["object.metadata.name may give another verdict"]],
+  ["object.metadata.namespace != 'a' && object.spec.?hostPID.hasValue()", []],
+])("lint compares autogen with Kyverno's: %s", async (expression, want) => {
+  const validations = [{ expression }];
+  expect((await lint(policy({ validations }))).map(({ message }) => message)).toEqual(
+    want.map((text) => expect.stringContaining(text)),
+  );
+  expect(await lint(policy({ validations, ...controllers([]) }))).toEqual([]);
+});
+
+test("a twin judges only what is in its namespace, and not the Namespace itself", async () => {
+  const spec = { ...matching("*"), validations: [{ expression: "false" }] };
+  const twin = { ...policy(spec), kind: "NamespacedValidatingPolicy", metadata: { name: "p", namespace: "shop" } };
+  const { validate } = await admitterOf([twin]);
+  const elsewhere = { ...pod, metadata: { name: "w", namespace: "bank" } };
+  const namespace = { apiVersion: "v1", kind: "Namespace", metadata: { name: "shop" } };
+  expect([pod, elsewhere, namespace].map((object) => validate(createRequest(object)).findings)).toMatchObject([
+    [{ policy: "shop/p", id: "NamespacedValidatingPolicy/shop/p" }],
+    [],
+    [],
+  ]);
+  const asking = { ...spec, validations: [{ expression: "authorizer.path('/').check('get').allowed()" }] };
+  await expect(compile([{ ...twin, spec: asking }])).rejects.toThrow("undeclared reference to 'authorizer'");
 });
