@@ -14,6 +14,7 @@ export const TARGET_SUITES = [
   "sizes",
   "workers",
   "tests",
+  "kyverno",
 ];
 
 interface Target {
@@ -57,6 +58,9 @@ const TARGETS = {
   presetsCheck: atMost(5, "`check` of one manifest with both ÷ `node -e 0`"),
   testMany: atMost(12, "`test` of 200 tests on 100 modules ÷ 20 on 10"),
   testAgainstCheck: atMost(3, "`test` of 200 tests on 100 modules ÷ `check` of their objects"),
+  kyvernoOne: { ...atMost(1 / 4, "`check` of one Pod ÷ `kyverno apply`"), format: fraction },
+  kyvernoMany: { ...atMost(1 / 80, "`check` of 100 Pods ÷ `kyverno apply`"), format: fraction },
+  kyvernoTests: { ...atMost(1 / 5, "`test` of Kyverno's suites ÷ `kyverno test`"), format: fraction },
   selectedParams: atMost(11, "`check` of 5,000 objects among 5,000 params ÷ 500 among 500"),
   largeValidate: atMost(11, "A review of 4 MB ÷ 400 KB, Validate actions"),
   largeMutate: atMost(11, "A review of 4 MB ÷ 400 KB, Mutate actions"),
