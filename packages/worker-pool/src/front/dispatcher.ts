@@ -9,6 +9,10 @@ import { place } from "./placement.js";
 
 /** The least time in which running a review again is worth trying. */
 const LAST_CHANCE_MS = 20;
+/** Waking an evaluator costs more than a quick review. So while reviews keep arriving, the first waits up to this long for them. */
+const GATHER_MS = 1;
+/** After a longer pause, the next review is unlikely to have company. */
+const LULL_MS = 5;
 
 /** Queues reviews, and gives each to an evaluator of the set that is serving. */
 export class Dispatcher implements EvaluatorListener {
@@ -16,6 +20,9 @@ export class Dispatcher implements EvaluatorListener {
   readonly #queue = new FairQueue<Job>();
   #isDue = false;
   #hasHadReviews = false;
+  #hasNewReviews = false;
+  #gatherUntil = 0;
+  #dispatchedAt = -Infinity;
 
   constructor(private readonly workers: number) {}
 
@@ -36,7 +43,9 @@ export class Dispatcher implements EvaluatorListener {
   }
 
   submit(review: PendingReview): void {
-    this.#hasHadReviews = true;
+    this.#hasHadReviews = this.#hasNewReviews = true;
+    const { startedAt } = review;
+    if (this.queued === 0 && startedAt - this.#dispatchedAt < LULL_MS) this.#gatherUntil = startedAt + GATHER_MS;
     const caller = callerOf(review.chunks);
     const flow = this.#queue.flowOf(review.size > LARGE_BYTES ? `large ${caller}` : caller, caller);
     this.#queue.add(new Job(review, flow));
@@ -67,9 +76,13 @@ export class Dispatcher implements EvaluatorListener {
 
   readonly #dispatch = (): void => {
     this.#isDue = false;
-    if (!this.set) return;
-    const { serving, suspensions } = this.set;
     const now = performance.now();
+    const isGathering = this.#hasNewReviews && now < this.#gatherUntil;
+    this.#hasNewReviews = false;
+    if (isGathering) return this.freed();
+    if (!this.set) return;
+    this.#dispatchedAt = now;
+    const { serving, suspensions } = this.set;
     // The queue takes the last job for which this held.
     let chosen: Evaluator | undefined;
     const canStart = (job: Job): boolean => {
