@@ -6,6 +6,7 @@ import { messageOf, silentLogger } from "@pratique/core";
 import { Registry } from "prom-client";
 import { Connections } from "./connections.js";
 import { type AdmissionHandlerOptions, createAdmissionHandler } from "./handler.js";
+import { paceHandshakes } from "./handshakes.js";
 import { answerClientErrors, TIMEOUTS } from "./slow-clients.js";
 import { listen } from "./listen.js";
 import { sendText } from "./send.js";
@@ -59,6 +60,7 @@ export async function startWebhookServer(options: WebhookServerOptions): Promise
     requestCert: demandsCertificate,
     rejectUnauthorized: false,
   });
+  paceHandshakes(server, TIMEOUTS.handshakeTimeout);
   answerClientErrors(server);
   const connections = new Connections(server, onFailedCall);
   const closed = new Promise<void>((resolve) => server.once("close", resolve));
