@@ -8,13 +8,14 @@ import { parentPort, workerData } from "node:worker_threads";
 
 const { port, ca, calls } = workerData;
 const agent = new Agent({ ca, keepAlive: true, maxSockets: 1 });
+let socket;
 
 async function send(method, path, body) {
   const start = performance.now();
   const outgoing = request({ host: "127.0.0.1", port, agent, method, path, timeout: 60_000 });
   outgoing.on("timeout", () => outgoing.destroy(new Error("the server did not answer")));
   const [incoming] = await once(outgoing.end(body), "response");
-  if (method === "POST" && !outgoing.reusedSocket) throw new Error("the server closed the connection");
+  if (outgoing.socket !== (socket ??= outgoing.socket)) throw new Error("the server closed the connection");
   return { status: incoming.statusCode, body: await text(incoming), seconds: (performance.now() - start) / 1000 };
 }
 
