@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { ControlPlane, eventually, hasPrograms } from "../control-plane/index.js";
 import { labelled, object, Objects, on, policy, rule } from "./cluster-policies.fixture.js";
-import { pratique, scratchFolder } from "./command.fixture.js";
+import { pratique, pratiqueJson, scratchFolder } from "./command.fixture.js";
 import { CONFIGURATIONS, Fleet } from "./fleet.fixture.js";
 import { kubeconfigFor } from "./replicas.fixture.js";
 
@@ -32,6 +32,45 @@ const generating = (name, constraints, evaluation, value = "(( object.metadata.n
     ...more,
   });
 };
+
+test("check shows what would be generated, changed and deleted, with no Secret's values", async () => {
+  const clone = [{ expression: 'generator.Apply("shop", [resource.Get("v1", "secrets", "vault", "token")])' }];
+  const expression = 'Object{metadata: Object.metadata{labels: {"seen": "yes"}}}';
+  const matchConstraints = rule("configmaps");
+  const items = [
+    policy("GeneratingPolicy", "clone", { matchConstraints, generate: clone }),
+    generating("broken", matchConstraints, {}, "(( object.missing ))"),
+    policy("DeletingPolicy", "sweep", { matchConstraints, schedule: "@daily" }),
+    policy("MutatingPolicy", "mark", {
+      matchConstraints,
+      targetMatchConstraints: rule("secrets"),
+      evaluation: { mutateExisting: on },
+      mutations: [{ patchType: "ApplyConfiguration", applyConfiguration: { expression } }],
+    }),
+  ];
+  const folder = scratchFolder({
+    "policies.json": { apiVersion: "v1", kind: "List", items },
+    "cluster.json": object("Secret", "token", "vault", undefined, { data: { pin: btoa("42") } }),
+    "map.json": map("settings", "broken", {}),
+  });
+  onTestFinished(folder.remove);
+  const args = ["check", "map.json", "--policies", "policies.json", "--cluster", "cluster.json"];
+  const [text, json] = await Promise.all([pratique, pratiqueJson].map((run) => run(args, { cwd: folder.path })));
+  expect(text.stdout).toMatch(
+    /warn  broken: would not generate anything.*\n  would generate Secret shop\/token \(clone\)\n.*\n.*pin: \(masked\)\n  would delete ConfigMap shop\/settings \(sweep\)\n  would mutate Secret vault\/token \(mark\)[^]*\+ +seen/,
+  );
+  expect(json.results[0].effects).toMatchObject([
+    { id: "GeneratingPolicy/clone", action: "generate", object: { metadata: { namespace: "shop" } } },
+    { id: "DeletingPolicy/sweep", action: "delete", object: { kind: "ConfigMap" } },
+    {
+      id: "MutatingPolicy/mark",
+      action: "mutate",
+      before: { kind: "Secret" },
+      object: { metadata: { labels: { seen: "yes" } } },
+    },
+  ]);
+  expect(JSON.stringify(json.results)).not.toContain(btoa("42"));
+});
 
 describe.skipIf(!hasPrograms())(
   "policies from a real API server, with the rights that build grants",
@@ -96,8 +135,6 @@ describe.skipIf(!hasPrograms())(
     }, 180_000);
 
     afterAll(async () => {
-      if (process.env.LOGS)
-        console.log(fleet.replicas.flatMap(({ logs }) => logs.map((l) => JSON.stringify(l).slice(0, 400))).join("\n"));
       await fleet?.stop();
       await plane?.stop();
       folder.remove();
@@ -160,6 +197,7 @@ describe.skipIf(!hasPrograms())(
         await api.until(map("old"), ({ data }) => data.n === "x");
         await api.patch(map("old"), { data: { n: "y" } });
         await api.until(map("old"), ({ data }) => data.n === "yx");
+        // Time enough for a loop to show.
         await api.apply(generating("stamp-pause", rule("serviceaccounts")));
         expect((await api.get(map("old"))).data.n).toBe("yx");
       });
