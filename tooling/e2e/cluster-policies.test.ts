@@ -57,7 +57,7 @@ test("check shows what would be generated, changed and deleted, with no Secret's
   const args = ["check", "map.json", "--policies", "policies.json", "--cluster", "cluster.json"];
   const [text, json] = await Promise.all([pratique, pratiqueJson].map((run) => run(args, { cwd: folder.path })));
   expect(text.stdout).toMatch(
-    /warn  broken: would not generate anything.*\n  would generate Secret shop\/token \(clone\)\n.*\n.*pin: \(masked\)\n  would delete ConfigMap shop\/settings \(sweep\)\n  would mutate Secret vault\/token \(mark\)[^]*\+ +seen/,
+    /warn +broken: would not generate anything.*\n +would generate Secret shop\/token \(clone\)\n.*\n.*pin: \(masked\)\n +would delete ConfigMap shop\/settings \(sweep\)\n +would mutate Secret vault\/token \(mark\)[^]*\+ +seen/,
   );
   expect(json.results[0].effects).toMatchObject([
     { id: "GeneratingPolicy/clone", action: "generate", object: { metadata: { namespace: "shop" } } },
@@ -432,12 +432,12 @@ describe.skipIf(!hasPrograms())(
           items.map(({ metadata }) => metadata.resourceVersion),
         );
       const before = await versions();
-      const auditing = await fleet.add(["--mode", "audit"]);
+      const auditing = await fleet.add(["--mode", "audit", "--workers", "0"]);
       await fleet.registered();
       await fleet.remove(auditing);
       expect(await versions()).toEqual(before);
 
-      await fleet.add();
+      await fleet.add(["--workers", "1"]);
       await Promise.all([
         api.until(map("missed-out")),
         api.until(map("lost-out")),

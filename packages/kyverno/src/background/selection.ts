@@ -3,6 +3,7 @@ import {
   type ApiResource,
   chooseExceptions,
   type KubeObject,
+  listOf,
   type MatchResources,
   type Operation,
   requestFor,
@@ -31,7 +32,8 @@ export function forStoredObjects(constraints: MatchResources): MatchResources {
     resourceRules: resourceRules.map((rule) => ({
       ...rule,
       operations,
-      ...(rule.resources && { resources: [...new Set(rule.resources.map((one) => one.replace(/\/.*/, "")))] }),
+      // It may not have been checked yet.
+      resources: [...new Set(listOf(rule.resources).map((one) => String(one).replace(/\/.*/, "")))],
     })),
     excludeResourceRules: excludeResourceRules.map((rule) => ({ ...rule, operations })),
   };

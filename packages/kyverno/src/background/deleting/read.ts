@@ -1,5 +1,5 @@
 import { type NamedExpression, readConditions } from "@pratique/cel-policy";
-import { type AdmissionRequest, type DeleteOptions, InputError, messageOf } from "@pratique/core";
+import { type AdmissionRequest, type DeleteOptions, InputError, messageOf, type ResourceRule } from "@pratique/core";
 import { violations } from "@pratique/schema";
 import type { Document, Kind } from "../../kind.js";
 import { type CommonSpec, type Policy, readCommon } from "../../policy.js";
@@ -38,7 +38,8 @@ export const deletingPolicy: Kind<DeletingSpec> = {
       "Background",
       "Orphan",
     ]);
-    spec.matchConstraints?.resourceRules?.forEach(({ resources = [] }, i) => {
+    const rules: readonly Partial<ResourceRule>[] = spec.matchConstraints?.resourceRules ?? [];
+    rules.forEach(({ resources = [] }, i) => {
       const path = `spec.matchConstraints.resourceRules[${i}].resources`;
       const subresource = resources.find((one) => /\/(?!\*$)/.test(one));
       readContext.report(

@@ -60,7 +60,10 @@ export class Outputs {
       namespace: this.policy.namespace,
     });
     this.#informers.set(`${group}/${kind}`, informer);
-    informer.subscribe((change) => void (changesOnlyStatus(change) || this.onChange(change)), {
+    const listener = (change: Change): void => {
+      if (!changesOnlyStatus(change)) this.onChange(change);
+    };
+    informer.subscribe(listener, {
       labels: { [POLICY_NAME]: labelValueOf(this.policy.name) },
     });
   }

@@ -1,6 +1,6 @@
 import type { Program } from "@pratique/cel";
 import { readAnnotations, type ValidatingSpec } from "@pratique/cel-policy";
-import { type ClusterNeed, isRecord, type KubeObject, kindOf, recordOf } from "@pratique/core";
+import { type ClusterNeed, isRecord, kindOf, recordOf } from "@pratique/core";
 import { violations } from "@pratique/schema";
 import { confineNeed } from "../../confinement.js";
 import type { Document, Kind } from "../../kind.js";
@@ -125,7 +125,7 @@ function originsInTemplate(node: unknown, template: Template, kinds: ObjectKinds
     typeof value === "string" && !template.strings.has(value) ? value : undefined;
   if (!fixed(node.apiVersion) || !fixed(node.kind)) return [undefined];
   const { kind, name } = recordOf(node.roleRef);
-  return [{ ...namedByKind(kindOf(node as KubeObject)), role: { kind: fixed(kind), name: fixed(name) } }];
+  return [{ ...namedByKind(kindOf(node)), role: { kind: fixed(kind), name: fixed(name) } }];
 }
 
 function needsOf({

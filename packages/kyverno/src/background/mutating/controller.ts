@@ -106,7 +106,8 @@ class ExistingMutator {
       try {
         host.signal.throwIfAborted();
         await writer.put(mutated, target, { subresource });
-        return host.log.info({ policy: policy.id, object: titleOf(target) }, "mutated a stored object");
+        host.log.info({ policy: policy.id, object: titleOf(target) }, "mutated a stored object");
+        return;
       } catch (error) {
         if (!isKubeError(error, "Conflict", "NotFound") || ++conflicts === MAX_CONFLICTS) throw error;
       }

@@ -45,7 +45,7 @@ export async function testTrigger(
     const objects: unknown[] = isRecord(found) && Array.isArray(found.items) ? found.items : [found].flat();
     if (!objects.every(isRecord))
       throw new InputError("spec.targetMatchConstraints.expression must give an object or a list of them");
-    return { targets: objects.filter(({ metadata }) => metadata).map((object) => addressOf(object as KubeObject)) };
+    return { targets: objects.filter(({ metadata }) => metadata).map((object) => addressOf(object)) };
   });
 }
 

@@ -99,7 +99,7 @@ export class RecordedTriggers {
         "gave up on a trigger that has failed for a day",
       );
     }
-    if (!keeps) return void (await client.delete(addressOf(record)));
+    if (!keeps) return client.delete(addressOf(record)).then(() => undefined);
     const kept = await client.patch<TriggerRecord>(addressOf(record), {
       type: "merge",
       body: { spec: { isKept: true } },

@@ -47,7 +47,7 @@ export function recorderFor(
     await client.create(made, { signal: context.signal }).catch((error: unknown) => {
       if (!isKubeError(error, "AlreadyExists")) throw error;
     });
-    return { release: async () => void (await client.delete(addressOf(made))) };
+    return { release: () => client.delete(addressOf(made)).then(() => undefined) };
   }
 
   const validator: Validator = {
