@@ -62,3 +62,13 @@ test("a kind with no definition that may be its own plural is granted under both
   const rules = permissionsFor("hook", needs).cluster.filter(({ apiGroups }) => apiGroups?.includes("example.com"));
   expect(rules.flatMap(({ resources }) => resources).sort()).toEqual(["classes", "limits", "limitses"]);
 });
+
+test("a namespace gets no Role for what is allowed everywhere", () => {
+  const { namespaces } = permissionsFor("hook", [
+    { kind: kind("", "Secret"), verbs: ["list", "watch"], namespaces: ["later"] },
+    { kind: kind("", "Secret"), verbs: ["list", "patch"], namespaces: ["shop"] },
+    { kind: kind("", "Secret"), verbs: ["patch"], resourceNames: ["one"] },
+    { kind: kind("", "Secret"), verbs: ["list", "watch"] },
+  ]);
+  expect([...namespaces.keys()]).toEqual(["shop"]);
+});
