@@ -16,6 +16,7 @@ export interface Endpoint {
   port: string;
   certFile: string;
   keyFile: string;
+  caFile: string;
 }
 
 /** How to run a Node script that serves HTTPS on loopback. */
@@ -58,13 +59,15 @@ export async function startServer(
   const { cert, key } = await issueServingCertificate(authority, { names: ["127.0.0.1"] });
   writeFileSync(certFile, cert);
   writeFileSync(keyFile, key);
+  const caFile = join(folder, "ca.crt");
+  writeFileSync(caFile, authority.cert);
 
   const port = String(await freePort());
   const log = openSync(logFile, "a");
   const profile = bench.profileFolder
     ? ["--cpu-prof", `--cpu-prof-dir=${bench.profileFolder}`, `--cpu-prof-name=${name}.cpuprofile`]
     : [];
-  const { args, env, readyPath = "/readyz", pathSuffix = "" } = launch({ port, certFile, keyFile });
+  const { args, env, readyPath = "/readyz", pathSuffix = "" } = launch({ port, certFile, keyFile, caFile });
   const child = fork(script, args, {
     env: { ...process.env, ...env },
     execArgv: ["--import", new URL("probe.js", import.meta.url).href, ...profile],
