@@ -37,7 +37,10 @@ test("each scrape has every figure so far, however they were batched", async () 
   const counter = metrics.counter({ ...definition, name: "calls" });
   const series = metrics.histogram({ ...definition, buckets: [1] }).series(labels);
   for (const total of [300, 600]) {
-    for (let i = 0; i < 300; i++) (counter.add(1, labels), series.observe(i % 3));
+    for (let i = 0; i < 300; i++) {
+      counter.add(1, labels);
+      series.observe(i % 3);
+    }
     const lines = (await metrics.registry.metrics()).split("\n");
     expect(lines).toContain(`pratique_calls{sort="a"} ${total}`);
     expect(lines).toContain(`pratique_things_sum{sort="a"} ${total}`);

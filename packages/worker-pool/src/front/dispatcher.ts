@@ -79,8 +79,8 @@ export class Dispatcher implements EvaluatorListener {
     const now = performance.now();
     const isGathering = this.#hasNewReviews && now < this.#gatherUntil;
     this.#hasNewReviews = false;
-    if (isGathering) return this.freed();
-    if (!this.set) return;
+    if (isGathering) this.freed();
+    if (isGathering || !this.set) return;
     this.#dispatchedAt = now;
     const { serving, suspensions } = this.set;
     // The queue takes the last job for which this held.
