@@ -31,8 +31,7 @@ export function tenantFormat(settings: TenantSettings = {}): DocumentFormat {
         const key = JSON.stringify([object.kind, name]);
         const first = sources.get(key);
         if (first === undefined) sources.set(key, source);
-        else if (name)
-          errors.push(`${source}: metadata.name: the ${object.kind ?? ""} "${name}" is in ${first} already`);
+        else if (name) errors.push(`${source}: metadata.name: the ${object.kind} "${name}" is in ${first} already`);
       }
       if (errors.length > 0) throw new InputError(errors.join("\n"));
       const objects = documents.map(({ object }) => object);
