@@ -25,7 +25,7 @@ export const PLAIN_NODE = { NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefi
 
 async function time(command: Command): Promise<{ cpuMs: number; wallMs: number }> {
   const args = ["-c", TIMED, "bash", command.program ?? process.execPath, ...command.args];
-  const { status, stdout, stderr } = await run("bash", args, { env: PLAIN_NODE });
+  const { status, stdout, stderr } = await run("bash", args, { env: PLAIN_NODE, timeoutMs: 600_000 });
   equal(status, command.status, `${command.name} ended with ${String(status)}:\n${stderr}`);
   command.check(stdout);
   // Each has three decimals, after whatever mark the locale has.
