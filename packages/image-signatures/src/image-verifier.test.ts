@@ -1,12 +1,15 @@
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { systemClock } from "@pratique/core";
-import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { checkAttestor, ImageVerifier, verifyImage, type VerifyOptions } from "./index.js";
 import { FakeRegistry } from "./registry.fixture.js";
+import { isLinkLocal } from "./registry/addresses.js";
 import { credentialInSecrets } from "./registry/credentials.js";
 import { onwardUrl } from "./registry/http.js";
 import { parseReference } from "./registry/reference.js";
@@ -119,6 +122,30 @@ describe("credentials", () => {
     ]);
   });
 
+  test.each([400, 403])("are read again when a registry answers expired ones with %i", async (status) => {
+    let password = "first";
+    registry.handler = ({ headers: { authorization } }, response, serve) => {
+      if (authorization === `Basic ${base64(`ann:${password}`)}`) serve();
+      else if (authorization) response.writeHead(status).end();
+      else response.writeHead(401, { "www-authenticate": "Basic" }).end();
+    };
+    const pullSecrets = () => [secret({ [registry.host]: { username: "ann", password } })];
+    expect(await verify(":1", { pullSecrets })).toMatchObject(VERIFIED);
+    password = "second";
+    expect(await verify(":1", { pullSecrets })).toMatchObject(VERIFIED);
+  });
+
+  test("those of the image's registry do not go to the signatures' repository", async () => {
+    requireHeader(BASIC, "Basic");
+    other.handler = (_, response) => response.writeHead(401, { "www-authenticate": "Basic" }).end();
+    const elsewhere = { ...attestor(), repository: `${other.host}/web` };
+    const options = { pullSecrets: [secret({ [registry.host]: login })] };
+    await expect(verifier.verify(`${registry.host}/web:1`, elsewhere, options)).rejects.toThrow(
+      `${other.host} refused`,
+    );
+    expect(other.requests.filter(({ headers }) => headers.authorization)).toEqual([]);
+  });
+
   test("a challenge from the target of a redirect gets none", async () => {
     other.handler = (_, response) =>
       response.writeHead(401, { "www-authenticate": `Bearer realm="http://${other.host}/token"` }).end();
@@ -169,12 +196,54 @@ describe("credentials", () => {
     expect(credentialInSecrets([secret({ [key]: login })], parseReference(image)) !== undefined).toBe(isUsed);
   });
 
-  test.each(["http://cdn.example.test/blob", "https://localhost/blob", "file:///blob"])(
-    "a registry may not point to %s",
-    (location) => {
-      expect(() => onwardUrl(location, new URL("https://example.test"), false)).toThrow("example.test pointed to");
-    },
+  test.each([
+    "http://cdn.example.test/blob",
+    "file:///blob",
+    ...["localhost", "localhost.", "a.localhost", "0", "[::]", "[::ffff:7f00:1]"].map((host) => `https://${host}/blob`),
+  ])("a registry may not point to %s", (location) => {
+    expect(() => onwardUrl(location, new URL("https://example.test"), false)).toThrow("example.test pointed to");
+  });
+});
+
+test.each([
+  ["169.254.1.2", true],
+  ["0xa9fe0102", true],
+  ["[::ffff:169.254.1.2]", true],
+  ["[fe80::2]", true],
+  ["192.0.2.1", false],
+  ["example.test", false],
+])("%s is link-local: %s", (host, expected) => {
+  expect(isLinkLocal(new URL(`https://${host}`).hostname)).toBe(expected);
+});
+
+test("HTTPS_PROXY is asked for a tunnel, except to loopback", async () => {
+  const asked: string[] = [];
+  const proxy = createServer((socket) =>
+    socket.once("data", (head) => {
+      asked.push(head.toString().split("\r\n")[0]);
+      socket.end("HTTP/1.1 502 Bad Gateway\r\ncontent-length: 0\r\n\r\n");
+    }),
   );
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void proxy.close());
+  for (const name of Object.keys(process.env)) if (/proxy$/i.test(name)) vi.stubEnv(name, undefined);
+  vi.stubEnv("HTTPS_PROXY", `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`);
+  expect(await verify()).toMatchObject(VERIFIED);
+  await expect(verifier.verify("example.test/web:1", attestor())).rejects.toThrow("status 502");
+  expect(asked).toEqual(["CONNECT example.test:443 HTTP/1.1"]);
+});
+
+test("signatures can be in another repository, under tags with a prefix", async () => {
+  const image = `${registry.host}/web:1`;
+  const tag = `${digest.replace(":", "-")}.sig`;
+  const apart = { key: other.key, insecureIgnoreTlog: true, repository: `${other.host}/web` };
+  other.sign(digest);
+  expect(await verifier.verify(image, apart)).toMatchObject({ verified: true, image: `${image}@${digest}` });
+  expect(await verifier.verify(image, { ...apart, key: registry.key })).toMatchObject({ verified: false });
+  const prefixed = { ...apart, tagPrefix: "ci-" };
+  expect(await verifier.verify(image, prefixed)).toMatchObject({ verified: false });
+  other.files.set(`/v2/web/manifests/ci-${tag}`, other.files.get(`/v2/web/manifests/${tag}`)!);
+  expect(await verifier.verify(image, prefixed)).toMatchObject(VERIFIED);
 });
 
 describe("a registry", () => {

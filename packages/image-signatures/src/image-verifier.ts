@@ -40,6 +40,8 @@ export interface VerifyOptions extends RegistryOptions {
   predicateType?: string;
   /** Take a kept "not verified" too. By default the registry is asked again, since the image may be signed by now. */
   reuseFailures?: boolean;
+  /** Ask the registry whatever is kept, since there may be a newer attestation. */
+  refresh?: boolean;
 }
 
 export interface Verification extends Outcome {
@@ -109,13 +111,13 @@ export class ImageVerifier {
   /** Throws a `FieldError` if the attestor is malformed. */
   verify(image: string, attestor: Attestor, options: VerifyOptions = {}): MaybePromise<Verification> {
     const [id, trust] = this.#trustOf(attestor);
-    const { predicateType, reuseFailures = false } = options;
+    const { predicateType, reuseFailures = false, refresh = false } = options;
     const check = (digest: string): MaybePromise<Verification> => {
       const reference = this.#references.memo(attestor.repository ?? image);
       const outcome = this.#cache.get<Outcome>({
-        key: keyOf(reference, options, `@${digest} ${id} ${predicateType ?? ""}`),
+        key: keyOf(reference, options, `@${digest} ${id}${predicateType === undefined ? "" : ` ${predicateType}`}`),
         lifetimeMs: HOUR_MS,
-        accepts: ({ verified }) => verified || reuseFailures,
+        accepts: ({ verified }) => !refresh && (verified || reuseFailures),
         run: () =>
           this.#inRepository(reference, options, (repository) =>
             verifyDigest(repository, { digest, predicateType }, trust, {

@@ -1,7 +1,7 @@
 import type { Attestor } from "./attestor.js";
 import { ImageVerifier, type Verification, type VerifyOptions } from "./image-verifier.js";
 
-export interface VerifyImageOptions extends Attestor, Omit<VerifyOptions, "reuseFailures"> {}
+export interface VerifyImageOptions extends Attestor, Omit<VerifyOptions, "reuseFailures" | "refresh"> {}
 
 let shared: ImageVerifier | undefined;
 

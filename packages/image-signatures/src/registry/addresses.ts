@@ -13,6 +13,11 @@ export function isLoopback(host: string): boolean {
   return host === "localhost" || isIn(host, ["127.0.0.0", 8], ["::1", 128]);
 }
 
+/** Also the other spellings that lead to this machine. They are reason to refuse, but not to allow plain HTTP. */
+export function isThisMachine(host: string): boolean {
+  return isLoopback(host) || /(^|\.)localhost\.?$/.test(host) || isIn(host, ["0.0.0.0", 8], ["::", 128]);
+}
+
 /** Clouds keep their metadata services there, and a Pod's author chooses which registry is asked. */
 export function isLinkLocal(host: string): boolean {
   return isIn(host, ["169.254.0.0", 16], ["fe80::", 10]);

@@ -30,7 +30,7 @@ export async function credentialInDockerConfig(
   image: ImageReference,
   signal: AbortSignal,
 ): Promise<Credential | undefined> {
-  const path = join(process.env.DOCKER_CONFIG ?? join(homedir(), ".docker"), "config.json");
+  const path = join(process.env.DOCKER_CONFIG || join(homedir(), ".docker"), "config.json");
   const text = await readFile(path).then(
     (bytes) => new TextDecoder().decode(bytes),
     (error: unknown) => {

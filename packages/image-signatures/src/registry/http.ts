@@ -4,7 +4,7 @@ import { request as httpsRequest } from "node:https";
 import type { LookupFunction } from "node:net";
 import { messageOf } from "@pratique/core";
 import { getProxyForUrl } from "proxy-from-env";
-import { isLinkLocal, isLoopback } from "./addresses.js";
+import { isLinkLocal, isLoopback, isThisMachine } from "./addresses.js";
 import { RegistryError } from "./registry-error.js";
 
 export interface HttpRequest {
@@ -51,10 +51,10 @@ export function onwardUrl(location: string, from: URL, insecure: boolean): URL {
   const refused = (what: string): RegistryError => new RegistryError("unavailable", `${from.host} pointed to ${what}`);
   if (!URL.canParse(location, from.href)) throw refused("a malformed URL");
   const url = new URL(location, from);
-  const isLocal = isLoopback(url.hostname);
-  if (isLocal && !isLoopback(from.hostname)) throw refused(`${url.host}, which is on this machine`);
-  if (url.protocol === "https:" || (url.protocol === "http:" && (insecure || isLocal))) return url;
-  throw refused(`${url.protocol}//${url.host}, which is not HTTPS`);
+  const { hostname, protocol } = url;
+  if (isThisMachine(hostname) && !isThisMachine(from.hostname)) throw refused(`${url.host}, which is on this machine`);
+  if (protocol === "https:" || (protocol === "http:" && (insecure || isLoopback(hostname)))) return url;
+  throw refused(`${protocol}//${url.host}, which is not HTTPS`);
 }
 
 async function sendOnce(request: HttpRequest): Promise<HttpResponse> {

@@ -45,6 +45,8 @@ const MANIFESTS = [
 ].join(", ");
 /** The specification says 404. Some older registries give the others. */
 const NO_REFERRERS_API = [400, 404, 405, 406];
+/** Amazon's registries answer an expired token with these, and with no challenge. */
+const EXPIRED_TOKEN = [400, 403];
 
 type Call = Pick<HttpRequest, "method" | "accept" | "maxBytes">;
 
@@ -130,7 +132,9 @@ export class Repository {
   async #call(path: string, call: Call): Promise<HttpResponse> {
     const { session } = this.access;
     const tried = session.authorization;
-    const response = await this.#send(path, call, await tried?.catch(() => undefined));
+    const kept = await tried?.catch(() => undefined);
+    let response = await this.#send(path, call, kept);
+    if (kept && EXPIRED_TOKEN.includes(response.status)) response = await this.#send(path, call, undefined);
     // A challenge from wherever a redirect has led must not draw the registry's credentials.
     if (response.status !== 401 || response.url.origin !== session.origin) return response;
     // Parallel calls share one token.
