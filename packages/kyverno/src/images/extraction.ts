@@ -15,31 +15,41 @@ import type { ImagePolicy } from "./policy.js";
 /** Images by the name of their list, such as `initContainers`. */
 export type ImageLists = Record<string, string[]>;
 
-export interface Container {
-  list: (typeof CONTAINER_LISTS)[number];
+/** A container, or a volume that mounts an image. */
+export interface ImageUse {
+  list: (typeof CONTAINER_LISTS)[number] | "imageVolumes";
   name: unknown;
-  /** The container itself, so that a mutator can change it. */
-  holder: { image: string };
+  image: string;
+  /** The object that names the image, so that a mutator can change it. */
+  holder: Record<string, unknown>;
 }
 
 export const isPod = ({ kind }: AdmissionRequest): boolean => kind.kind === "Pod" && kind.group === "";
 
 /** Those of a Pod or a Pod template that have an image. A mutator sees them before the API server has checked them. */
-export function containersOf(object: KubeObject | null | undefined, { kind }: AdmissionRequest): Container[] {
+export function imageUsesOf(object: KubeObject | null | undefined, { kind }: AdmissionRequest): ImageUse[] {
   const spec = object ? podTemplateOf(object, kind)?.spec : undefined;
-  const containers: Container[] = [];
+  const uses: ImageUse[] = [];
   for (const list of CONTAINER_LISTS) {
     for (const holder of listOf(spec?.[list])) {
       if (!isRecord(holder) || typeof holder.image !== "string") continue;
-      containers.push({ list, name: holder.name, holder: holder as Container["holder"] });
+      uses.push({ list, name: holder.name, image: holder.image, holder });
     }
   }
-  return containers;
+  for (const volume of listOf(spec?.volumes)) {
+    if (!isRecord(volume) || !isRecord(volume.image) || typeof volume.image.reference !== "string") continue;
+    uses.push({ list: "imageVolumes", name: volume.name, image: volume.image.reference, holder: volume.image });
+  }
+  return uses;
 }
 
-/** The same container in the stored object. */
-export function storedImageOf({ list, name }: Container, stored: readonly Container[]): string | undefined {
-  return stored.find((other) => other.list === list && other.name === name)?.holder.image;
+export function setImage({ list, holder }: ImageUse, image: string): void {
+  holder[list === "imageVolumes" ? "reference" : "image"] = image;
+}
+
+/** The image of the same container or volume in the stored object. */
+export function storedImageOf({ list, name }: ImageUse, stored: readonly ImageUse[]): string | undefined {
+  return stored.find((other) => other.list === list && other.name === name)?.image;
 }
 
 /**
@@ -50,18 +60,17 @@ export function imagesToJudge(policy: ImagePolicy, scope: Scope): ImageLists | u
   const { request } = scope.subject;
   if (request.operation === "DELETE") return undefined;
   const isUpdate = request.operation === "UPDATE";
-  const stored = isUpdate ? containersOf(request.oldObject, request) : [];
-  const lists: ImageLists = { containers: [], initContainers: [], ephemeralContainers: [] };
+  const stored = isUpdate ? imageUsesOf(request.oldObject, request) : [];
+  const lists: ImageLists = { containers: [], initContainers: [], ephemeralContainers: [], imageVolumes: [] };
   let hasChange = !isUpdate;
   const add = (list: string[], image: string, isStored: boolean): void => {
     if ((isStored && isPod(request)) || !policy.matchesImage(image, scope)) return;
     list.push(image);
     hasChange ||= !isStored;
   };
-  for (const container of containersOf(request.object, request)) {
-    const { list, holder } = container;
-    if (!policy.extractors.has(list))
-      add((lists[list] ??= []), holder.image, storedImageOf(container, stored) === holder.image);
+  for (const use of imageUsesOf(request.object, request)) {
+    const { list, image } = use;
+    if (!policy.extractors.has(list)) add((lists[list] ??= []), image, storedImageOf(use, stored) === image);
   }
   const before = isUpdate && policy.extractors.size > 0 ? storedExtracts(policy, scope) : undefined;
   for (const [name, images] of extract(policy, scope)) {

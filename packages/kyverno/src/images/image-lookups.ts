@@ -35,9 +35,9 @@ let waits = 0;
 
 /** What one policy asks of registries in one request. Each question is asked once, so a tag has one digest throughout. */
 export class ImageLookups {
-  /** Whether a "not verified" may have come from the cache. */
-  hasReusedFailure = false;
-  #reusesFailures = true;
+  /** Whether a "not verified" or an attestation has come from the cache. */
+  mayBeOutdated = false;
+  #isSecondLook = false;
   readonly #answers = new Map<string, MaybePromise<Answer<unknown>>>();
 
   constructor(
@@ -45,9 +45,10 @@ export class ImageLookups {
     private readonly cluster: ClusterView,
   ) {}
 
-  /** From now on, an image that is not verified is looked up again: it may have been signed since. */
-  distrustFailures(): void {
-    this.#reusesFailures = this.hasReusedFailure = false;
+  /** From now on, those are looked up again: the image may have been signed or attested since. */
+  lookAgain(): void {
+    this.#isSecondLook = true;
+    this.mayBeOutdated = false;
   }
 
   /** Starts the check if it has not begun. Pass what it gives to `wait`. */
@@ -57,11 +58,14 @@ export class ImageLookups {
     attestor: Attestor,
     predicateType?: string,
   ): MaybePromise<Answer<Verification>> {
-    const reuseFailures = this.#reusesFailures;
+    const reuseFailures = !this.#isSecondLook;
+    const isAttestation = predicateType !== undefined;
     return this.#once(`${reuseFailures} ${name} ${predicateType}`, image, (pinned) => {
-      const options = Object.assign(access.optionsFor(this.cluster), { predicateType, reuseFailures });
+      const refresh = isAttestation && !reuseFailures;
+      const options = Object.assign(access.optionsFor(this.cluster), { predicateType, reuseFailures, refresh });
       const verification = sharedVerifier().verify(pinned, attestor, options);
-      if (!isPromise(verification) && verification.digest && !verification.verified) this.hasReusedFailure = true;
+      if (!isPromise(verification) && verification.digest && (isAttestation || !verification.verified))
+        this.mayBeOutdated = true;
       return verification;
     });
   }

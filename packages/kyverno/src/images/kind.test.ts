@@ -19,7 +19,7 @@ beforeEach(async () => {
 afterEach(() => [registry, other].forEach((one) => one.stop()));
 
 const PODS = matching("pods", { apiGroups: [""], apiVersions: ["v1"] });
-const ALL = "(images.containers + images.initContainers + images.ephemeralContainers)";
+const ALL = "(images.containers + images.initContainers + images.ephemeralContainers + images.imageVolumes)";
 const attestor = (name, key, more = {}) => ({
   name,
   cosign: { key: { data: key }, ctlog: { insecureIgnoreTlog: true }, ...more },
@@ -89,6 +89,54 @@ describe("admission", () => {
     const debug = (image) => updateRequest(running, debugged(image), { subResource: "ephemeralcontainers" });
     expect(await said(policy(), debug(unsigned))).toEqual(["deny: not signed"]);
     expect(await admit(policy(), debug(signed))).toEqual({ object: debugged(`${signed}@${digest}`), said: [] });
+  });
+
+  test("pins and judges an image volume, which a policy for containers alone does not let through", async () => {
+    const mounting = (reference) =>
+      pod({}, { containers: containers(`${signed}@${digest}`), volumes: [{ name: "tools", image: { reference } }] });
+    expect(await admit(policy(), mounting(signed))).toEqual({ object: mounting(`${signed}@${digest}`), said: [] });
+    expect(await said(policy(), mounting(unsigned))).toEqual(["deny: not signed"]);
+    const forContainers = policy(checking("images.containers.all(i, verifyImageSignatures(i, [attestors.ci]) > 0)"));
+    expect(await said(forContainers, mounting(unsigned))).toEqual([expect.stringContaining("no policy checked")]);
+  });
+
+  test("takes a newer attestation at once, if the one that is kept would deny", async () => {
+    const scanned = policy({
+      attestations: [{ name: "scan", intoto: { type: "scan" } }],
+      ...checking(`images.containers.all(i, verifyAttestationSignatures(i, attestations.scan, [attestors.ci]) > 0 &&
+        extractPayload(i, attestations.scan).predicate.clean)`),
+    });
+    const attest = (clean) => {
+      const manifests = [registry.bundle(digest, "scan", { clean })];
+      registry.files.set(`/v2/web/referrers/${digest}`, JSON.stringify({ manifests }));
+    };
+    const subject = podOf(`${signed}@${digest}`);
+    attest(false);
+    expect(await said(scanned, subject)).toEqual(["deny: not signed"]);
+    expect(await said(scanned, subject)).toEqual(["deny: not signed"]);
+    attest(true);
+    expect(await said(scanned, subject)).toEqual([]);
+    registry.requests.length = 0;
+    expect(await said(scanned, subject)).toEqual([]);
+    expect(registry.requests).toEqual([]);
+  });
+
+  test("reads a referrer's JSON, which is no proof that the image is signed", async () => {
+    const artifact = registry.putManifest({ layers: [registry.putBlob('{"team":"shop"}')] });
+    const manifests = [{ ...artifact, artifactType: "example/owner" }];
+    registry.files.set(`/v2/web/referrers/${digest}`, JSON.stringify({ manifests }));
+    const asking = (expression, required = false) =>
+      policy({
+        attestations: [{ name: "owner", referrer: { type: "example/owner" } }],
+        validationConfigurations: { required },
+        ...checking(`images.containers.all(i, ${expression})`),
+      });
+    const read = "extractPayload(i, attestations.owner).team == 'shop'";
+    expect(await said(asking(read), podOf(signed))).toEqual([]);
+    expect(await said(asking(read), podOf(unsigned))).toEqual([expect.stringContaining("there is no artifact")]);
+    expect(await said(asking(read, true), podOf(signed))).toEqual([expect.stringContaining("is not verified")]);
+    const verify = "verifyAttestationSignatures(i, attestations.owner, [attestors.ci]) > 0";
+    expect(await said(asking(verify), podOf(signed))).toEqual([expect.stringContaining("owner is a referrer")]);
   });
 
   test("asks nothing about a verified digest, though one attestor did not sign it", async () => {
@@ -171,6 +219,9 @@ describe("admission", () => {
     ["docker.io/library/*", "nginx"],
     ["nginx:*", "index.docker.io/library/nginx"],
     ["example.test/{web,api}:v?", "EXAMPLE.test:443/api:v1"],
+    ["example.test/api:*", "example.test.:00443/api:v1"],
+    ["example.test:5000/*", "example.test:05000/api"],
+    ["example.test:443/api:*", "example.test/api"],
     ["example.test/web:[0-9]", `example.test/web:1@sha256:${"0".repeat(64)}`],
   ])("the glob %s selects %s", async (glob, image) => {
     const counting = policy({

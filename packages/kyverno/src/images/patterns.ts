@@ -87,7 +87,10 @@ function beforeAndAfterPinning(image: string): string[] {
 /** The ways to write one image, so that none of them gets round a glob. */
 function spellingsOf(image: string): string[] {
   const [, host = "docker.io", path = image] = /^(localhost|[^/.:A-Z]*[.:A-Z][^/]*)\/(.*)$/s.exec(image) ?? [];
-  const registry = host.toLowerCase().replace(/\.?(:443)?$/, "");
+  const registry = host
+    .toLowerCase()
+    .replace(/\.?:0*(?=\d)/, ":")
+    .replace(/(\.|:443)$/, "");
   const paths = beforeAndAfterPinning(path).flatMap((one) => (one.includes(":") ? one : [one, `${one}:latest`]));
   const isHub = /^((index|registry-1)\.)?docker\.io$/.test(registry);
   const onHub = (one: string): string[] => {
@@ -95,5 +98,7 @@ function spellingsOf(image: string): string[] {
     const names = short.includes("/") ? [one] : [short, `library/${short}`];
     return names.flatMap((name) => [name, `docker.io/${name}`, `index.docker.io/${name}`]);
   };
-  return [...beforeAndAfterPinning(image), ...paths.flatMap((one) => (isHub ? onHub(one) : `${registry}/${one}`))];
+  const hosts = /:\d+$/.test(registry) ? [registry] : [registry, `${registry}:443`];
+  const elsewhere = (one: string): string[] => hosts.map((name) => `${name}/${one}`);
+  return [...beforeAndAfterPinning(image), ...paths.flatMap(isHub ? onHub : elsewhere)];
 }

@@ -15,7 +15,7 @@ import {
 import { fieldsOf } from "../policy.js";
 import { withScope } from "../scope.js";
 import { MAX_IMAGES } from "./evaluation.js";
-import { containersOf, isPod, storedImageOf } from "./extraction.js";
+import { imageUsesOf, isPod, setImage, storedImageOf } from "./extraction.js";
 import { ImageLookups, ImageOutage } from "./image-lookups.js";
 import { ExpressionError } from "./patterns.js";
 import { type ImagePolicy, withEphemeralContainers } from "./policy.js";
@@ -41,16 +41,16 @@ export function pinningMutator(
       const object = draft.partial ?? draft.object;
       const isWrite = request.operation === "CREATE" || request.operation === "UPDATE";
       if (!isWrite || isDeploymentsReplicaSet(object, request.kind)) return undefined;
-      const containers = containersOf(object, request);
-      if (containers.every(({ holder }) => holder.image.includes("@"))) return undefined;
+      const uses = imageUsesOf(object, request);
+      if (uses.every(({ image }) => image.includes("@"))) return undefined;
 
-      const stored = containersOf(request.oldObject, request);
+      const stored = imageUsesOf(request.oldObject, request);
       const selection = withScope(policy, { request, context, present }, (scope) => {
         scope.set("object", scope.view.read(present(object)));
         // The validator reports what cannot be evaluated.
         if (scope.test(policy.conditions) !== true) return undefined;
         try {
-          return containers.map(({ holder }) => policy.matchesImage(holder.image, scope));
+          return uses.map(({ image }) => policy.matchesImage(image, scope));
         } catch (error) {
           if (error instanceof ExpressionError) return undefined;
           throw error;
@@ -61,8 +61,8 @@ export function pinningMutator(
           context.skip?.(CONDITIONS_UNMET);
           return [];
         }
-        const selected = containers.flatMap((container, index) =>
-          isSelected[index] ? { index, image: container.holder.image, before: storedImageOf(container, stored) } : [],
+        const selected = uses.flatMap((use, index) =>
+          isSelected[index] ? { index, image: use.image, before: storedImageOf(use, stored) } : [],
         );
         // To pin an image that has not changed would restart its container, or roll its workload out.
         const changed = selected.filter(({ image, before }) => image !== before);
@@ -95,10 +95,10 @@ async function pin(
   finished.abort();
   context.signal.throwIfAborted();
 
-  const containers = containersOf(draft.object, request);
+  const uses = imageUsesOf(draft.object, request);
   tags.forEach(({ index }, i) => {
-    const [container, answer] = [containers[index], answers[i]];
-    if (container && typeof answer === "string") container.holder.image = answer;
+    const [use, answer] = [uses[index], answers[i]];
+    if (use && typeof answer === "string") setImage(use, answer);
   });
   // Anything but a denial is left to the validator, which meets the same tag.
   const outage = answers.find((answer) => answer instanceof ImageOutage);

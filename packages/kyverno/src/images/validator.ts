@@ -41,8 +41,8 @@ export function imageValidator(policy: ImagePolicy, expressions: Validator): Val
           evaluate(evaluation, () => expressions.validate(request, own)),
           (findings) =>
             andThen(findings.some(isViolation) ? findings : conclude(findings), (all) => {
-              if (!evaluation.lookups.hasReusedFailure || !all.some(isViolation)) return all;
-              evaluation.lookups.distrustFailures();
+              if (!evaluation.lookups.mayBeOutdated || !all.some(isViolation)) return all;
+              evaluation.lookups.lookAgain();
               return judge();
             }),
         );
