@@ -89,5 +89,5 @@ async function scanCpuMs(plane: ControlPlane, policies: string, pods: number): P
   const { stdout, stderr } = await run(process.execPath, args);
   match(stdout, /objects scanned/, stderr);
   equal(Number(/(\d+) objects scanned/.exec(stdout)?.[1]) >= pods, true, stdout);
-  return Number(stderr) / 1000;
+  return Number(stderr.trim().split("\n").at(-1)) / 1000;
 }

@@ -33,7 +33,9 @@ const UNCOUNTED_RETRY_MS = 10_000;
 /** Requests may be waiting for the count. */
 const CATCHING_UP_RETRY_MS = 500;
 /** Turning a claim into use frees nothing, so in a burst one write does it for many. */
-const BATCH_MS = 200;
+const BATCH_MS = { least: 200, most: 2000 };
+/** The pause is this many times as long as the last write took, which leaves the ledger to the requests. */
+const WRITES_PER_PAUSE = 8;
 
 /** Keeps each quota's ledger: what is used, and which reservations are still open. */
 export class QuotaController {
@@ -41,6 +43,7 @@ export class QuotaController {
   readonly #expiry: QuotaExpiry;
   readonly #batched = new Map<string, QuotaId>();
   #cancelBatch: (() => void) | undefined;
+  #writeMs = 0;
   readonly #watches: KindWatches;
   /** A quota's name for each kind that is watched. */
   readonly #resources = new Map<string, string>();
@@ -76,9 +79,13 @@ export class QuotaController {
     publishQuotaMetrics(context);
   }
 
+  get #pauseMs(): number {
+    return Math.min(Math.max(BATCH_MS.least, WRITES_PER_PAUSE * this.#writeMs), BATCH_MS.most);
+  }
+
   #addSoon(id: QuotaId): void {
     if (this.#batched.size === 0) {
-      this.#cancelBatch = this.context.host.clock.setTimer(BATCH_MS, () => {
+      this.#cancelBatch = this.context.host.clock.setTimer(this.#pauseMs, () => {
         for (const due of this.#batched.values()) this.queue.add(due);
         this.#batched.clear();
       });
@@ -144,13 +151,17 @@ export class QuotaController {
       // The last count and the claims since still bound the use, so requests need not wait for the cache.
       if (!spec.quota || !isCatchingUp()) spec.quota = count(spec.quota);
     };
-    if (claims.length > 0 || !jsonEqual(count(cached), cached)) await ledgers.change(ledger, store, signal);
+    if (claims.length > 0 || !jsonEqual(count(cached), cached)) {
+      const startedAt = context.host.clock.now();
+      await ledgers.change(ledger, store, signal);
+      this.#writeMs = context.host.clock.now() - startedAt;
+    }
 
     const uncounted = [...quota.meters.keys()].filter((resource) => !objectsOf(resource));
     const message = `${quota.title}: cannot count ${uncounted.join(", ")}: the cluster must serve it, and Pratique be allowed to get, list and watch it`;
     context.reconcileErrors.note(id.tenant, `counting ${id.name}`, uncounted.length > 0 ? message : undefined);
     return requeueAfter(
-      nextMs,
+      Math.max(nextMs, this.#pauseMs),
       validUntil - context.host.clock.now(),
       uncounted.length > 0 ? UNCOUNTED_RETRY_MS : Infinity,
       isCatchingUp() || claims.some(isMerged) ? CATCHING_UP_RETRY_MS : Infinity,
