@@ -4,6 +4,7 @@ import { Engine } from "../../../engine/src/engine.js";
 import { creation, document, object, rule } from "../background/background.fixture.js";
 import { compile } from "../policies.fixture.js";
 import { clusterPolicies } from "./index.js";
+import { describeRights, questionsFor } from "./rights.js";
 import { statusPatch } from "./status.js";
 
 const CALL = { timeoutMs: 30_000 };
@@ -208,6 +209,17 @@ test("a replica that could not list the policies denies until it has, and then a
   ]);
   fill();
   await expect.poll(() => messagesOf(engine, creation(map)), { timeout: 10_000 }).toEqual(["deny a"]);
+});
+
+test("a pull Secret in Pratique's namespace is among the rights that a status asks about", async () => {
+  const spec = {
+    matchConstraints: rule("pods"),
+    credentials: { secrets: ["pull"] },
+    validations: [{ expression: "true" }],
+  };
+  const { plugins } = await compile([document("ImageValidatingPolicy", spec)]);
+  const questions = await questionsFor(plugins[0].needs, new MemoryCluster([]), "policy");
+  expect(describeRights(questions)).toBe("get secrets named pull in policy");
 });
 
 test("a status that Kyverno wrote is left alone, unless there is something to add", () => {

@@ -11,7 +11,11 @@ const RBAC = "rbac.authorization.k8s.io";
 const SECRETS = { group: "", kind: "Secret", resource: "secrets" };
 
 /** The access reviews that tell whether someone may do all that the needs name. */
-export async function questionsFor(needs: readonly ClusterNeed[], cluster: ClusterView): Promise<Right[]> {
+export async function questionsFor(
+  needs: readonly ClusterNeed[],
+  cluster: ClusterView,
+  ownNamespace?: string,
+): Promise<Right[]> {
   const questions = new Map<string, Right>();
   for (const {
     kind,
@@ -19,7 +23,8 @@ export async function questionsFor(needs: readonly ClusterNeed[], cluster: Clust
     cached,
     indexes,
     verbs = [],
-    namespaces = [undefined],
+    inOwnNamespace,
+    namespaces = [inOwnNamespace ? ownNamespace : undefined],
     resourceNames = [undefined],
     ...need
   } of needs) {

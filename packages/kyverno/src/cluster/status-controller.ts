@@ -42,8 +42,7 @@ export function keepStatuses(stored: StoredPolicies, host: Host, { client, infor
     if (clock.now() < state.restsUntil) return { requeueAfterMs: state.restsUntil - clock.now() };
 
     const lacking: Right[] = [];
-    const needs = needsOf(policy.plugins).filter(({ inOwnNamespace }) => !inOwnNamespace);
-    for (const question of await questionsFor(needs, host.cluster))
+    for (const question of await questionsFor(needsOf(policy.plugins), host.cluster, host.namespace))
       if (!(await mayDo(question))) lacking.push(question);
     const readiness = readinessOf(policy, { isOverridden: stored.isOverridden(id), lacking, id: host.id });
     if (readiness.reason !== state.reason && ["MissingRights", "Overridden"].includes(readiness.reason))
