@@ -160,6 +160,10 @@ describe("the rights of a module", () => {
     ["K8s(a.Deployment).Scale(1, x), K8s(a.Pod).Evict(x)", "create pods/eviction, patch deployments.apps/scale"],
     ["K8s(a.Pod).InNamespace('s').Get('n'), K8s(a.Pod).Get(x)", "get pods"],
     ["K8s(a.Namespace).Create(x), K8s(a.Pod).InNamespace('s').Get()", "create namespaces, list pods"],
+    [
+      "K8s(a.Namespace).Apply({ metadata: { name: 'n' } }), K8s(a.Pod).InNamespace('n').Get(), K8s(a.Secret).InNamespace('s').Get()",
+      "create namespaces n, list pods, list secrets s, patch namespaces n",
+    ],
     ["sdk.writeEvent(x)", "create events"],
     ["{ const query = K8s(a.Pod); query.WithLabel(x); return query.Get(); }", "list pods"],
     ["{ const drop = (Kind) => K8s(Kind).Delete(x); drop(a.Job); x(a.Node); }", "delete jobs.batch"],
@@ -169,6 +173,11 @@ describe("the rights of a module", () => {
 
   test("are not narrowed by a constant that a parameter hides", async () => {
     expect((await load("const name = 'n'; export const f = (name) => K8s(a.Pod).Get(name);")).rights).toBe("get pods");
+  });
+
+  test("for a call that is finished elsewhere are a guess, with a notice", async () => {
+    const { notices } = await load("export const f = (x) => [x(K8s(a.Secret)), x.Delete(1)];");
+    expect(notices[1]).toContain("p.ts:4;");
   });
 
   test("for a kind that cannot be told are those of the kinds in use, with a notice", async () => {

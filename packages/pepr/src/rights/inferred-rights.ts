@@ -61,9 +61,11 @@ export function isAbout(rule: ClusterNeed, need: ClusterNeed): boolean {
 
 /** A Role grants nothing for a cluster-scoped kind, and cannot be installed in a namespace that the module has yet to create. */
 function widened(needs: ClusterNeed[]): ClusterNeed[] {
-  const createsNamespaces = needs.some(({ kind, verbs }) => kind.kind === "Namespace" && verbs?.[0] === "create");
+  const creating = needs.filter(({ kind, verbs }) => kind.kind === "Namespace" && verbs?.[0] === "create");
+  const mayCreate = (name: string): boolean =>
+    creating.some(({ resourceNames }) => resourceNames?.includes(name) ?? true);
   return needs.map(({ namespaces, ...need }) =>
-    createsNamespaces || builtInOf(need.kind)?.namespaced === false ? need : { ...need, namespaces },
+    namespaces?.some(mayCreate) || builtInOf(need.kind)?.namespaced === false ? need : { ...need, namespaces },
   );
 }
 

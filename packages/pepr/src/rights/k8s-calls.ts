@@ -70,7 +70,7 @@ export function findCalls(modules: readonly ModuleCode[], api: ClusterApi): Foun
       const kinds = isOverridden ? override && [override] : kindsOf(Class, file, files);
       const steps = stepsAfter(node, file);
       const last = steps.find(({ method }) => !NARROWING.includes(method));
-      if (!kinds || (last && !RIGHTS.has(last.method))) found.unclear.push(file.placeOf(node));
+      if (!kinds || !RIGHTS.has(last?.method ?? "")) found.unclear.push(file.placeOf(node));
       for (const one of kinds ?? passed) {
         if (last) found.needs.push(...needsOf(one, filters, steps, last, file));
         else found.needs.push(...loose.flatMap((step) => needsOf(one, filters, steps, step)));
