@@ -15,6 +15,7 @@ const WEBHOOKS = "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigura
 const PATHS = { PeprStore: PEPR_API, ConfigMap: `${API}/configmaps`, Secret: `${API}/secrets` };
 const MERGE = { "content-type": "application/merge-patch+json" };
 const SOON = { timeout: 60_000 };
+const peprStore = (name, data) => ({ apiVersion: "pepr.dev/v1", kind: "PeprStore", metadata: { name }, data });
 
 /** Beside the module: a watch that says which mode its thread has, and an Apply that is not Pepr's. */
 const OTHER = `import { a, Capability, K8s } from "pratique";
@@ -132,15 +133,43 @@ describe.skipIf(!hasPrograms())("a cluster that Pepr has run in", () => {
     expect((await get(`${API}/configmaps/cancelled-receipt`)).data).toEqual({ clients: "cy" });
   });
 
-  test("another run changes nothing, and names a finalizer that nothing would remove", async () => {
-    await plane.request("POST", `${API}/serviceaccounts`, {
-      metadata: { name: "old", finalizers: ["pepr.dev/finalizer"] },
-    });
+  test("another run changes nothing, and names a finalizer that nothing would remove, unless another module may", async () => {
+    await plane.request("POST", PEPR_API, peprStore("pepr-second-store", {}));
+    for (const [name, annotations] of Object.entries({ old: {}, theirs: { "second.pepr.dev/c": "succeeded" } })) {
+      const metadata = { name, annotations, finalizers: ["pepr.dev/finalizer"] };
+      await plane.request("POST", `${API}/serviceaccounts`, { metadata });
+    }
     const { status, stdout } = await migrate();
     expect([status, stdout]).toEqual([
       1,
       expect.stringMatching(/^left: ServiceAccount shop\/old has .*\n0 done, 1 left\n$/s),
     ]);
     expect(await stored("orders-\\w+-store")).toMatchObject({ "https://shop/kept": "ann" });
+  });
+
+  test("a key that Pepr has removed is named, and a PeprStore that is made anew takes none away", async () => {
+    await plane.request("PATCH", `${PEPR_API}/pepr-bench-store`, { data: { "orders-v2-late": null } }, MERGE);
+    expect((await migrate()).stdout).toContain('done: remove "late" from the Store of orders');
+    const before = await stored("orders-\\w+-store");
+    await plane.request("DELETE", `${PEPR_API}/pepr-bench-store`);
+    await plane.request("POST", PEPR_API, peprStore("pepr-bench-store", { "orders-v2-new": "1" }));
+    await migrate();
+    expect(await stored("orders-\\w+-store")).toEqual({ ...before, new: "1" });
+  });
+
+  test("a module's env does not choose the cluster", async () => {
+    const module = folder.write(
+      "env/pepr.ts",
+      `import { Capability, PeprModule } from "pepr";
+      new PeprModule({ pepr: { uuid: "env", env: { KUBECONFIG: "/nowhere" } } }, [new Capability({ name: "c" })]);`,
+    );
+    const kubeconfig = readFileSync(plane.kubeconfig, "utf8");
+    folder.write(".kube/config", kubeconfig);
+    const context = /current-context"?: ?"?([\w-]+)/.exec(kubeconfig)[1];
+    const env = { HOME: folder.path, KUBECONFIG: undefined };
+    const { stdout } = await pratique(["migrate", "pepr", "--policies", module, "--context", context, "--dry-run"], {
+      env,
+    });
+    expect(stdout).toContain("no PeprStore of the module env");
   });
 });

@@ -48,7 +48,7 @@ test.skipIf(!process.env.REAL_PEPR)("a cluster moves from Pepr, and loses nothin
   await order("cancelled", "cy");
 
   // 1. Beside Pepr, in audit mode.
-  await mustSucceed(installation.build("--mode", "audit"));
+  await mustSucceed(installation.build("--exclude-namespace", "pepr-system", "--mode", "audit"));
   await installation.start(plane);
   const watcher = await pepr.startWatcher();
   processes.push(watcher);
@@ -72,7 +72,7 @@ test.skipIf(!process.env.REAL_PEPR)("a cluster moves from Pepr, and loses nothin
   expect(JSON.parse((await stored("orders-stock")).count).runs).toBeGreaterThan(0);
 
   // 3. Enforce.
-  await mustSucceed(installation.build("--mode", "enforce"));
+  await mustSucceed(installation.build("--exclude-namespace", "pepr-system", "--mode", "enforce"));
   await installation.start(plane);
 
   // 4. Stop Pepr, and take over the rest.

@@ -50,5 +50,6 @@ export async function migrateFromPepr(plugins: readonly Plugin[], options: Migra
       `the field manager keeps the name pepr, since ${reasons.join(" and ")}; each object is taken over at its next Apply`,
     );
   const needs = plugins.flatMap((plugin) => plugin.needs ?? []);
-  await takeOverObjects({ uuids, needs, isShared: others.length > 0, takesFields: reasons.length === 0 }, options);
+  const otherUuids = others.map(([uuid]) => uuid);
+  await takeOverObjects({ uuids, otherUuids, needs, takesFields: reasons.length === 0 }, options);
 }

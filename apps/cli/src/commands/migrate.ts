@@ -34,7 +34,6 @@ async function migrate(flags: MigrateFlags): Promise<void> {
   const access = accessOf(flags);
   if (!access) throw new InputError("name the cluster, as in --kubeconfig ~/.kube/config or --context NAME");
   const { loadDeclaredPolicies } = await import("@pratique/offline");
-  const plugins = await loadDeclaredPolicies({ policies, cluster, provide: provideAuthoringModules });
 
   const counts = { changes: 0, left: 0 };
   const print = (line: string): void => void process.stdout.write(`${hanging(line, 2)}\n`);
@@ -48,7 +47,9 @@ async function migrate(flags: MigrateFlags): Promise<void> {
   };
   const { migrateFromPepr } = await import("@pratique/pepr/migration");
   const { withClient } = await import("@pratique/server");
-  await withClient(access, (client, description) => {
+  await withClient(access, async (client, description) => {
+    // Only now, since a module's `env` is meant for its Pods, and could name another kubeconfig or a proxy.
+    const plugins = await loadDeclaredPolicies({ policies, cluster, provide: provideAuthoringModules });
     printNotice(`${dryRun ? "trying a migration of" : "migrating"} ${description}`);
     return migrateFromPepr(plugins, { client, id, namespace, dryRun, keep, onChange, onLeft, notice: printNotice });
   });

@@ -17,8 +17,8 @@ export interface Succession {
   /** Of the modules that are taken over. */
   uuids: readonly string[];
   needs: readonly ClusterNeed[];
-  /** Pepr has other modules in the cluster, which have the same finalizer. */
-  isShared: boolean;
+  /** Of Pepr's other modules in the cluster, which have the same finalizer. */
+  otherUuids: readonly string[];
   takesFields: boolean;
 }
 
@@ -68,7 +68,7 @@ class ObjectTakeover {
     const { id } = this.options;
     if (hasPeprFinalizer(object) && this.#takesFinalizerOf(object)) {
       const patched = await this.#patch(object, "finalizer", (current) => finalizerTakeover(current, id));
-      if (patched && finalizerTakeover(patched, id) && !this.succession.isShared)
+      if (patched && finalizerTakeover(patched, id) && !isMarkedBy(this.succession.otherUuids, patched))
         this.options.onLeft(`a webhook has put ${PEPR_FINALIZER} back on ${nameOf(object)}; is Pepr still running?`);
     }
     // What the module may not patch, it cannot have applied.
@@ -82,7 +82,8 @@ class ObjectTakeover {
   }
 
   #takesFinalizerOf(object: KubeObject): boolean {
-    const { isShared, uuids } = this.succession;
+    const { otherUuids, uuids } = this.succession;
+    const isShared = isMarkedBy(otherUuids, object);
     const isIn = (scopes: readonly WatchScope[]): boolean =>
       scopes.some((one) => scopeContains(one, addressOf(object)));
     if (isShared && !isMarkedBy(uuids, object)) return false;

@@ -58,6 +58,11 @@ export function mergeKeys(sides: Sides, keep?: "pepr" | "pratique"): Merged {
   return { own, copied, left };
 }
 
+/** What is still true of an earlier copy once Pepr's object has been made anew. The keys that it lacks were never removed. */
+export function stillCopied(pepr: Data, copied: Data): Data {
+  return new Map([...copied].filter(([key, digest]) => digestOf(pepr.get(key)) === digest));
+}
+
 /** Progress only goes forward, so no run that either side has made is made again. */
 export function mergeProgress(sides: Sides, schedules: readonly Schedule[]): Merged {
   const [own, copied, left] = [new Map(sides.own), new Map(sides.copied), [] as string[]];

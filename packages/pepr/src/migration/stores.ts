@@ -4,7 +4,15 @@ import { apiVersionOf, jsonEqual } from "@pratique/core";
 import { ensureDefinition } from "@pratique/watch-queue";
 import type { ModulePlugin } from "../module.js";
 import { type MigrationOptions, PEPR_NAMESPACE, retryingConflicts } from "./settings.js";
-import { type Data, type Merged, mergeKeys, mergeProgress, type Sides, splitByCapability } from "./store-data.js";
+import {
+  type Data,
+  type Merged,
+  mergeKeys,
+  mergeProgress,
+  type Sides,
+  splitByCapability,
+  stillCopied,
+} from "./store-data.js";
 
 export const PEPR_STORE_KIND = { group: "pepr.dev", version: "v1", kind: "PeprStore" };
 
@@ -13,6 +21,15 @@ interface Place {
   capability: string;
   purpose: string;
 }
+
+/** One capability's keys in a PeprStore. */
+interface Source {
+  uid: string;
+  data: Data;
+}
+
+/** On a note: the uid of the PeprStore that it is about. */
+const COPIED_FROM = "pratique.dev/copied-from";
 
 /** Copies a module's Store and its schedules' progress. Pepr's objects are only read. */
 export async function copyStores(
@@ -33,18 +50,20 @@ export async function copyStores(
       );
     for (const capability of capabilities) {
       const place = { owner: uuid, capability: capability.name, purpose };
-      const pepr = byCapability.get(capability.name) ?? new Map<string, string>();
+      const data = byCapability.get(capability.name) ?? new Map<string, string>();
+      const pepr = { uid: source.metadata?.uid ?? "", data };
       await (purpose === "store" ? copyKeys(place, pepr, options) : copyProgress(place, pepr, capability, options));
     }
   }
 }
 
-async function copyKeys(place: Place, pepr: Data, options: MigrationOptions): Promise<void> {
-  const { changed, left } = await copy(place, pepr, (sides) => mergeKeys(sides, options.keep), options);
-  if (changed.length > 0)
-    options.onChange(
-      `copy ${changed.length} ${changed.length === 1 ? "key" : "keys"} to the Store of ${place.capability}`,
-    );
+async function copyKeys(place: Place, pepr: Source, options: MigrationOptions): Promise<void> {
+  const { changed, left, own } = await copy(place, pepr, (sides) => mergeKeys(sides, options.keep), options);
+  const removed = changed.filter((key) => !own.has(key));
+  const count = changed.length - removed.length;
+  if (count > 0) options.onChange(`copy ${count} ${count === 1 ? "key" : "keys"} to the Store of ${place.capability}`);
+  if (removed.length > 0)
+    options.onChange(`remove ${listOf(removed)} from the Store of ${place.capability}, as Pepr has`);
   if (left.length > 0) {
     options.onLeft(
       `Pepr and Pratique have both changed ${listOf(left)} in the Store of ${place.capability}; choose with --keep pepr or --keep pratique`,
@@ -54,7 +73,7 @@ async function copyKeys(place: Place, pepr: Data, options: MigrationOptions): Pr
 
 async function copyProgress(
   place: Place,
-  pepr: Data,
+  pepr: Source,
   { schedules }: Capability,
   options: MigrationOptions,
 ): Promise<void> {
@@ -63,7 +82,7 @@ async function copyProgress(
   for (const name of left)
     options.onLeft(`Pepr's record of the schedule ${place.capability}/${name} has no time of a last run`);
   for (const { name, completions } of schedules) {
-    if (completions === undefined || pepr.has(name) || own.has(name)) continue;
+    if (completions === undefined || pepr.data.has(name) || own.has(name)) continue;
     options.notice(
       `Pepr has no record of the schedule ${place.capability}/${name}, as when it has not begun or has had all its runs; ` +
         "it starts afresh, as it would at Pepr's next restart",
@@ -74,23 +93,26 @@ async function copyProgress(
 /** A second PratiqueStore notes what was copied, so that a later run can tell who has changed a key since. */
 async function copy(
   place: Place,
-  pepr: Data,
+  { uid, data: pepr }: Source,
   merge: (sides: Sides) => Merged,
   options: MigrationOptions,
 ): Promise<Merged & { changed: string[] }> {
   const notePlace = { ...place, purpose: `${place.purpose}-from-pepr` };
   const note = await read(notePlace, options);
+  const isSameSource = note.metadata?.annotations?.[COPIED_FROM] === uid;
+  const copied = isSameSource ? dataOf(note) : stillCopied(pepr, dataOf(note));
   const result = await retryingConflicts(async () => {
     const target = await read(place, options);
     const own = dataOf(target);
-    const merged = merge({ pepr, own, copied: dataOf(note) });
+    const merged = merge({ pepr, own, copied });
     await write(target, merged.own, options);
     const changed = [...new Set([...own.keys(), ...merged.own.keys()])].filter(
       (key) => own.get(key) !== merged.own.get(key),
     );
     return { ...merged, changed };
   });
-  await write(note, result.copied, options);
+  const annotations = { ...note.metadata?.annotations, [COPIED_FROM]: uid };
+  await write({ ...note, metadata: { ...note.metadata, annotations } }, result.copied, options);
   return result;
 }
 
