@@ -167,6 +167,10 @@ describe("the rights of a module", () => {
     ["sdk.writeEvent(x)", "create events"],
     ["{ const query = K8s(a.Pod); query.WithLabel(x); return query.Get(); }", "list pods"],
     ["{ const drop = (Kind) => K8s(Kind).Delete(x); drop(a.Job); x(a.Node); }", "delete jobs.batch"],
+    ["{ for (const Kind of [a.Job, a.Pod]) K8s(Kind).Delete(x); x(a.Node); }", "delete jobs.batch, delete pods"],
+    ["K8s(x ? a.Job : a.Pod).Delete(x), x(a.Node)", "delete jobs.batch, delete pods"],
+    ["K8s(x.Kind).Delete(x), x(a.Namespace, a.CustomResourceDefinition)", "delete configmaps"],
+    ["K8s(a.Namespace).Delete(x)", "delete namespaces"],
   ])("follow from %s", async (call, rights) => {
     expect((await load(`export const f = (x) => ${call.startsWith("{") ? call : `(${call})`};`)).rights).toBe(rights);
   });

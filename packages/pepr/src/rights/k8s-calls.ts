@@ -72,12 +72,19 @@ export function findCalls(modules: readonly ModuleCode[], api: ClusterApi): Foun
       const last = steps.find(({ method }) => !NARROWING.includes(method));
       if (!kinds || !RIGHTS.has(last?.method ?? "")) found.unclear.push(file.placeOf(node));
       for (const one of kinds ?? passed) {
-        if (last) found.needs.push(...needsOf(one, filters, steps, last, file));
-        else found.needs.push(...loose.flatMap((step) => needsOf(one, filters, steps, step)));
+        const needs = last
+          ? needsOf(one, filters, steps, last, file)
+          : loose.flatMap((step) => needsOf(one, filters, steps, step));
+        found.needs.push(...(kinds && last ? needs : needs.filter((need) => !deletesContents(need))));
       }
     }
   }
   return found;
+}
+
+/** Deleting one of these deletes every object in it, or of it. No guess gets that right. */
+function deletesContents({ kind, verbs }: ClusterNeed): boolean {
+  return ["Namespace", "CustomResourceDefinition"].includes(kind.kind) && verbs?.includes("delete") === true;
 }
 
 /** The kinds that an expression can stand for. A parameter is followed to its function's callers. */
@@ -88,6 +95,8 @@ function kindsOf(
   seen: AnyNode[] = [],
 ): KindDefinition[] | undefined {
   if (!node || seen.includes(node)) return [];
+  const choices = file.choicesOf(node);
+  if (choices) return allKnown(choices.map((one) => kindsOf(one, file, files, [...seen, node])));
   const parameter = file.parameterOf(node);
   if (!parameter) {
     const kind = file.kindOf(node);
@@ -98,6 +107,10 @@ function kindsOf(
       .filter((call) => methodOf(call) === parameter.functionName)
       .map((call) => kindsOf(argumentsOf(call)[parameter.index], caller, files, [...seen, node])),
   );
+  return allKnown(given);
+}
+
+function allKnown(given: (KindDefinition[] | undefined)[]): KindDefinition[] | undefined {
   return given.length > 0 && given.every((kinds) => kinds !== undefined) ? given.flat() : undefined;
 }
 

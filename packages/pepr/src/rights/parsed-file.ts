@@ -77,6 +77,20 @@ export class ParsedFile {
     return own ? definitionIn(this.valueOf(own)) : registeredKindOf(this.valueOf(node));
   }
 
+  /** What an expression chooses among: the branches of a conditional, or the list that a loop's constant goes through. */
+  choicesOf(node: AnyNode): AnyNode[] | undefined {
+    if (node.type === "ConditionalExpression") return [node.consequent, node.alternate];
+    if (node.type !== "Identifier") return undefined;
+    for (let scope = this.parentOf(node); scope; scope = this.parentOf(scope)) {
+      if (scope.type !== "ForOfStatement" || scope.left.type !== "VariableDeclaration") continue;
+      const { id } = scope.left.declarations[0] ?? {};
+      if (id?.type !== "Identifier" || id.name !== node.name) continue;
+      const { left, right } = scope;
+      return left.kind === "const" && right.type === "ArrayExpression" ? right.elements.filter(isNode) : undefined;
+    }
+    return undefined;
+  }
+
   /** If the node is a parameter of a function that has a name. */
   parameterOf(node: AnyNode): { functionName: string; index: number } | undefined {
     if (node.type !== "Identifier") return undefined;
