@@ -130,7 +130,9 @@ describe.skipIf(!hasPrograms())(
         "kubeconfig",
         kubeconfigFor(plane, { as: "system:serviceaccount:pratique-system:pratique" }),
       );
-      fleet = await Fleet.start(plane, ["--cluster-policies", "--no-tenants"], { count: 1, kubeconfig });
+      // A replica that stops gives its Lease up, so a long one costs nothing, and is not lost on a busy machine.
+      const sizes = ["--workers", "1", "--drain-seconds", "0", "--lease-seconds", "30"];
+      fleet = await Fleet.start(plane, ["--cluster-policies", "--no-tenants", ...sizes], { count: 1, kubeconfig });
       await denied(policy("ValidatingPolicy", "probe", {}), "spec.matchConstraints");
     }, 180_000);
 
@@ -213,7 +215,14 @@ describe.skipIf(!hasPrograms())(
         await api.delete(map("one-out"));
         await api.until(map("one-out"), (found) => found.metadata.uid !== metadata.uid);
 
-        await Promise.all(["two-out", "three-out"].map((name) => api.until(map(name))));
+        const [, three] = await Promise.all(["two-out", "three-out"].map((name) => api.until(map(name))));
+        // Copies of an output: one as it is, and one that names a trigger which is gone.
+        const { labels, annotations } = three.metadata;
+        const copies = [labels, { ...labels, "generate.kyverno.io/trigger-uid": "0000" }].map((own, i) => ({
+          ...map(""),
+          metadata: { name: `copy-${i}`, namespace: "shop", labels: own, annotations },
+        }));
+        await api.create(...copies);
         await api.delete(account("two"));
         await api.patch(account("three"), { metadata: { labels: null } });
         await Promise.all(["two-out", "three-out"].map((name) => api.gone(map(name))));
@@ -231,6 +240,7 @@ describe.skipIf(!hasPrograms())(
           undefined,
         ]);
         expect((await api.get(map("taken-out"))).data).toEqual({ of: "someone" });
+        expect(await Promise.all(copies.map((one) => api.get(one)))).not.toContain(undefined);
       });
 
       test("a clone follows its source, and outlives a policy that looks in the wrong place", async () => {
@@ -273,11 +283,14 @@ describe.skipIf(!hasPrograms())(
           };
           return output;
         };
-        const before = await api.create(ofTrigger("left", "0000"), ofTrigger("moved", metadata.uid));
+        const before = await api.create(ofTrigger("stray", "0000"), ofTrigger("moved", metadata.uid));
         await api.create(generating("moved", rule("serviceaccounts"), { synchronize: on }));
         const after = await api.until(map("moved-out"), ({ data }) => data.of === "moved");
         expect(after.metadata).toMatchObject({ uid: before.metadata.uid, labels: before.metadata.labels });
-        await api.gone(map("left-out"));
+        await api.delete(account("moved"));
+        await api.gone(map("moved-out"));
+        // Only its labels say that it was generated.
+        expect(await api.get(map("stray-out"))).toBeDefined();
       });
 
       test("a policy that reads the user acts on a request only once that has gone through", async () => {
@@ -419,8 +432,9 @@ describe.skipIf(!hasPrograms())(
 
       // The webhook fails closed for what the other tests' policies match.
       for (const path of CONFIGURATIONS) await plane.request("DELETE", `${path}/pratique`);
-      await eventually("the webhooks to go", () => api.delete(map("done-out")).then(() => true));
+      await allowed(policy("ValidatingPolicy", "probe", {}));
       await Promise.all([
+        api.delete(map("done-out")),
         api.delete(map("lost-out")),
         api.delete(account("orphan")),
         api.delete(going),
@@ -434,10 +448,25 @@ describe.skipIf(!hasPrograms())(
       const before = await versions();
       const auditing = await fleet.add(["--mode", "audit", "--workers", "0"]);
       await fleet.registered();
+      const spec = { matchConstraints: labelled("lent", rule("configmaps")), schedule: "* * * * * * *" };
+      const lent = policy("NamespacedDeletingPolicy", "lent", spec, "lent");
+      const rules = [{ apiGroups: ["policies.kyverno.io"], resources: ["*"], verbs: ["create"] }];
+      const metadata = { name: "author", namespace: "lent" };
+      const binding = { roleRef: { kind: "Role", name: "author" }, subjects: [{ kind: "User", name: "ann" }] };
+      await api.create(
+        object("Namespace", "lent"),
+        { apiVersion: RBAC, kind: "Role", metadata, rules },
+        { apiVersion: RBAC, kind: "RoleBinding", metadata, ...binding },
+      );
+      await eventually("a policy that audit mode lets in to be refused", async () => {
+        await plane.request("DELETE", `${api.path(lent)}/lent`);
+        await api.post(lent, "", { "impersonate-user": "ann" });
+        return (await get(LEASES.replace("progress", "refusal"))).items.length > 0;
+      });
       await fleet.remove(auditing);
       expect(await versions()).toEqual(before);
 
-      await fleet.add(["--workers", "1"]);
+      await fleet.add(["--workers", "0"]);
       await Promise.all([
         api.until(map("missed-out")),
         api.until(map("lost-out")),
@@ -445,6 +474,7 @@ describe.skipIf(!hasPrograms())(
         api.gone(map("left-out")),
       ]);
       expect(await api.get(map("done-out"))).toBeUndefined();
+      expect((await api.status(lent, "Invalid")).message).toContain("ann may not list, delete configmaps in lent");
     });
 
     test("beside a running Kyverno no status is written, and outputs stay when a CRD takes their policies along", async () => {

@@ -1,4 +1,4 @@
-import type { Program } from "@pratique/cel";
+import { type Program, walk } from "@pratique/cel";
 import { toGroupVersionKind } from "@pratique/core";
 import type { Policy } from "../policy.js";
 import { namedByKind, namedByPlural, namedByRules, type NamedKind } from "./needs.js";
@@ -14,8 +14,16 @@ const PASSED_ON = new Set(["dyn", "_[_]", "_[?_]", "value", "filter", "flatten",
 /** Follows the objects that an expression gives back to where they are written out or read, to derive rights from them. */
 export class ObjectKinds {
   readonly #ofVariables = new Map<string, Origin[]>();
+  /** A macro may give the name `variables` to another value, and the text then does not tell what `variables.x` is. */
+  #isShadowed = false;
 
-  constructor(private readonly policy: Policy) {}
+  constructor(private readonly policy: Policy) {
+    for (const { root } of policy.compiler.programs.values())
+      walk(root, (expr) => {
+        const bound = expr.kind === "loop" ? expr.variables : expr.kind === "binding" ? [expr.name] : [];
+        this.#isShadowed ||= bound.includes("variables");
+      });
+  }
 
   of(expr: Expr, locals: Locals = new Map()): Origin[] {
     const all = (exprs: Expr[], within = locals): Origin[] => [
@@ -110,7 +118,7 @@ export class ObjectKinds {
   #variableIn(expr: Expr): Expr | undefined {
     const isVariable =
       expr.kind === "select" && expr.operand.kind === "identifier" && expr.operand.name === "variables";
-    return isVariable ? this.policy.variables.get(expr.field)?.root : undefined;
+    return isVariable && !this.#isShadowed ? this.policy.variables.get(expr.field)?.root : undefined;
   }
 
   /** Without the `dyn(…)` and the variables that stand for it. */

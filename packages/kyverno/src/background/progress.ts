@@ -39,6 +39,8 @@ export interface SavedProgress {
   checkpoints: Record<string, Checkpoint>;
   /** Those of the objects that it keeps in step. */
   outputKinds: GroupVersionKind[];
+  /** What they are signed with. */
+  signingKey?: string;
   /** Whether they go when the policy does. */
   ownsOutputs?: boolean;
 }

@@ -1,5 +1,14 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { type Connection, type Host, type Informers, type KubeClient, kindOf, messageOf, named } from "@pratique/core";
+import {
+  type Connection,
+  type Host,
+  type Informers,
+  type KubeClient,
+  type KubeObject,
+  kindOf,
+  messageOf,
+  named,
+} from "@pratique/core";
 import { type Outcome, WorkQueue } from "@pratique/watch-queue";
 import { definitionNameOf } from "../cluster/definitions.js";
 import type { Policy } from "../policy.js";
@@ -9,6 +18,9 @@ import { DEFINITION_KIND } from "./needs.js";
 import type { Setting, Surroundings } from "./policy.js";
 import { Progress, progressAddress, progressIn, type SavedProgress } from "./progress.js";
 import { Writer } from "./writer.js";
+
+/** For how long before a policy is first run an object can have been created, and still set it off. */
+export const LEAD_MS = 60_000;
 
 interface Task {
   /** Tasks with one key run in turn. */
@@ -94,6 +106,11 @@ export class Runtime {
   }
 }
 
+/** A stored policy holds from when it was created, though the leader starts on it a little later. */
+export function heldSince({ metadata }: KubeObject, now: number): number {
+  return Math.max(Date.parse(metadata?.creationTimestamp ?? "") || 0, now - LEAD_MS);
+}
+
 async function resume(
   policy: Policy,
   { host, document, activity }: Setting,
@@ -110,8 +127,9 @@ async function resume(
   }
   const digest = digestOf(document.spec);
   const isRecreated = stored && saved?.stored && saved.stored.uid !== stored.uid;
-  const earlier = isRecreated ? { outputKinds: saved.outputKinds } : saved;
+  const earlier = isRecreated ? { outputKinds: saved.outputKinds, signingKey: saved.signingKey } : saved;
   const isSame = !isRecreated && saved?.digest === digest;
-  const changedAt = isSame ? saved.changedAt : host.clock.now();
+  const isAsCreated = stored !== undefined && document.metadata?.generation === 1;
+  const changedAt = isSame ? saved.changedAt : isAsCreated ? heldSince(document, host.clock.now()) : host.clock.now();
   return { checkpoints: {}, outputKinds: [], ...earlier, policy: policy.id, stored, digest, changedAt };
 }

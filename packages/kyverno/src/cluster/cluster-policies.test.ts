@@ -78,6 +78,47 @@ test("a ClusterPolicy in CEL is applied, and any other is told of", async () => 
   ]);
 });
 
+test("a ClusterPolicy takes the plural of a custom kind from its CRD", async () => {
+  const [group, kind] = ["example.com", "Redis"];
+  const definition = {
+    apiVersion: "apiextensions.k8s.io/v1",
+    kind: "CustomResourceDefinition",
+    metadata: { name: `redis.${group}` },
+    spec: { group, scope: "Namespaced", names: { kind, plural: "redis" }, versions: [{ name: "v1", served: true }] },
+  };
+  const validate = { failureAction: "Enforce", cel: { expressions: [{ expression: "false", message: "no" }] } };
+  const rules = [{ name: "r", match: { any: [{ resources: { kinds: [kind] } }] }, validate }];
+  const legacy = { apiVersion: "kyverno.io/v1", kind: "ClusterPolicy", metadata: { name: "cel" }, spec: { rules } };
+  const request = requestFor({
+    uid: "request",
+    resource: { group, version: "v1", kind, resource: "redis" },
+    object: { ...object(kind, "cache", "shop"), apiVersion: `${group}/v1` },
+    oldObject: null,
+  });
+  expect(await messagesOf(await serverOf([definition, legacy]), request)).toEqual(["deny no"]);
+});
+
+test("a namespaced policy neither writes what a Tenant keeps, nor has a say when Pratique does", async () => {
+  const twin = (sort, spec) =>
+    document(`Namespaced${sort}Policy`, { matchConstraints: rule("configmaps"), ...spec }, { namespace: "shop" });
+  const expression = '[JSONPatch{op: "add", path: "/data", value: {"a": "b"}}]';
+  const engine = await serverOf([
+    twin("Deleting", { schedule: "@daily" }),
+    twin("Mutating", { mutations: [{ patchType: "JSONPatch", jsonPatch: { expression } }] }),
+    twin("Validating", { validations: [{ expression: "false" }] }),
+  ]);
+  const kept = object("ConfigMap", "c", "shop", {}, { labels: { "pratique.dev/tenant": "team" } });
+  const outcomeOf = async (created, username) => {
+    const request = { ...creation(created), userInfo: { username } };
+    const [effects, { patch = [] }] = [await engine.preview(request), await engine.mutate(request, CALL)];
+    return { deletes: effects.length, mutates: patch.length, denies: (await messagesOf(engine, request)).length };
+  };
+  const own = "system:serviceaccount:pratique-system:pratique";
+  expect(await outcomeOf(kept, own)).toEqual({ deletes: 0, mutates: 0, denies: 0 });
+  expect(await outcomeOf(kept, "ann")).toEqual({ deletes: 0, mutates: 1, denies: 1 });
+  expect(await outcomeOf(map, own)).toEqual({ deletes: 1, mutates: 1, denies: 1 });
+});
+
 test.each([
   ['http.Get("https://example.com").statusCode == 200', "no HTTP calls"],
   ['globalContext.Get("entry") == null', "no GlobalContextEntry"],
@@ -166,7 +207,34 @@ describe("the author of a namespaced policy", () => {
   test.each([
     [...reading('Get("v1", "configmaps", "c")'), undefined],
     [...reading('Get("v1", "secrets", "db")'), "get secrets"],
+    ["Validating", { validations: [{ expression: 'has(.resource.Get("v1", "secrets", "db").data)' }] }, "get secrets"],
     [...reading('Get("v1", "sec" + "rets", "db")'), "get *.* in shop"],
+    [
+      "Validating",
+      {
+        variables: [{ name: "plural", expression: '"configmaps"' }],
+        validations: [
+          {
+            expression: '[{"plural": "secrets"}].all(variables, has(resource.Get("v1", variables.plural, "db").data))',
+          },
+        ],
+      },
+      "get *.* in shop",
+    ],
+    [
+      "Validating",
+      {
+        variables: [
+          { name: "plural", expression: '"configmaps"' },
+          {
+            name: "found",
+            expression: 'cel.bind(variables, {"plural": "secrets"}, resource.List("v1", variables.plural))',
+          },
+        ],
+        validations: [{ expression: "size(variables.found.items) > 0" }],
+      },
+      "list *.* in shop",
+    ],
     ["Validating", { matchConstraints: rule("*"), validations: [{ expression: "true" }] }, "get secrets in shop"],
     ["Mutating", { matchConstraints: rule("pods"), mutations }, "update pods in shop"],
     ["Deleting", { schedule: "@daily" }, "delete configmaps in shop"],

@@ -1,13 +1,15 @@
 import { addressOf, type Connection, type Host, isKubeError, type KubeObject, recordOf } from "@pratique/core";
 import { WorkQueue } from "@pratique/watch-queue";
 import { titleOf } from "../background/content.js";
-import { isSurelyOutputOf, labelValueOf, POLICY_NAME, type PolicyName } from "../background/generating/labels.js";
+import { labelValueOf, POLICY_NAME, type PolicyName } from "../background/generating/labels.js";
+import { isSigned } from "../background/generating/signature.js";
 import { isClone } from "../background/generating/sources.js";
 import { DEFINITION_KIND, LEASE_KIND } from "../background/needs.js";
 import { PROGRESS, progressAddress, progressIn, type SavedProgress } from "../background/progress.js";
 import { TRIGGER_KIND, TRIGGER_OF, triggerLabelOf } from "../background/triggers/record.js";
 import { Writer } from "../background/writer.js";
 import { definitionNameOf, isNamespaced, kindNamed } from "./definitions.js";
+import { refusalNameOf } from "./refusals.js";
 import type { StoredPolicies } from "./stored-policies.js";
 import type { Supervisor } from "./supervisor.js";
 
@@ -31,6 +33,9 @@ export function clearUpAfterDeleted(
     const policy = { name: rest.at(-1) ?? "", namespace: isNamespaced(kind) ? rest[0] : undefined };
     // Only the API server can say that it is gone. A cache may not be full, and a policy may have failed to load.
     const found = await client.get({ kind: kindNamed(kind), ...policy });
+    const hasGone = last !== undefined && found?.metadata?.uid !== last.metadata?.uid;
+    if (hasGone && isNamespaced(kind))
+      await client.delete({ kind: LEASE_KIND, namespace, name: refusalNameOf(host, last) });
     if (stored.get(id) || stored.isOverridden(id) || (found && !found.metadata?.deletionTimestamp)) return;
     await supervisor.ended(id);
     const progress = progressIn(await client.get(progressAddress(host, id)));
@@ -49,7 +54,10 @@ export function clearUpAfterDeleted(
     await client.delete(progressAddress(host, id));
   }
 
-  async function deleteOutputs(policy: PolicyName, { policy: id, outputKinds }: SavedProgress): Promise<void> {
+  async function deleteOutputs(
+    policy: PolicyName,
+    { policy: id, outputKinds, signingKey }: SavedProgress,
+  ): Promise<void> {
     const selection = {
       namespace: policy.namespace,
       labelSelector: `${POLICY_NAME}=${labelValueOf(policy.name)}`,
@@ -60,7 +68,7 @@ export function clearUpAfterDeleted(
         ({ items }) => items,
         (error: unknown) => (isKubeError(error, "KindNotServed") ? [] : Promise.reject(error as Error)),
       );
-      for (const output of outputs.filter((one) => isSurelyOutputOf(policy, one) && !isClone(one))) {
+      for (const output of outputs.filter((one) => isSigned(one, signingKey) && !isClone(one))) {
         if (stored.get(id) || signal.aborted) throw new Error("it was stopped, or the policy is back");
         if (host.ignoredNamespaces.includes(output.metadata?.namespace ?? "")) continue;
         await Writer.of(client, host.clock).delete(output, "Background");

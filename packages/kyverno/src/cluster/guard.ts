@@ -4,6 +4,7 @@ import {
   type Finding,
   guessPlural,
   type Host,
+  isEnforcing,
   jsonEqual,
   type ResourceRule,
   type Validator,
@@ -12,6 +13,7 @@ import type { KyvernoOptions } from "../kind.js";
 import { EXCEPTION_KIND, isNamespaced, policyKinds } from "./definitions.js";
 import { isTrusted } from "./exceptions.js";
 import { isKyvernos, WEBHOOKS_KIND } from "./kyverno-webhooks.js";
+import { keepRefusal } from "./refusals.js";
 import { authorNeeds, describeRights, questionsFor } from "./rights.js";
 import { compileStored, describeAll, type StoredPolicy } from "./stored-policy.js";
 
@@ -45,9 +47,12 @@ export function policyGuard(host: Host, options: KyvernoOptions): Validator {
           message: `it excuses nothing, since --exception-namespace does not name ${namespace}`,
         });
       const borrows = isNamespaced(kind.kind) && stored.errors.length === 0 && !cluster.isBackgroundScan;
+      const refusal = borrows ? await checkAuthor(stored, request, cluster) : undefined;
+      if (refusal && host.connection && !isEnforcing(host) && !request.dryRun)
+        await keepRefusal(host.connection.client, host, object, refusal.message);
       return [
         ...stored.errors.map(({ path: field, message }): Finding => ({ action: "deny", code: 422, field, message })),
-        ...(borrows ? await checkAuthor(stored, request, cluster) : []),
+        ...(refusal ? [refusal] : []),
         ...warnings.map(({ path: field, message }): Finding => ({ action: "warn", field, message })),
       ];
     },
@@ -58,18 +63,16 @@ async function checkAuthor(
   stored: StoredPolicy,
   { userInfo: user, namespace = "" }: AdmissionRequest,
   cluster: ClusterView,
-): Promise<Finding[]> {
+): Promise<Finding | undefined> {
   const lacking = [];
   for (const resourceAttributes of await questionsFor(authorNeeds(stored, namespace), cluster)) {
     const { allowed, error } = await cluster.authorize({ user, resourceAttributes });
     if (!allowed && error) throw new Error(`could not check the author's rights: ${error}`);
     if (!allowed) lacking.push(resourceAttributes);
   }
-  if (lacking.length === 0) return [];
-  return [
-    {
-      action: "deny",
-      message: `a namespaced policy may do only what its author may, and ${user.username ?? ""} may not ${describeRights(lacking)}`,
-    },
-  ];
+  if (lacking.length === 0) return undefined;
+  return {
+    action: "deny",
+    message: `a namespaced policy may do only what its author may, and ${user.username ?? ""} may not ${describeRights(lacking)}`,
+  };
 }

@@ -16,7 +16,7 @@ import { storedExceptions } from "./exceptions.js";
 import { policyGuard } from "./guard.js";
 import { WEBHOOKS_KIND } from "./kyverno-webhooks.js";
 import type { LivePlugin } from "./live-plugin.js";
-import { compileStored, describeAll, idOf } from "./stored-policy.js";
+import { compileStored, definitionsIn, describeAll, idOf } from "./stored-policy.js";
 
 export interface ClusterPolicyOptions extends KyvernoOptions {
   /** With no connection: hears of each stored policy that is not applied. */
@@ -59,9 +59,10 @@ export async function pluginsForCluster(
 async function readOnce(host: Host, overridden: ReadonlySet<string>, options: ClusterPolicyOptions): Promise<Plugin[]> {
   const lists = await Promise.all(policyKinds().map(async (kind) => host.cluster.list(kind)));
   const plugins: Plugin[] = [];
+  const definitions = definitionsIn(host.cluster);
   for (const object of lists.flat().sort((a, b) => (idOf(a) < idOf(b) ? -1 : 1))) {
     if (overridden.has(idOf(object)) || object.metadata?.deletionTimestamp) continue;
-    const { id, errors, plugins: own } = await compileStored(object, options, host);
+    const { id, errors, plugins: own } = await compileStored(object, options, host, definitions);
     if (errors.length > 0)
       options.notice?.(`${id} in the cluster is invalid, so it is not applied: ${describeAll(errors)}`);
     plugins.push(...own);

@@ -12,10 +12,12 @@ import {
 } from "@pratique/core";
 import { LiveCluster, needsOf } from "@pratique/watch-queue";
 import type { Activity } from "../background/activity.js";
+import { LEASE_KIND } from "../background/needs.js";
 import type { BackgroundPlugin } from "../background/policy.js";
 import type { KyvernoOptions } from "../kind.js";
 import { isNamespaced, policyKinds } from "./definitions.js";
-import { compileStored, describeAll, idOf, type StoredPolicy } from "./stored-policy.js";
+import { REFUSAL, refusalNameOf } from "./refusals.js";
+import { compileStored, definitionsIn, describeAll, idOf, refused, type StoredPolicy } from "./stored-policy.js";
 
 /** Hears of a policy that has come, changed or gone. `last` is how one that has gone was last stored. */
 type Listener = (id: string, last?: KubeObject) => void;
@@ -37,11 +39,13 @@ export class StoredPolicies {
   isLoaded = false;
   /** The ids of the policies in files, which override stored ones. */
   #overridden: ReadonlySet<string> = new Set();
-  readonly #entries = new Map<string, { policy: StoredPolicy; life: AbortController }>();
+  readonly #entries = new Map<string, { policy: StoredPolicy; life: AbortController; refusal: string | undefined }>();
   readonly #informers = new Map<string, Informer>();
   readonly #listeners = new Set<Listener>();
   /** The latest version of each that has yet to be compiled. */
   readonly #changed = new Map<string, Change>();
+  /** By the name of the Lease that keeps each. */
+  readonly #refusals = new Map<string, string>();
   #lastChange: Promise<void> = Promise.resolve();
   /** The engine's, once it has started the plugin. */
   #engineHost: Host | undefined;
@@ -51,7 +55,8 @@ export class StoredPolicies {
     private readonly connection: Connection,
     private readonly options: KyvernoOptions,
   ) {
-    this.loaded = Promise.all(policyKinds().map((kind) => this.#follow(kind)))
+    const refusals = this.#followRefusals();
+    this.loaded = Promise.all(policyKinds().map((kind) => this.#follow(kind, refusals)))
       .then(() => this.#lastChange)
       .then(() => void (this.isLoaded = true));
     this.loaded.catch(() => undefined);
@@ -101,38 +106,61 @@ export class StoredPolicies {
     }));
   }
 
-  async #follow(kind: GroupVersionKind): Promise<void> {
-    const { informers, client } = this.connection;
-    const informer = informers.hold(kind, this.host.signal);
+  async #follow(kind: GroupVersionKind, refusals: Promise<void>): Promise<void> {
+    const informer = this.connection.informers.hold(kind, this.host.signal);
     this.#informers.set(kind.kind, informer);
-    informer.subscribe((change) => {
-      if (this.#changed.size === 0) this.#lastChange = this.#lastChange.then(() => this.#takeChanges());
-      this.#changed.set(idOf(change.object), change);
+    if (isNamespaced(kind.kind)) await refusals;
+    informer.subscribe((change) => this.#queue(change));
+    await this.#listed(informer, kind);
+  }
+
+  #followRefusals(): Promise<void> {
+    const { host } = this;
+    const selection = { namespace: host.namespace, labelSelector: `${REFUSAL}=${host.id}` };
+    const informer = this.connection.informers.hold(LEASE_KIND, host.signal, selection);
+    informer.subscribe(({ type, object: { metadata: { name = "", annotations } = {} } }) => {
+      if (type === "DELETED") this.#refusals.delete(name);
+      else this.#refusals.set(name, annotations?.[REFUSAL] ?? "");
+      const stored = [...this.#informers.values()].flatMap((one) => one.list());
+      const object = stored.find((one) => refusalNameOf(host, one) === name);
+      if (object) this.#queue({ type: "MODIFIED", object, previous: object });
     });
+    return this.#listed(informer, LEASE_KIND, host.namespace);
+  }
+
+  async #listed(informer: Informer, kind: GroupVersionKind, namespace?: string): Promise<void> {
+    const { signal, log } = this.host;
     await informer.settled();
     if (informer.isFilled) return;
     // A kind whose CRD is yet to be installed has no objects. After any other failure it may have.
-    const refusal = await client.list(kind, { signal: this.host.signal }).catch((error: unknown) => error);
-    if (isKubeError(refusal, "Forbidden"))
-      this.host.log.error(
-        { kind: kind.kind, reason: refusal.message },
-        "may not read a kind of policy, so none of it is applied",
-      );
-    else if (!isKubeError(refusal, "KindNotServed", "NotFound")) await informer.filled();
+    const failure = await this.connection.client.list(kind, { namespace, signal }).catch((error: unknown) => error);
+    if (isKubeError(failure, "Forbidden"))
+      log.error({ kind: kind.kind, reason: failure.message }, "may not read a kind, so none of it is applied");
+    else if (!isKubeError(failure, "KindNotServed", "NotFound")) await informer.filled();
+  }
+
+  #queue(change: Change): void {
+    if (this.#changed.size === 0) this.#lastChange = this.#lastChange.then(() => this.#takeChanges());
+    this.#changed.set(idOf(change.object), change);
   }
 
   async #takeChanges(): Promise<void> {
     const changes = [...this.#changed];
     this.#changed.clear();
+    const definitions = definitionsIn(this.host.cluster);
     for (const [id, { type, object }] of changes) {
       const known = this.#entries.get(id);
       // A finalizer must not keep it in force.
       const isGone = type === "DELETED" || object.metadata?.deletionTimestamp !== undefined;
+      const refusal = this.#refusals.get(refusalNameOf(this.host, object));
       if (isGone) this.#entries.delete(id);
-      else if (!known || !jsonEqual(essenceOf(known.policy.object), essenceOf(object))) {
+      else if (!known || known.refusal !== refusal || !jsonEqual(essenceOf(known.policy.object), essenceOf(object))) {
         const life = new AbortController();
-        const policy = await this.#started(await compileStored(object, this.options, this.host), life);
-        this.#entries.set(id, { policy, life });
+        const policy =
+          refusal === undefined
+            ? await this.#started(await compileStored(object, this.options, this.host, definitions), life)
+            : refused(object, `${refusal}; delete it, and have someone who may create it again`);
+        this.#entries.set(id, { policy, life, refusal });
         this.#report(policy);
       }
       if (known !== this.#entries.get(id)) known?.life.abort();

@@ -206,18 +206,19 @@ class Generator {
     // No deletion rests on a cache.
     if (stale.length > 0 && !isConfirming) return this.#reconcile(trigger, cause, true);
 
-    await this.#writeAll(wanted, trigger);
+    await this.#writeAll(wanted, found.object);
     for (const output of stale) await this.#outputs.delete(output);
     if (!generation) await this.#forget(trigger.uid);
     return generation !== undefined && generation.request.uid === cause.request?.uid;
   }
 
   /** One output that is refused does not keep the others from being written. */
-  async #writeAll(wanted: readonly KubeObject[], trigger: TriggerReference): Promise<void> {
+  async #writeAll(wanted: readonly KubeObject[], trigger: KubeObject): Promise<void> {
     const failures: unknown[] = [];
     for (const object of wanted) {
-      const isOurs = await this.#outputs.write(object).catch((error: unknown) => failures.push(error));
-      if (isOurs === false && this.policy.synchronizes) this.#blocked.set(keyOf(addressOf(object)), trigger);
+      const isOurs = await this.#outputs.write(object, trigger).catch((error: unknown) => failures.push(error));
+      if (isOurs === false && this.policy.synchronizes)
+        this.#blocked.set(keyOf(addressOf(object)), referenceTo(trigger));
     }
     if (failures.length > 0) throw failures[0];
   }

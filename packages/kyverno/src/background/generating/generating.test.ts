@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { creation, document, effectsOf, engineOf, lint, object, rightsOf, rule } from "../background.fixture.js";
-import { isOutputOf, isSurelyOutputOf, triggerOf } from "./labels.js";
+import { isOutputOf, triggerOf } from "./labels.js";
+import { isSigned, sign } from "./signature.js";
 
 const shop = object("Namespace", "shop", undefined, {}, { labels: { team: "a" } });
 const generating = (entry, more) =>
@@ -93,8 +94,18 @@ test("a namespaced policy cannot delete the outputs of a cluster-scoped one of i
   const [{ object: ofCluster }] = await effectsOf([generating(template(""))], shop);
   const [{ object: ofTwin }] = await effectsOf([twin(template(""))], object("ConfigMap", "c", "shop"));
   const [cluster, namespaced] = [{ name: "p" }, { name: "p", namespace: "shop" }];
-  expect([isSurelyOutputOf(cluster, ofCluster), isSurelyOutputOf(namespaced, ofTwin)]).toEqual([true, true]);
-  expect([isSurelyOutputOf(namespaced, ofCluster), isOutputOf(cluster, ofTwin)]).toEqual([false, false]);
+  expect([isOutputOf(cluster, ofCluster), isOutputOf(namespaced, ofTwin)]).toEqual([true, true]);
+  expect([isOutputOf(namespaced, sign(ofCluster, "key")), isOutputOf(cluster, ofTwin)]).toEqual([false, false]);
+});
+
+test("a signature holds for one key, one address and one trigger", async () => {
+  const [{ object: output }] = await effectsOf([generating(template(""))], shop);
+  const { metadata, ...rest } = sign(output, "key");
+  const labelled = (more) => ({ labels: { ...more, ...metadata.labels, ...more } });
+  const holds = (change, key = "key") => isSigned({ ...rest, metadata: { ...metadata, ...change } }, key);
+  expect([holds({}), holds(labelled({ team: "a", "generate.kyverno.io/trigger-name": "shop" }))]).toEqual([true, true]);
+  const changes = [{ name: "copy" }, { namespace: "other" }, labelled({ "generate.kyverno.io/trigger-uid": "0" })];
+  expect([holds({}, "other"), isSigned(output, undefined), ...changes.map((one) => holds(one))]).not.toContain(true);
 });
 
 test.each([

@@ -8,6 +8,8 @@ export const POLICY_NAMESPACE = `${PREFIX}policy-namespace`;
 export const SOURCE_UID = `${PREFIX}source-uid`;
 export const TRIGGER_UID = `${PREFIX}trigger-uid`;
 const MANAGED_BY = "app.kubernetes.io/managed-by";
+/** An annotation. */
+export const SIGNATURE = "pratique.dev/output-signature";
 
 export interface PolicyName {
   name: string;
@@ -40,17 +42,14 @@ export function generationLabels(policy: PolicyName, trigger: KubeObject): Label
   };
 }
 
-/** Whether a policy may overwrite it. Kyverno does not say on its outputs whether their policy is namespaced. */
-export function isOutputOf(policy: PolicyName, { metadata: { labels = {} } = {} }: KubeObject): boolean {
+/** Whether its labels name the policy. Kyverno, which signs nothing, does not say whether a policy is namespaced. */
+export function isOutputOf(
+  policy: PolicyName,
+  { metadata: { labels = {}, annotations = {} } = {} }: KubeObject,
+): boolean {
   const isNamed = labels[MANAGED_BY] === "kyverno" && labels[POLICY_NAME] === labelValueOf(policy.name);
-  return isNamed && [undefined, "", policy.namespace].includes(labels[POLICY_NAMESPACE]);
-}
-
-/** Whether it may delete it: not if it could be from a cluster-wide policy, or a ClusterPolicy's rule, of the same name. */
-export function isSurelyOutputOf(policy: PolicyName, object: KubeObject): boolean {
-  const labels = object.metadata?.labels ?? {};
-  const isOfRule = `${PREFIX}rule-name` in labels;
-  return isOutputOf(policy, object) && !isOfRule && (labels[POLICY_NAMESPACE] || undefined) === policy.namespace;
+  const namespace = labels[POLICY_NAMESPACE] || undefined;
+  return isNamed && (namespace === policy.namespace || (namespace === undefined && !(SIGNATURE in annotations)));
 }
 
 export function triggerOf({ metadata: { labels = {} } = {} }: KubeObject): TriggerReference | undefined {

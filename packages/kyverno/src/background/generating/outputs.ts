@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import {
   addressOf,
   type Change,
@@ -16,8 +17,9 @@ import { changesOnlyStatus, contentOf, titleOf } from "../content.js";
 import { digestOf } from "../digest.js";
 import type { Runtime } from "../runtime.js";
 import { FIELD_MANAGER, keyOf } from "../writer.js";
-import { isOutputOf, isSurelyOutputOf, labelValueOf, POLICY_NAME, TRIGGER_UID } from "./labels.js";
+import { isOutputOf, labelValueOf, POLICY_NAME, TRIGGER_UID } from "./labels.js";
 import type { GeneratingPolicy } from "./read.js";
+import { isSigned, sign } from "./signature.js";
 
 /** What was last written to one object. */
 interface Written {
@@ -40,14 +42,17 @@ export class Outputs {
   readonly #informers = new Map<string, Informer>();
   /** By the trigger's UID, and then by address. */
   readonly #written = new Map<string, Map<string, Written>>();
+  readonly #key: string;
 
   constructor(
     private readonly policy: GeneratingPolicy,
     private readonly runtime: Runtime,
     private readonly onChange: (change: Change) => void,
-  ) {}
+  ) {
+    this.#key = runtime.progress.state.signingKey ??= randomUUID();
+  }
 
-  /** Resolves once the next leader would know of this kind too. */
+  /** Resolves once the next leader would know of this kind, and of the key, too. */
   async watch({ group, version, kind }: GroupVersionKind): Promise<void> {
     const { informers, host, progress } = this.runtime;
     if (!this.policy.synchronizes || this.#informers.has(`${group}/${kind}`)) return;
@@ -85,9 +90,10 @@ export class Outputs {
   }
 
   /** False if another object has the name, and is left as it is. */
-  async write(wanted: KubeObject): Promise<boolean> {
+  async write(output: KubeObject, trigger?: KubeObject): Promise<boolean> {
     const { client, writer, host } = this.runtime;
     const { synchronizes, useServerSideApply: isApply } = this.policy;
+    const wanted = synchronizes ? sign(output, this.#key) : output;
     const address = addressOf(wanted);
     await this.watch(kindOf(wanted));
     const last = this.#written.get(triggerUidOf(wanted))?.get(keyOf(address));
@@ -100,10 +106,7 @@ export class Outputs {
 
     const stored = await client.get(address);
     // Its labels may be what was edited.
-    const isOurs =
-      !stored ||
-      stored.metadata?.uid === last?.uid ||
-      (isOutputOf(this.policy, stored) && triggerUidOf(stored) === triggerUidOf(wanted));
+    const isOurs = !stored || stored.metadata?.uid === last?.uid || this.#mayTakeOver(stored, wanted, trigger);
     if (stored && (!isOurs || !synchronizes || stored.metadata?.deletionTimestamp || isAsWanted(stored))) return isOurs;
 
     const now = host.clock.now();
@@ -121,7 +124,7 @@ export class Outputs {
         )
           return undefined;
         // What Kubernetes has filled in, such as a claim's volume, cannot be taken out again.
-        if (stored && isKubeError(error, "Invalid") && holds(stored, contentOf(wanted))) return stored;
+        if (stored && isKubeError(error, "Invalid") && holds(stored, contentOf(output))) return stored;
         throw error;
       });
     if (!result) return true;
@@ -145,10 +148,17 @@ export class Outputs {
   }
 
   async delete(output: KubeObject): Promise<void> {
-    if (output.metadata?.deletionTimestamp || !isSurelyOutputOf(this.policy, output)) return;
+    if (output.metadata?.deletionTimestamp || !isSigned(output, this.#key)) return;
     this.runtime.assertCurrent();
     if (await this.runtime.writer.delete(output, "Background"))
       this.runtime.host.log.info({ policy: this.policy.id, object: titleOf(output) }, "deleted a generated object");
+  }
+
+  /** One that is not signed may be Kyverno's. If it is older than its trigger, it has only been given the labels. */
+  #mayTakeOver(stored: KubeObject, wanted: KubeObject, trigger?: KubeObject): boolean {
+    if (!isOutputOf(this.policy, stored) || triggerUidOf(stored) !== triggerUidOf(wanted)) return false;
+    const isOlder = (stored.metadata?.creationTimestamp ?? "") < (trigger?.metadata?.creationTimestamp ?? "");
+    return !isOlder || isSigned(stored, this.#key);
   }
 }
 

@@ -13,7 +13,7 @@ import { changesOnlyStatus, titleOf } from "../content.js";
 import { POLICY_NAME } from "../generating/labels.js";
 import type { Checkpoint } from "../progress.js";
 import { servedResources } from "../resources.js";
-import type { Runtime } from "../runtime.js";
+import { heldSince, LEAD_MS, type Runtime } from "../runtime.js";
 import { storedRequest } from "../selection.js";
 import { needsRequest, storedOperations, storedRules } from "./routes.js";
 
@@ -21,8 +21,6 @@ type StoredOperation = "CREATE" | "UPDATE";
 
 const DISCOVERY_MS = 60_000;
 const UNSERVED_DISCOVERY_MS = 5000;
-/** For how long before a policy is first run an object can have been created, and still set it off. */
-const LEAD_MS = 60_000;
 /** How far a watch may lag, or the API server's clock differ from ours. */
 const SLACK_MS = 5000;
 const MAX_PENDING = 500;
@@ -83,8 +81,7 @@ export class WatchedTriggers {
   #firstCheckpoint(): Checkpoint {
     const { host, document, activity } = this.runtime.setting;
     const now = host.clock.now();
-    const { resourceVersion: version, creationTimestamp } = document.metadata ?? {};
-    if (activity.isCurrent) return { version, time: Math.max(Date.parse(creationTimestamp ?? "") || 0, now - LEAD_MS) };
+    if (activity.isCurrent) return { version: document.metadata?.resourceVersion, time: heldSince(document, now) };
     const uptimeMs = process.uptime() * 1000;
     return { version: undefined, time: uptimeMs < LEAD_MS ? now - uptimeMs : now };
   }
