@@ -28,6 +28,7 @@ export {
   NAMESPACE_NAME_LABEL,
 } from "./cluster-view.js";
 export { announceAction, announceCapability, collectDeclared, declarePlugins } from "./declarations.js";
+export { decodeText } from "./decode-text.js";
 export type { CompileContext, DocumentFormat, Problem, SourceDocument } from "./documents.js";
 export type { Effect } from "./effects.js";
 export { FieldError, framesOf, InputError, messageOf, within } from "./errors.js";

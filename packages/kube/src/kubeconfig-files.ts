@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { InputError, isRecord, messageOf } from "@pratique/core";
+import { decodeText, InputError, isRecord, messageOf } from "@pratique/core";
 
 /** A named cluster, user or context, and the file that its relative paths start from. */
 export interface Entry<T> {
@@ -84,7 +84,9 @@ export async function mergeKubeconfigs(files: readonly string[]): Promise<Merged
 async function readKubeconfig(file: string): Promise<Record<string, unknown> | undefined> {
   const yaml = await import("js-yaml");
   try {
-    const config = yaml.loadAll(await readFile(file, "utf8"))[0] ?? {};
+    // For kubectl `yes` is true, `<<` merges, and the last of two equal keys wins.
+    const schema = yaml.CORE_SCHEMA.withTags(yaml.boolYaml11Tag, yaml.mergeTag);
+    const config = yaml.loadAll(decodeText(await readFile(file)), { schema, json: true })[0] ?? {};
     if (isRecord(config) && (config.kind ?? "Config") === "Config") return config;
     throw new Error("is not a kubeconfig");
   } catch (cause) {

@@ -7,7 +7,7 @@ import { findCluster, inCluster, loadKubeconfig } from "./index.js";
 const folder = mkdtempSync(join(tmpdir(), "pratique-kube-"));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-function write(name: string, content: string) {
+function write(name: string, content: string | Buffer) {
   writeFileSync(join(folder, name), content);
   return join(folder, name);
 }
@@ -22,6 +22,12 @@ users: [{ name: ann, user: { tokenFile: token, as: bo, as-groups: [a, b] } }]
 test.each([
   { name: "a kubeconfig", text: config },
   { name: "a kubeconfig saved on Windows", text: `\ufeff${config.replaceAll("\n", "\r\n")}` },
+  { name: "a kubeconfig that PowerShell wrote", text: Buffer.from(`\ufeff${config}`, "utf16le") },
+  { name: "a kubeconfig with a key twice", text: `current-context: old${config}` },
+  {
+    name: "a kubeconfig in YAML 1.1",
+    text: config.replace("as: bo", "<<: { as: bo }").replace("ca.crt", "ca.crt, insecure-skip-tls-verify: no"),
+  },
 ])("$name gives the files beside it as they are at each call", async ({ text }) => {
   write("ca.crt", "first CA");
   write("token", "first\n");

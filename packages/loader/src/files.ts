@@ -2,7 +2,7 @@ import { createReadStream, readFileSync, type Stats, statSync } from "node:fs";
 import { lstat, readdir, realpath, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
-import { InputError, messageOf } from "@pratique/core";
+import { decodeText, InputError, messageOf, within } from "@pratique/core";
 
 export const STANDARD_INPUT = "-";
 const MAX_FILE_MIB = 128;
@@ -12,9 +12,6 @@ const MAX_FILE_BYTES = MAX_FILE_MIB * 2 ** 20;
 export const DOCUMENT_FILE = /\.(ya?ml|json)$/i;
 
 export const KUSTOMIZATION_FILE = /^(kustomization\.ya?ml|Kustomization)$/;
-
-/** By byte-order mark, as in kubectl. Windows PowerShell's `>` writes the first. */
-const ENCODINGS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
 
 export interface FoundFile {
   path: string;
@@ -111,12 +108,7 @@ async function isLinkedFrom(folder: string, subfolder: string): Promise<boolean>
 
 export async function readText(path: string): Promise<string> {
   const bytes = await explained(path, readBytes(path));
-  const encoding = ENCODINGS[bytes.toString("hex", 0, 2)] ?? "utf-8";
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    throw new InputError(`${nameOf(path)}: is not ${encoding.toUpperCase()} text; save it with the encoding UTF-8`);
-  }
+  return within(nameOf(path), () => decodeText(bytes));
 }
 
 async function readBytes(path: string): Promise<Buffer> {
