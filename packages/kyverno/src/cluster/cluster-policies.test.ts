@@ -236,7 +236,8 @@ describe("the author of a namespaced policy", () => {
       "list *.* in shop",
     ],
     ["Validating", { matchConstraints: rule("*"), validations: [{ expression: "true" }] }, "get secrets in shop"],
-    ["Mutating", { matchConstraints: rule("pods"), mutations }, "update pods in shop"],
+    ["Mutating", { matchConstraints: rule("pods"), mutations }, "create, update pods in shop"],
+    ["Mutating", { matchConstraints: rule("pods/resize", ["UPDATE"]), mutations }, "not update pods/resize in shop"],
     ["Deleting", { schedule: "@daily" }, "delete configmaps in shop"],
     [
       "Generating",

@@ -68,7 +68,7 @@ export function authorNeeds({ plugins, policies }: StoredPolicy, namespace: stri
     ...own,
     ...policies.flatMap(lookupsOf),
     ...(isAmong(matched, SECRETS) ? needsOn([namedByPlural("", "v1", "secrets")], ["get"]) : []),
-    ...(plugins.some(({ mutators }) => mutators?.length) ? needsOn(matched, ["update"]) : []),
+    ...(plugins.some(({ mutators }) => mutators?.length) ? policies.flatMap(mutationNeeds) : []),
   ];
   // The API server checks the rights that a role gives against Pratique's, and not the author's.
   const written = needs.filter(({ verbs = [] }) => verbs.some((verb) => ["create", "update", "patch"].includes(verb)));
@@ -79,6 +79,19 @@ export function authorNeeds({ plugins, policies }: StoredPolicy, namespace: stri
     ...(writes("Role") ? needsOn(roles.slice(0, 1), ["escalate"]) : []),
     ...(writes("RoleBinding") ? needsOn(roles, ["bind"]) : []),
   ].map((need) => ({ ...need, namespaces: [namespace] }));
+}
+
+/** To change a Pod that is being created, or its ephemeral containers, is more than `update` on Pods allows. */
+function mutationNeeds({ constraints }: Policy): ClusterNeed[] {
+  return (constraints.resourceRules ?? []).flatMap((rule) => {
+    const creates = rule.operations.some((operation) => operation === "CREATE" || operation === "*");
+    return rule.resources.flatMap((pattern) => {
+      const [, subresource] = pattern.split("/");
+      const verbs = creates && !subresource ? ["create", "update"] : ["update"];
+      const named = namedByRules({ resourceRules: [{ ...rule, resources: [pattern] }] });
+      return named.map((one) => ({ ...one, subresource, verbs }));
+    });
+  });
 }
 
 /** A lookup whose resource is not written out could be of any. */
