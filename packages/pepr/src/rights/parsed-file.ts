@@ -86,7 +86,9 @@ export class ParsedFile {
       const { id } = scope.left.declarations[0] ?? {};
       if (id?.type !== "Identifier" || id.name !== node.name) continue;
       const { left, right } = scope;
-      return left.kind === "const" && right.type === "ArrayExpression" ? right.elements.filter(isNode) : undefined;
+      return left.kind === "const" && right.type === "ArrayExpression"
+        ? right.elements.filter((one) => one !== null)
+        : undefined;
     }
     return undefined;
   }
