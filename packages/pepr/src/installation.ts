@@ -31,17 +31,25 @@ export function installationOf(plugins: readonly Plugin[], { image, failurePolic
   const failurePolicies = merged(configs, "additionalWebhooks", ({ additionalWebhooks = [] }) =>
     Object.fromEntries(additionalWebhooks.map((one) => [one.namespace, one.failurePolicy])),
   );
+  const namespaceLabels = merged(
+    configs,
+    "customLabels.namespace",
+    ({ customLabels }) => customLabels?.namespace ?? {},
+  );
   const included = configs.flatMap(({ includedFiles = [] }) => includedFiles);
   const failsOpen = failurePolicy === undefined && configs.some(({ onError = "reject" }) => onError !== "reject");
   return {
     timeoutSeconds: timeouts.length > 0 ? Math.max(...timeouts) : undefined,
     env: Object.entries(env).map(([name, value]) => ({ name, value })),
-    namespaceLabels: merged(configs, "customLabels.namespace", ({ customLabels }) => customLabels?.namespace ?? {}),
+    namespaceLabels,
     arguments: Object.entries(failurePolicies).map(([name, policy]) => `--namespace-failure-policy=${name}=${policy}`),
     files: included.length > 0 ? { Dockerfile: dockerfileOf(image, included) } : {},
     notices: [
       ...plugins.filter((one): one is PluginWithInferredRights => "inferredRights" in one).flatMap(noticesOnRights),
       "kube-system" in failurePolicies && "pepr.additionalWebhooks names kube-system, which the webhooks always skip",
+      // `pepr init` writes this one, which asks for nothing.
+      Object.keys(namespaceLabels).some((key) => key !== "pepr.dev") &&
+        "pepr.customLabels.namespace is in the plain manifests only; if you install the chart, label the namespace yourself",
       included.length > 0 &&
         "pepr.includedFiles must be in the image: build the Dockerfile in --out from the module's folder, and install that image",
       failsOpen &&

@@ -137,6 +137,16 @@ describe("a module that reads the cluster as it loads", () => {
   });
 });
 
+test.each([
+  [{ "pepr.dev": "" }, []],
+  [{ mesh: "on" }, [expect.stringContaining("if you install the chart")]],
+])("build tells whether the chart lacks the namespace's labels %j", async (namespace, notices) => {
+  const { plugins } = await pack(
+    optionsFor(`${HEAD}denyWith(() => "no"); ${declare({ customLabels: { namespace } })}`),
+  );
+  expect(installationOf(plugins, { image: "i" }).notices).toEqual(notices);
+});
+
 describe("the rights of a module", () => {
   async function load(code, settings) {
     const { policies } = optionsFor(`${HEAD}${code}\n${declare(settings)}`);
