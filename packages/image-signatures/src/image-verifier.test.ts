@@ -242,7 +242,7 @@ test("signatures can be in another repository, under tags with a prefix", async 
   expect(await verifier.verify(image, { ...apart, key: registry.key })).toMatchObject({ verified: false });
   const prefixed = { ...apart, tagPrefix: "ci-" };
   expect(await verifier.verify(image, prefixed)).toMatchObject({ verified: false });
-  other.files.set(`/v2/web/manifests/ci-${tag}`, other.files.get(`/v2/web/manifests/${tag}`)!);
+  other.files.set(`/v2/web/manifests/ci-${tag}`, other.files.get(`/v2/web/manifests/${tag}`));
   expect(await verifier.verify(image, prefixed)).toMatchObject(VERIFIED);
 });
 

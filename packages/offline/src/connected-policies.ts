@@ -17,7 +17,7 @@ export class ConnectedPolicies {
     const plugins = loaded?.plugins ?? [];
     const inFile = loaded?.documents.find(({ object }) => isTenant(object));
     if (options.withoutTenants && inFile)
-      throw new InputError(`${inFile.source}: a ${inFile.object.kind ?? ""} cannot be used with --no-tenants`);
+      throw new InputError(`${inFile.source}: a ${inFile.object.kind} cannot be used with --no-tenants`);
     if (options.withoutTenants || inFile) return plugins;
     const { tenantRules } = await import("@pratique/tenant-rules");
     return [...plugins, (this.#storedTenants ??= tenantRules(options.tenants))];

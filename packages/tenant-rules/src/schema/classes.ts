@@ -10,9 +10,7 @@ const allowListFields = {
   ...selectorFields,
 };
 
-const withDefault = struct("", { ...allowListFields, default: text("") });
-
-export type AllowedClasses = Infer<typeof withDefault>;
+export type AllowedClasses = Infer<ReturnType<typeof struct<typeof allowListFields>>> & { default?: string };
 
 const classes = (description: string, ofDefault: string): Shape<AllowedClasses> =>
   refine(struct(description, { ...allowListFields, default: text(ofDefault) }), checkSelector);
