@@ -65,6 +65,7 @@ runPolicyThread((host, { data = {}, snapshot }) => {
             name: "witness",
             match,
             validate({ name }) {
+              if (name === "bad-sample") metrics.summary({ name: "ratio", help: "Ratio" }).observe(NaN);
               metrics.counter({ name: "seen_total", help: "Seen" }).add(1);
               for (let i = 0; name === "count" && i < 10_000; i++)
                 metrics.counter({ name: "counted_total", help: "Counted" }).add(i);

@@ -165,6 +165,13 @@ test("a request can note more figures than shared memory holds", async (context)
   expect(await scrape()).toContain(`pratique_counted_total ${10_000 * 9999}`);
 });
 
+test("a figure that cannot be entered costs none of the others", async (context) => {
+  const { ask, scrape } = await start(context, {}, { workers: 1 });
+  await ask("bad-sample");
+  expect(await scrape()).toContain("pratique_seen_total 1\n");
+  expect(await scrape()).toContain('pratique_admission_requests_total{phase="validate",decision="allowed"} 1\n');
+});
+
 test("a thread's log lines keep what pino would write", async (context) => {
   const { ask, logged } = await start(context, {}, { workers: 1 });
   await ask("log");

@@ -95,16 +95,21 @@ export class SharedMemory {
     Atomics.add(this.#cells, UNREAD_SAMPLES, count);
   }
 
-  /** Gives each to its series' function. If one throws, the rest of them are lost. */
+  /** Gives each to its series' function. If any throws, the others are entered before the last error is thrown. */
   readSamples(count: number, series: readonly ((value: number) => void)[]): void {
-    const [ring, start] = [this.#ring, this.#ringAt];
-    try {
-      for (let i = 0, at = start; i < count; i++, at = (at + 2) % RING_LENGTH)
+    const ring = this.#ring;
+    let failure: { error: unknown } | undefined;
+    for (let i = 0; i < count; i++) {
+      const at = this.#ringAt;
+      this.#ringAt = (at + 2) % RING_LENGTH;
+      try {
         series[ring[at] ?? 0]?.(ring[at + 1] ?? NaN);
-    } finally {
-      this.#ringAt = (start + 2 * count) % RING_LENGTH;
-      Atomics.sub(this.#cells, UNREAD_SAMPLES, count);
+      } catch (error) {
+        failure = { error };
+      }
     }
+    Atomics.sub(this.#cells, UNREAD_SAMPLES, count);
+    if (failure) throw failure.error;
   }
 
   #awaitAtMost(cell: number, most: number): void {
