@@ -8,6 +8,7 @@ import { HttpCall } from "./call.js";
 import type { Evaluators, PendingReview } from "./evaluators.js";
 import type { Paced, ReadPacer } from "./read-pacer.js";
 import { overloaded, Refusal, type RefusalReason } from "./refusal.js";
+import type { ReviewBatch } from "./review-batch.js";
 import type { Queued, ReviewQueue } from "./review-queue.js";
 import type { Reply, Reviewer } from "./reviewer.js";
 import type { Route } from "./route.js";
@@ -23,6 +24,7 @@ export interface Shared {
   pacer: ReadPacer;
   /** For an admitter in this thread. Evaluators have a queue of their own. */
   queues: Record<"ordinary" | "large", ReviewQueue>;
+  batch: ReviewBatch;
   watchdog: Watchdog;
 }
 
@@ -124,14 +126,19 @@ export class Exchange implements Watched, Paced, Queued, PendingReview {
   }
 
   #complete(): void {
-    const { admitter, queues, watchdog } = this.shared;
+    const { admitter, queues, batch, watchdog } = this.shared;
     if (this.isEnded) {
       watchdog.forget(this);
     } else if ("submit" in admitter) {
       this.#isSubmitted = true;
       admitter.submit(this);
+    } else if (this.size > ORDINARY_BYTES) {
+      (this.#queue = queues.large).enter(this);
     } else {
-      (this.#queue = queues[this.size > ORDINARY_BYTES ? "large" : "ordinary"]).enter(this);
+      this.#queue = queues.ordinary;
+      batch.add(() => {
+        if (!this.isEnded) queues.ordinary.enter(this);
+      });
     }
   }
 
@@ -155,6 +162,10 @@ export class Exchange implements Watched, Paced, Queued, PendingReview {
   reply(reply: Reply): void {
     if (this.isEnded) return;
     this.#end();
+    this.shared.batch.reply(() => this.#send(reply));
+  }
+
+  #send(reply: Reply): void {
     const { response } = this;
     if (typeof reply !== "string") {
       sendText(response, reply.status, reply.message, reply.status === 429 ? { "retry-after": "1" } : {});

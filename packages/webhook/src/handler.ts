@@ -6,6 +6,7 @@ import type { Evaluators } from "./evaluators.js";
 import { Exchange, type Shared } from "./exchange.js";
 import { prometheusMetrics } from "./prometheus.js";
 import { ReadPacer } from "./read-pacer.js";
+import { ReviewBatch } from "./review-batch.js";
 import { ReviewQueue } from "./review-queue.js";
 import { Reviewer } from "./reviewer.js";
 import { isAmongTokens, parseRoute, type Route } from "./route.js";
@@ -55,6 +56,7 @@ export function createAdmissionHandler(options: AdmissionHandlerOptions): Admiss
     budget,
     queues,
     reviewer,
+    batch: new ReviewBatch(),
     pacer: new ReadPacer(),
     watchdog: new Watchdog(),
   };
