@@ -94,7 +94,7 @@ describe.skipIf(!hasPrograms())("pratique serve, with worker threads and a real 
     expect(body).toMatch(/^apiserver_longrunning_requests\{.*"serviceaccounts",scope="namespace".*"WATCH".*\} 1$/m);
 
     scratch.write("reloaded.ts", `${policy("two")} export const = broken;`);
-    await replica.logged("could not reload the policies; the last good ones go on serving");
+    await replica.logged("could not reload the policies; the last good ones keep serving");
     const request = createRequest({ apiVersion: "v1", kind: "ConfigMap", metadata: { name: "block" } });
     for (const restarts of [1, 2]) {
       const { status } = (await callHttps(replica, "/validate?timeout=3s", reviewOf(request))).body.response;

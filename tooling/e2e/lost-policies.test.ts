@@ -99,7 +99,7 @@ test("a server keeps a late module and its env while a reload fails, and then ta
   expect(await isAllowed()).toBe(false);
 
   folder.write("served/pepr.ts", `${lateModule("summer")} new Capability({ name: "extra" });`);
-  const { reason } = await server.logged("could not reload the policies; the last good ones go on serving");
+  const { reason } = await server.logged("could not reload the policies; the last good ones keep serving");
   expect([reason, await isAllowed()]).toEqual([expect.stringContaining('"extra" would never run'), false]);
 
   folder.write("served/pepr.ts", lateModule("summer"));

@@ -182,7 +182,7 @@ describe.skipIf(!hasPrograms())("two replicas that register themselves", () => {
       mount("export const banned = [;");
       await eventually("the failures", () => allShow("pratique_policies_stale 1"));
       const { reason } = await fleet.replicas[0].logged(
-        "could not reload the policies; the last good ones go on serving",
+        "could not reload the policies; the last good ones keep serving",
       );
       expect(reason).toContain("banned.mjs");
       mount('export const banned = ["bad", "worse"];');

@@ -14,7 +14,7 @@ export interface UserFlags {
 
 export function addApplierOptions(command: Command): Command {
   return addUserOptions(
-    command.option("-n, --namespace <name>", "for manifests that name none", parseNamespace, "default"),
+    command.option("-n, --namespace <name>", "the namespace of manifests that name none", parseNamespace, "default"),
   );
 }
 

@@ -23,8 +23,13 @@ export interface LogFlags {
 
 export function addLogOptions(command: Command, defaultLevel: LogFlags["logLevel"]): Command {
   return command
-    .addOption(new Option("--log-level <level>", "the least that is logged").choices(LEVELS).default(defaultLevel))
-    .addOption(new Option("--log-format <format>", "by default text on a terminal").choices(["json", "text"]));
+    .addOption(new Option("--log-level <level>", "the lowest level to log").choices(LEVELS).default(defaultLevel))
+    .addOption(
+      new Option("--log-format <format>", "the log format; by default text on a terminal, otherwise JSON").choices([
+        "json",
+        "text",
+      ]),
+    );
 }
 
 /** A server's logger. A reader that falls behind costs it lines, and never time. */

@@ -7,7 +7,7 @@ export interface OutputFlags<More = never> {
 }
 
 export function addOutputOption(command: Command, formats: readonly string[] = FORMATS): Command {
-  const option = new Option("-o, --output <format>", "text is for a terminal, the others for programs and browsers");
+  const option = new Option("-o, --output <format>", "the output format");
   return command.addOption(option.choices(formats).default("text"));
 }
 

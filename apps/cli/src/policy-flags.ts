@@ -47,7 +47,7 @@ export function parseNamespace(value: string): string {
 
 export const policiesOption = (): Option => new ListOption("--policies <path>", "a file or folder of policies");
 
-export function presetOption(flags = "--preset <name>", description = "a ready set of policies"): Option {
+export function presetOption(flags = "--preset <name>", description = "a ready-made set of policies"): Option {
   const option = new ListOption(flags, description, (name) => {
     if (PRESET_NAMES.some((known) => known === name)) return name;
     const hint = didYouMean(name, PRESET_NAMES) || `; the presets are ${PRESET_NAMES.join(", ")}.`;
@@ -59,12 +59,12 @@ export function presetOption(flags = "--preset <name>", description = "a ready s
 }
 
 export function addPolicyOptions(command: Command): Command {
-  const mode = new Option("--mode <mode>", "warn and audit deny and change nothing; by default enforce");
+  const mode = new Option("--mode <mode>", "with `warn` or `audit`, nothing is denied or changed; by default enforce");
   command
     .addOption(policiesOption())
     .addOption(new ListOption("--cluster <path>", "a file or folder of the objects that exist already"))
     .addOption(mode.choices(MODES))
-    .option("--no-status-annotations", "do not record on objects how each capability's mutation went");
+    .option("--no-status-annotations", "do not annotate objects with the status of each capability's mutation");
   return addRunOptions(command);
 }
 
@@ -72,11 +72,11 @@ export function addPolicyOptions(command: Command): Command {
 export function addRunOptions(command: Command): Command {
   const onError = new Option(
     "--on-error <policy>",
-    "what follows when a Mutate action throws or overruns; by default reject",
+    "what to do when a Mutate action throws or times out; by default reject",
   );
   const workloads = new Option(
     "--workloads <mode>",
-    "whether a workload whose Pods would be denied is warned of, denied, or not looked into; by default warn",
+    "what to do with a workload whose Pods would be denied; by default warn",
   );
   return addVersionOption(command.addOption(presetOption()))
     .addOption(new ListOption("--ignore-namespace <name>", "a namespace that is never processed", parseNamespace))
@@ -93,14 +93,14 @@ export function addRunOptions(command: Command): Command {
     .addOption(
       new ListOption(
         "--administrator <subject>",
-        "who owns every Tenant, beside those who may do everything in the cluster",
+        "who owns every Tenant, in addition to cluster administrators",
         checkSubject,
       ),
     )
     .addOption(
       new ListOption(
         "--tenant-user <subject>",
-        "who may create namespaces only for a Tenant, as owners may",
+        "who must create namespaces inside a Tenant, as its owners must",
         checkSubject,
       ),
     )

@@ -14,6 +14,6 @@ function parseVersion(value: string): string {
 }
 
 export function addVersionOption(command: Command): Command {
-  const description = "the API server whose CEL new expressions get; by default the cluster's, or with none 1.34";
+  const description = "the Kubernetes version whose CEL libraries to use; by default the cluster's, or 1.34 offline";
   return command.option("--kubernetes-version <version>", description, parseVersion);
 }

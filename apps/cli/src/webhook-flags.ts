@@ -16,12 +16,15 @@ export interface WebhookFlags extends Omit<WebhookOptions, "excludedNamespaces">
 
 export function addInstallationOptions(command: Command): Command {
   return command
-    .option("--namespace <name>", "where it keeps its own objects", parseNamespace, DEFAULT_NAMESPACE)
+    .option("--namespace <name>", "the namespace of Pratique's own objects", parseNamespace, DEFAULT_NAMESPACE)
     .option("--id <name>", "names this installation and its objects", parseId, "pratique");
 }
 
 export function addWebhookOptions(command: Command): Command {
-  const failure = new Option("--failure-policy <policy>", "what follows when a call fails; by default Fail");
+  const failure = new Option(
+    "--failure-policy <policy>",
+    "what the API server does when a webhook call fails; by default Fail",
+  );
   const reinvocation = new Option(
     "--reinvocation-policy <policy>",
     "mutate again after other webhooks; by default Never",

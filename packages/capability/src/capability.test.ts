@@ -143,7 +143,7 @@ describe("a chain binds", () => {
     [(When) => When(a.GenericKind), "GenericKind stands for no kind"],
     [(When) => onCreate(When).InNamespace(["a"]), 'InNamespace takes strings, but got ["a"]'],
     [(When) => onCreate(When).WithLabel("a", true), "WithLabel takes strings, but got true"],
-    [(When) => onCreate(When).WithLabel("a=b"), "takes the key and the value apart"],
+    [(When) => onCreate(When).WithLabel("a=b"), "takes the key and the value as separate arguments"],
     [(When) => When(a.Pod).IsUpdated().OnSubresource("scale"), 'Pod has no subresource "scale"'],
     [(When) => When(a.Pod).IsDeleted().OnSubresource("eviction"), "eviction is only reached by CREATE"],
     [(When) => When(a.Scale).IsUpdated().WithLabel("a"), "a request for scale lacks the object's labels"],

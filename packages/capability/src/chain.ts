@@ -164,7 +164,8 @@ function checkTexts(step: string, values: string[]): string[] {
 
 function checkEntry(step: string, key: string, value: string): void {
   checkTexts(step, [key, value]);
-  if (key.includes("=")) throw new InputError(`${step} takes the key and the value apart, but got "${key}"`);
+  if (key.includes("="))
+    throw new InputError(`${step} takes the key and the value as separate arguments, but got "${key}"`);
 }
 
 function checkAction<A>(step: string, action: A): A {

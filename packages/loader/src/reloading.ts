@@ -63,7 +63,7 @@ export class PolicyWatch<T> {
     for (const result of ["success", "failure"]) reloads.add(0, { result });
     stale.set(0);
     const overdue = (reason: string): void => {
-      log.warn({ reason }, "the policies are still being written; the last good ones go on serving");
+      log.warn({ reason }, "the policies are still being written; the last good ones keep serving");
       stale.set(1);
     };
 
@@ -86,7 +86,7 @@ export class PolicyWatch<T> {
         const earlier = isRetry && reason === failure?.reason ? failure : undefined;
         failure = { reason, polls: 0, retryAt: Math.min(2 * (earlier?.retryAt ?? 2), MAX_POLLS_BETWEEN_RETRIES) };
         if (!earlier) reloads.add(1, { result: "failure" });
-        if (!earlier) log.error({ reason }, "could not reload the policies; the last good ones go on serving");
+        if (!earlier) log.error({ reason }, "could not reload the policies; the last good ones keep serving");
       }
       stale.set(Number(failure !== undefined));
     }

@@ -19,12 +19,12 @@ export function parseYamlEvents(text: string): YamlEvents {
   if (hidden) {
     const code = hidden[0].charCodeAt(0).toString(16).padStart(4, "0");
     const cure = `use an ordinary line break, or write \\u${code} in double quotes`;
-    const message = `holds U+${code.toUpperCase()}, which kubectl takes for a line break; ${cure}`;
+    const message = `holds U+${code.toUpperCase()}, which kubectl treats as a line break; ${cure}`;
     throw new ParseError(message, lineFinder(text)(hidden.index));
   }
   const mark = text.indexOf("\n\ufeff");
   if (mark !== -1) {
-    const message = "starts with a byte-order mark (U+FEFF), which kubectl takes for text here; remove it";
+    const message = "starts with a byte-order mark (U+FEFF), which kubectl treats as text here; remove it";
     throw new ParseError(message, lineFinder(text)(mark + 1));
   }
   const strict = attempt(text);

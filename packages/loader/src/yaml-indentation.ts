@@ -30,7 +30,7 @@ export function indentContinuations(text: string): string {
     const node = tokens.map((token) => (/^[ \t\r\n]/.test(token) ? token.replaceAll("\t", " ") : token)).join("");
     copied = start + node.length;
     room -= indent * (node.split("\n").length - 1);
-    if (room < 0) throw new ParseError("the lines that go on from here need indentation", lineFinder(text)(start));
+    if (room < 0) throw new ParseError("the continuation lines here need indentation", lineFinder(text)(start));
     parts.push(node.replaceAll(/\n(?!(?:---|\.\.\.)\s)/g, () => "\n".padEnd(indent + 1)));
   }
   return parts.join("") + text.slice(copied);

@@ -23,7 +23,7 @@ export function resolvePlainScalar(text: string): Json {
   const word = WORDS.get(text);
   if (word !== undefined) return word;
   if (!/^[-+.\d]/.test(text)) return text;
-  if (NOT_FINITE.test(text)) throw new RangeError(`${text} is no JSON number; put it in quotes if it is text`);
+  if (NOT_FINITE.test(text)) throw new RangeError(`${text} is not a JSON number; put it in quotes if it is text`);
 
   const digits = text.replaceAll("_", "");
   const [, sign, magnitude] = (digits.length <= 80 && INTEGER.exec(digits)) || [];

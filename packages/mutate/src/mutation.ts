@@ -119,7 +119,8 @@ export class MutationRun implements Invocation<Mutator, unknown> {
   }
 
   accept(mutator: Mutator, answer: unknown, result: PolicyResult | undefined): readonly Finding[] {
-    if (!isRecord(this.#draft.partial)) throw new TypeError("it replaced the object with something that is no object");
+    if (!isRecord(this.#draft.partial))
+      throw new TypeError("it replaced the object with something that is not an object");
     let findings = answer === undefined ? NONE : checkFindings(answer);
     let edited = this.#secret ? this.#copy(this.#secret.encode(this.#draft.object)) : this.#draft;
 

@@ -222,7 +222,10 @@ export class TenantConnection {
         this.directory.account = status?.userInfo?.username ?? "";
       } catch (error) {
         if (!isKubeError(error, "Forbidden", "KindNotServed")) throw error;
-        this.host.log.warn({ reason: error.message }, "could not learn our own account; give it as an option");
+        this.host.log.warn(
+          { reason: error.message },
+          "could not find out Pratique's own account; give it with --own-account",
+        );
       }
     };
     await retryUntilDone("learn our own account", ask, this.host);

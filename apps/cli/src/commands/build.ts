@@ -36,16 +36,16 @@ export function addBuildCommand(program: Command): void {
     .option("--reports", "keep openreports.io Reports, with the right to read what the policies judge")
     .option("--create-namespace", "have the manifests create and label the namespace, whatever its name")
     .option("--out <folder>", "where to write manifests/ and chart/", "dist")
-    .option("--replicas <number>", "by default 2", wholeNumberUpTo(1000, 1))
+    .option("--replicas <number>", "how many replicas to run; by default 2", wholeNumberUpTo(1000, 1))
     .option("--workers <number>", "evaluator threads in each replica; by default 2", wholeNumberUpTo(64))
     .addOption(
-      new Option("--role <role>", "admission gives the controllers a Deployment of their own").choices([
+      new Option("--role <role>", "with `admission`, the controllers get their own Deployment").choices([
         "all",
         "admission",
       ]),
     )
-    .option("--port <number>", "of the webhook, in the Pod and the Service", wholeNumberUpTo(65_535, 1024), 8443)
-    .option("--metrics-port <number>", "of the metrics", wholeNumberUpTo(65_535, 1024), 9090)
+    .option("--port <number>", "the webhook's port, in the Pod and the Service", wholeNumberUpTo(65_535, 1024), 8443)
+    .option("--metrics-port <number>", "the port for Prometheus metrics", wholeNumberUpTo(65_535, 1024), 9090)
     .addOption(new ListOption("--allow-from <cidr>", "add a NetworkPolicy that admits only these callers", parseRange))
     .action((flags: BuildFlags) =>
       build(

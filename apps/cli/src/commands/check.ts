@@ -44,7 +44,7 @@ export function addCheckCommand(program: Command): void {
   addKubeconfigOptions(command, "read the objects that exist from the cluster of this file's current context")
     .option("--no-built-in", "leave out the API server's admission plugins and its validation of built-in kinds")
     .addOption(failOn.choices(["warn", "audit"]))
-    .option("--explain", "tell what each policy did, or why it did not match")
+    .option("--explain", "show what each policy did, or why it did not match")
     .option("--show-secrets", "do not mask the values of Secrets");
   addLogOptions(addOutputOption(command, [...FORMATS, "html", "yaml"]), "warn").action(check);
 }

@@ -14,7 +14,7 @@ interface LintFlags extends OutputFlags, VersionFlags, Pick<PolicyFlags, "polici
 export function addLintCommand(program: Command): void {
   const command = program
     .command("lint")
-    .description("tell whether each policy document would be accepted")
+    .description("check whether each policy document is valid")
     .argument("<input...>", "files, folders, or - for standard input")
     .option("--costs", "show what each CEL rule of a CRD costs, and the bounds that would make it fit")
     .addOption(policiesOption())

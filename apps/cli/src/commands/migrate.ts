@@ -22,9 +22,12 @@ export function addMigrateCommand(program: Command): void {
     .addOption(new ListOption("--policies <path>", "the module, such as pepr.ts").makeOptionMandatory())
     .addOption(new ListOption("--cluster <path>", "the objects that the module reads as it loads, as for build"));
   addInstallationOptions(addAccessOptions(command))
-    .option("--dry-run", "tell what would be done, and change nothing")
+    .option("--dry-run", "show what would be done, and change nothing")
     .addOption(
-      new Option("--keep <side>", "whose value a key gets if both have changed it").choices(["pepr", "pratique"]),
+      new Option("--keep <side>", "which value to keep when both have changed a Store key").choices([
+        "pepr",
+        "pratique",
+      ]),
     )
     .action((_tool: string, flags: MigrateFlags) => migrate(flags));
 }

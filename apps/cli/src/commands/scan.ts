@@ -34,7 +34,7 @@ export function addScanCommand(program: Command): void {
     .addOption(presetOption("--baseline-preset <name>", "a preset that belongs to the baseline"))
     .option("--write-exceptions <file>", "write the narrowest PolicyExceptions that cover the denials")
     .option("--id <name>", "the installation whose Store the policies read; by default pratique")
-    .option("--store-namespace <name>", `where it is; by default ${DEFAULT_NAMESPACE}`, parseNamespace);
+    .option("--store-namespace <name>", `the namespace of that Store; by default ${DEFAULT_NAMESPACE}`, parseNamespace);
   addLogOptions(addOutputOption(addRunOptions(addUserOptions(command)), [...FORMATS, "html"]), "warn").action(scan);
 }
 

@@ -47,22 +47,22 @@ export function addServeCommand(program: Command): void {
   const warn = (message: string): void => void warnings.push(message);
   addPolicyOptions(command)
     .option("--host <address>", "where to listen", "127.0.0.1")
-    .option("--port <number>", "for /mutate, /validate, /healthz and /readyz", wholeNumberUpTo(65_535), 8443)
+    .option("--port <number>", "the port for /mutate, /validate, /healthz and /readyz", wholeNumberUpTo(65_535), 8443)
     .option("--tls-cert <file>", "a PEM certificate, reloaded when it changes; by default the server makes its own")
     .option("--tls-key <file>", "its PEM key")
     .option("--tls-ca <file>", "the CA bundle to register for it; by default the certificate itself")
-    .option("--metrics-port <number>", "for Prometheus metrics, over plain HTTP", wholeNumberUpTo(65_535))
+    .option("--metrics-port <number>", "the port for Prometheus metrics, over plain HTTP", wholeNumberUpTo(65_535))
     .option("--workers <number>", "threads that evaluate policies; with 0, all runs in one", wholeNumberUpTo(64), 2)
     .addOption(
       new Option("--role <role>", "the work that this replica does")
         .choices(["all", "admission", "controllers"])
         .default("all"),
     )
-    .option("--drain-seconds <number>", "how long to go on serving after SIGTERM", wholeNumberUpTo(3600), 5)
-    .option("--register <target>", "keep the webhooks in order, for an https:// URL or a Service as NAME[:PORT]")
+    .option("--drain-seconds <number>", "how long to keep serving after SIGTERM", wholeNumberUpTo(3600), 5)
+    .option("--register <target>", "register the webhooks at this https:// URL or Service (NAME[:PORT])")
     .option("--client-ca <file>", "take calls only with a client certificate from these CAs")
     .option("--bundle <file>", "policies that `pratique build` has packed")
-    .option("--bundle-hash <hash>", "what the bundle's hash must be")
+    .option("--bundle-hash <hash>", "the bundle's expected SHA-256")
     .option("--lease-seconds <number>", "how long replicas wait for a silent leader", wholeNumberUpTo(3600, 2), 15)
     .option(
       "--token-seconds <number>",
@@ -81,7 +81,7 @@ export function addServeCommand(program: Command): void {
       ),
     )
     .option("--reports", "scan the cluster in the background, and keep openreports.io Reports")
-    .option("--no-tenants", "have nothing to do with Tenants, even when connected")
+    .option("--no-tenants", "turn Tenants off, even when connected")
     .option(
       "--reservation-seconds <number>",
       "how long a Tenant's quota or host is held for an object that has not appeared; by default 70",

@@ -19,7 +19,7 @@ export function addTestCommand(program: Command): void {
     .description("run the declarative tests in *.test.yaml and kyverno-test.yaml files")
     .argument("[path...]", "files or folders", ["."])
     .addOption(new ListOption("--policies <path>", "a file or folder of policies, for test files that name none"))
-    .addOption(new ListOption("--cluster <path>", "a file or folder of the objects that exist, likewise"))
+    .addOption(new ListOption("--cluster <path>", "the objects that exist already, for test files that name none"))
     .option("--no-built-in", "leave out the API server's admission plugins and its validation of built-in kinds")
     .option("-w, --watch", "run them again whenever a test, a policy or a manifest changes");
   addLogOptions(addOutputOption(addRunOptions(command)), "warn").action(test);

@@ -104,5 +104,5 @@ export function readProgress(name: string, stored: string): Progress {
   const progress = JSON.parse(stored) as Partial<Progress> | null;
   if (progress?.version === 1 && Number.isInteger(progress.runs) && Date.parse(progress.since ?? "") >= 0)
     return progress as Progress;
-  throw new Error(`the stored progress of schedule "${name}" is not in format 1; remove its key to start afresh`);
+  throw new Error(`the stored progress of schedule "${name}" is not in format 1; remove its key to start over`);
 }

@@ -73,7 +73,7 @@ test("writes outlast an outage, and one that is awaited says why it is late", as
   const late = Store.setItemAndWait("a", "1").catch(({ message }) => message);
   await pass(600_000);
   Store.setItem("b", "2");
-  expect(await late).toBe("the write was not confirmed in 15 s, and may yet be made: cut off");
+  expect(await late).toBe("the write was not confirmed in 15 s, and may still happen: cut off");
   create.mockRestore();
   await pass(5000);
   expect(cluster.list("PratiqueStore")[0].data).toEqual({ a: "1", b: "2" });

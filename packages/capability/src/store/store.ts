@@ -214,7 +214,7 @@ export class ReplicatedStore {
         waiters.delete(tell);
         reject(
           new Error(
-            `the write was not confirmed in ${CONFIRM_MS / 1000} s, and may yet be made${because(this.#session?.replication)}`,
+            `the write was not confirmed in ${CONFIRM_MS / 1000} s, and may still happen${because(this.#session?.replication)}`,
           ),
         );
       });

@@ -85,7 +85,7 @@ async function copyProgress(
     if (completions === undefined || pepr.data.has(name) || own.has(name)) continue;
     options.notice(
       `Pepr has no record of the schedule ${place.capability}/${name}, as when it has not begun or has had all its runs; ` +
-        "it starts afresh, as it would at Pepr's next restart",
+        "it starts over, as it would at Pepr's next restart",
     );
   }
 }

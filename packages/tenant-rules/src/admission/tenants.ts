@@ -41,7 +41,7 @@ export async function validateTenant(request: AdmissionRequest, check: TenantChe
     if (check.live && oldObject) problems.push(...(await quotaProblems(spec, oldObject, check.live.ledgers)));
   }
   if (check.directory.given.get(object.metadata?.name ?? "")) {
-    const message = "a Tenant of this name is among the policy files, and holds in place of this one";
+    const message = "a Tenant of this name is among the policy files, and overrides this one";
     problems.push({ severity: "warning", path: "metadata.name", message });
   }
   return findingsOf(problems);

@@ -59,7 +59,7 @@ export const networkPolicies = struct("NetworkPolicies that are kept in each of 
   items: list(
     "Each becomes the NetworkPolicy pratique-TENANT-INDEX. Its strings may hold templates.",
     struct("The spec of a NetworkPolicy.", {
-      podSelector: selector("The Pods that it holds for. By default all."),
+      podSelector: selector("The Pods that it applies to. By default all."),
       policyTypes: list("The directions that it closes.", choice("A direction.", ["Ingress", "Egress"])),
       ingress: list("What may come in.", struct("Sources and ports.", { from: peers, ports })),
       egress: list("What may go out.", struct("Destinations and ports.", { to: peers, ports })),

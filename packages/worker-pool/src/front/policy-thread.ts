@@ -97,7 +97,7 @@ export class PolicyThread {
     this.#worker.on("exit", (status) => this.end("crashed", `ended its thread with status ${status}`));
 
     const channel: ChannelToThread = (this.channel = new Channel(port1, (error) =>
-      log.error({ reason: messageOf(error) }, "could not take a message from a worker thread"),
+      log.error({ reason: messageOf(error) }, "could not handle a message from a worker thread"),
     ));
     relayLog(channel, this.memory, log);
     this.#metrics = new MetricsRelay(channel, this.memory, metrics, settings.gauges);
