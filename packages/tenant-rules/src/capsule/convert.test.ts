@@ -179,3 +179,14 @@ test.each([
   expect(objects).toEqual([]);
   expect(errors).toEqual([expect.stringContaining(`in.yaml:1: ${error}`)]);
 });
+
+test("Capsule's own roles are renamed wherever a Tenant grants them", () => {
+  const granting = (role) => {
+    const bindings = [{ clusterRoleName: role, subjects: [{ kind: "User", name: "bo" }] }];
+    const permissions = { bindings, promotions: [{ clusterRoles: ["view", role] }] };
+    return { additionalRoleBindings: bindings, rules: [{ permissions }] };
+  };
+  const { objects, options } = convert(theirs(granting("capsule-namespace-deleter")));
+  expect(objects[0].spec).toMatchObject(granting("pratique-namespace-owner"));
+  expect(options).toEqual([]);
+});

@@ -1,7 +1,7 @@
 import { apiVersionOf, isRecord, type KubeObject } from "@pratique/core";
 import { NAMESPACE_OWNER_ROLE, TENANT_KIND } from "../names.js";
 import { Place } from "../schema/shape.js";
-import { readTenant, type RuleSpec, type Tenant, tenantSpec } from "../schema/tenant.js";
+import { readTenant, type RuleSpec, type Tenant, type TenantSpec, tenantSpec } from "../schema/tenant.js";
 import { countRules, deprecatedRules } from "./deprecated-rules.js";
 import { deprecatedFields, deprecatedSpec, dropped, isEmpty } from "./deprecated-schema.js";
 import { withOurSelectors, withOurTemplates } from "./renaming.js";
@@ -40,6 +40,7 @@ export function convertTenant(source: KubeObject, more: RuleSpec[], namespaceRol
   const rewritten = deprecatedRules(deprecated, own, at);
   const rules = [...own, ...rewritten.map(({ rule }) => rule), ...countRules(source.metadata?.annotations), ...more];
   tenant.spec = withOurSelectors({ ...spec, ...(rules.length > 0 && { rules }) });
+  renameGrantedRoles(tenant.spec, namespaceRoles);
   for (const { severity, path, message } of readTenant(tenant).problems) {
     if (severity !== "error") continue;
     const field = rewritten[Number(/^spec\.rules\[(\d+)]/.exec(path)?.[1]) - own.length]?.field;
@@ -57,13 +58,26 @@ export function convertOwner(owner: unknown, namespaceRoles: string[], place: Pl
     shape.read(owner[name], place.field(name));
     Reflect.deleteProperty(converted, name);
   }
-  if (Array.isArray(owner.clusterRoles)) {
-    const roles = owner.clusterRoles.map((role: string) =>
-      namespaceRoles.includes(role) ? NAMESPACE_OWNER_ROLE : role,
-    );
-    converted.clusterRoles = [...new Set(roles)];
-  }
+  if (Array.isArray(owner.clusterRoles))
+    converted.clusterRoles = ourRoles(owner.clusterRoles as string[], namespaceRoles);
   return converted;
+}
+
+function ourRole(role: string, namespaceRoles: string[]): string {
+  return namespaceRoles.includes(role) ? NAMESPACE_OWNER_ROLE : role;
+}
+
+function ourRoles(roles: readonly string[], namespaceRoles: string[]): string[] {
+  return [...new Set(roles.map((role) => ourRole(role, namespaceRoles)))];
+}
+
+/** Capsule's own roles go when it is uninstalled. */
+function renameGrantedRoles({ additionalRoleBindings = [], rules = [] }: TenantSpec, namespaceRoles: string[]): void {
+  const permissions = rules.flatMap((rule) => rule.permissions ?? []);
+  for (const binding of [...additionalRoleBindings, ...permissions.flatMap(({ bindings = [] }) => bindings)])
+    binding.clusterRoleName = ourRole(binding.clusterRoleName, namespaceRoles);
+  for (const promotion of permissions.flatMap(({ promotions = [] }) => promotions))
+    promotion.clusterRoles &&= ourRoles(promotion.clusterRoles, namespaceRoles);
 }
 
 /** What people wrote, without what the API server and Capsule added. */
