@@ -1,6 +1,9 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { request } from "node:https";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { ControlPlane, eventually, hasPrograms, serverIsBefore } from "../control-plane/index.js";
-import { scratchFolder } from "./command.fixture.js";
+import { pratique, scratchFolder } from "./command.fixture.js";
 import { Fleet } from "./fleet.fixture.js";
 import { kubeconfigFor, startReplica } from "./replicas.fixture.js";
 import {
@@ -49,6 +52,18 @@ describe.skipIf(!hasPrograms())("an owner stays inside the Tenant", () => {
   const creators = async () => ((await admin.send("GET", CREATOR)).body.subjects ?? []).map(({ name }) => name);
   const message = async () => (await admin.get(`${TENANTS}/shop`)).status?.conditions[0].message;
   const tryNamespace = (namespace, as = ada) => as.post(`${NAMESPACES}?dryRun=All`, namespace);
+
+  /** Resolves once the API server has authorized the request and waits for its body. The result sends that. */
+  async function begin(as, method, path, type) {
+    const headers = { authorization: `Bearer ${plane.token}`, "impersonate-user": as, "content-type": type };
+    const options = { method, ca: readFileSync(plane.caFile), headers: { ...headers, expect: "100-continue" } };
+    const outgoing = request(plane.url + path, options);
+    await once(outgoing, "continue");
+    return async (body) => {
+      const [response] = await once(outgoing.end(JSON.stringify(body)), "response");
+      return response.resume().statusCode;
+    };
+  }
 
   beforeAll(async () => {
     plane = await ControlPlane.start(hasPolicies || serverIsBefore("1.30") ? [] : WITHOUT_POLICIES);
@@ -100,11 +115,26 @@ describe.skipIf(!hasPrograms())("an owner stays inside the Tenant", () => {
 
   test("the guard leaves alone those who own no Tenant", async () => {
     await grant(admin, "creator", [{ apiGroups: [""], resources: ["namespaces"], verbs: ["create"] }]);
+    await grant(admin, "labeller", [{ apiGroups: [""], resources: ["namespaces"], verbs: ["patch"] }]);
+    const label = () => caller(plane, "labeller").patch(`${NAMESPACES}/kube-system?dryRun=All`, labelled());
+    await until(async () => (await label()).status).toBe(200);
     await grant(admin, "operator", [{ apiGroups: ["*"], resources: ["*"], verbs: ["*"] }]);
     for (const name of [undefined, "creator", "operator", "pratique"])
       await until(async () => (await tryNamespace({ metadata: { name: "later" } }, caller(plane, name))).status).toBe(
         201,
       );
+  });
+
+  test("the guard holds for a request that is under way when its sender ceases to be an owner", async () => {
+    await admin.create(TENANTS, tenant("brief", { owners: [{ kind: "User", name: "eve" }] }));
+    const read = async () => (await caller(plane, "eve").send("GET", `${NAMESPACES}/kube-system`)).status;
+    await until(read).toBe(200);
+    const patch = await begin("eve", "PATCH", `${NAMESPACES}/kube-system?dryRun=All`, "application/merge-patch+json");
+    const create = await begin("eve", "POST", `${NAMESPACES}?dryRun=All`, "application/json");
+    await admin.remove(`${TENANTS}/brief`);
+    await until(read).toBe(403);
+    const statuses = [await patch({ metadata: { labels: { a: "b" } } }), await create({ metadata: { name: "later" } })];
+    expect(statuses).toEqual(Array(2).fill(hasPolicies ? 403 : 500));
   });
 
   test.skipIf(!hasPolicies)(
@@ -137,6 +167,20 @@ describe.skipIf(!hasPrograms())("an owner stays inside the Tenant", () => {
       await until(() => caller(plane, "friend").patch(path, { metadata: { labels } })).toMatchObject(why);
       expect((await caller(plane, "operator").patch(`${path}?dryRun=All`, { metadata: { labels } })).status).toBe(200);
     }
+  });
+
+  test("a guarded label is not for someone whose RoleBinding goes while their request is under way", async () => {
+    const path = `${NAMESPACES}/shop/status?dryRun=All`;
+    await grant(admin, "guest", [{ apiGroups: [""], resources: ["namespaces/status"], verbs: ["patch"] }], "shop");
+    const touch = async () => (await caller(plane, "guest").patch(path, {})).status;
+    await until(touch).toBe(200);
+    const body = { metadata: { labels: { [ENFORCE]: "privileged" } } };
+    expect(await caller(plane, "guest").patch(path, body)).toMatchObject(refusal("it takes an administrator"));
+    const patch = await begin("guest", "PATCH", path, "application/merge-patch+json");
+    const { metadata } = (await bindingsIn("shop")).find(({ subjects }) => subjects[0].name === "guest");
+    await admin.remove(`${RBAC}/namespaces/shop/rolebindings/${metadata.name}`);
+    await until(touch).toBe(403);
+    expect(await patch(body)).toBe(403);
   });
 
   test("a route is taken in every spelling, also by a ledger that holds it as it was written", async () => {
@@ -202,5 +246,19 @@ describe.skipIf(!hasPrograms())("an owner stays inside the Tenant", () => {
     for (const phase of ["mutating", "validating"])
       await admin.remove(`${ADMISSION}/${phase}webhookconfigurations/pratique`);
     await until(() => tryNamespace({ metadata: { name: "free" } })).toMatchObject(byGuard("must belong to a Tenant"));
+  });
+
+  test("uninstall takes back every right that Tenants gave, and leaves their namespaces", async () => {
+    const granted = async () => {
+      const lists = ["clusterroles", "clusterrolebindings", "rolebindings"].map((kind) => admin.get(`${RBAC}/${kind}`));
+      const names = (await Promise.all(lists)).flatMap(({ items }) => items.map(({ metadata }) => metadata.name));
+      return names.filter((name) => /^pratique(:|-namespace-)/.test(name));
+    };
+    expect((await granted()).filter((name) => name === "pratique:tenant:shop")).toHaveLength(2);
+    // The killed replica's Lease would only be waited for.
+    await admin.remove("/apis/coordination.k8s.io/v1/namespaces/pratique-system/leases");
+    expect(await pratique(["uninstall", "--kubeconfig", plane.kubeconfig])).toMatchObject({ status: 0 });
+    expect(await granted()).toEqual([]);
+    expect((await admin.get(`${NAMESPACES}/shop`)).status.phase).toBe("Active");
   });
 });

@@ -40,6 +40,8 @@ export const TENANTS_BY_OWNER: ClusterIndex = {
 export class Directory {
   /** The username of Pratique's own account. */
   account: string;
+  /** Whether requests come from an API server, which has authorized them. */
+  isConnected = false;
   /** Whether the cluster has had a Tenant, though it may have none now. */
   hadTenants = false;
   /** Pratique's own namespace, and the ignored ones. */

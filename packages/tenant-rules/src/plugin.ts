@@ -112,6 +112,7 @@ export function tenantRules(options: TenantOptions = {}): Plugin {
     start(host) {
       directory.skippedNamespaces = [host.namespace, ...host.ignoredNamespaces];
       live = host.connection && new TenantConnection(host, host.connection, directory);
+      directory.isConnected = live !== undefined;
       // Where nothing is enforced, no controller keeps the ledgers.
       const indexes = live ? [INGRESSES_BY_ROUTE] : ALL_INGRESSES;
       allocator = live && isEnforcing(host) ? live.allocator : viewAllocator(host.clock, indexes);

@@ -156,7 +156,7 @@ export class Membership {
   #decideOrphan(namespace: KubeObject): MaybePromise<MembershipDecision> {
     const { request, directory, cluster } = this;
     return andThen(directory.missing(directory.tenantNameOf(namespace), cluster), (tenant) =>
-      andThen(tenant && isConfined(request.userInfo, this.#tenantNamespaceOf(namespace, tenant)), (confined) =>
+      andThen(tenant && isConfined(request, this.#tenantNamespaceOf(namespace, tenant)), (confined) =>
         tenant && confined ? this.#underRules(namespace, tenant) : {},
       ),
     );

@@ -1,12 +1,4 @@
-import {
-  type AdmissionRequest,
-  andThen,
-  type ClusterView,
-  type Finding,
-  type MaybePromise,
-  NAMESPACE_KIND,
-  type UserInfo,
-} from "@pratique/core";
+import { type AdmissionRequest, andThen, type Finding, type MaybePromise, NAMESPACE_KIND } from "@pratique/core";
 import { RuleFault } from "../compiled-spec.js";
 import { Report } from "../report.js";
 import { Requester } from "../requester.js";
@@ -71,28 +63,35 @@ export function validateGuardedKeys(
       return rules instanceof RuleFault ? undefined : rules.forAudience(isRequester);
     };
     denyGuardedChanges(changes, namespace, rulesAt, report);
-    return andThen(report.isDenied && isConfined(userInfo, tenantNamespace), (confined) =>
+    return andThen(report.isDenied && isConfined(request, tenantNamespace), (confined) =>
       confined ? report.findings : [],
     );
   });
 }
 
 /** Whether this is a tenant user, or someone to whom an owner can have passed on the right to edit the Namespace. */
-export function isConfined(user: UserInfo, { namespace, directory, cluster }: TenantNamespace): MaybePromise<boolean> {
-  if (directory.isListedAdministrator(user)) return false;
+export function isConfined(request: AdmissionRequest, tenantNamespace: TenantNamespace): MaybePromise<boolean> {
+  const { directory, cluster } = tenantNamespace;
+  if (directory.isListedAdministrator(request.userInfo)) return false;
   return andThen(
-    new Requester(user, directory, cluster).isTenantUser(),
-    (isTenantUser) => isTenantUser || editsByRoleBinding(user, namespace.metadata?.name ?? "", cluster),
+    new Requester(request.userInfo, directory, cluster).isTenantUser(),
+    (isTenantUser) => isTenantUser || editsByRoleBinding(request, tenantNamespace),
   );
 }
 
-async function editsByRoleBinding(user: UserInfo, name: string, cluster: ClusterView): Promise<boolean> {
+async function editsByRoleBinding(
+  { userInfo: user, operation, subResource: subresource }: AdmissionRequest,
+  { namespace: { metadata }, directory, cluster }: TenantNamespace,
+): Promise<boolean> {
+  const target = { group: "", resource: "namespaces", subresource, name: metadata?.name ?? "" };
   const ask = (namespace?: string): Promise<{ allowed: boolean; error?: string }[]> =>
     Promise.all(
       ["update", "patch"].map(async (verb) =>
-        cluster.authorize({ user, resourceAttributes: { verb, group: "", resource: "namespaces", name, namespace } }),
+        cluster.authorize({ user, resourceAttributes: { ...target, verb, namespace } }),
       ),
     );
   if ((await ask()).some(({ allowed }) => allowed)) return false;
-  return (await ask(name)).some(({ allowed, error }) => allowed || error !== undefined);
+  // Something has authorized this edit, and an owner can delete that RoleBinding while the request is under way.
+  if (directory.isConnected && operation === "UPDATE") return true;
+  return (await ask(target.name)).some(({ allowed, error }) => allowed || error !== undefined);
 }

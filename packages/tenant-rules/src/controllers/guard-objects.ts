@@ -1,4 +1,4 @@
-import { apiVersionOf, type GroupVersionKind, type KubeObject } from "@pratique/core";
+import { apiVersionOf, type GroupVersionKind, type k8s, type KubeObject } from "@pratique/core";
 import { digestOf } from "../digest.js";
 import {
   NAMESPACE_CREATOR_ROLE,
@@ -45,8 +45,8 @@ export function policyGuard(settings: GuardSettings): Guard {
     failurePolicy: "Fail",
     matchConstraints: { resourceRules: [RULE] },
     matchConditions: [
-      { name: "by-a-tenant-user", expression: `!(${IS_CREATE}) || (${isConcerned(settings)})` },
-      { name: "not-theirs-to-edit", expression: `${IS_CREATE} || (${patchesAsOwnerOnly(settings)})` },
+      ...onlyFor("CREATE", createsAsTenantUser(settings)),
+      ...onlyFor("UPDATE", patchesAsOwnerOnly(settings)),
     ],
     validations: [
       {
@@ -76,7 +76,7 @@ export function webhookGuard(settings: GuardSettings): Guard {
     rules: [{ ...RULE, operations: ["CREATE"] }],
     matchConditions: [
       { name: "outside-every-tenant", expression: `${isReserved(settings)} || ${LACKS_LABEL}` },
-      { name: "by-a-tenant-user", expression: isConcerned(settings) },
+      ...createsAsTenantUser(settings),
     ],
     admissionReviewVersions: ["v1"],
     sideEffects: "None",
@@ -87,7 +87,7 @@ export function webhookGuard(settings: GuardSettings): Guard {
     ...webhook,
     name: "owners-edit-only-their-own-namespaces.pratique.dev",
     rules: [{ ...RULE, operations: ["UPDATE"] }],
-    matchConditions: [{ name: "not-theirs-to-edit", expression: patchesAsOwnerOnly(settings) }],
+    matchConditions: patchesAsOwnerOnly(settings),
   };
   return {
     objects: [objectOf(VALIDATING_WEBHOOKS_KIND, { webhooks: [webhook, forEdits] })],
@@ -109,25 +109,46 @@ function may(verb: string): string {
   return `authorizer.group("${TENANT_KIND.group}").resource("${OWNER_MARK.resource}").subresource("${OWNER_MARK.subresource}").check("${verb}").allowed()`;
 }
 
-/**
- * Owners may patch every Namespace, since RBAC cannot allow that for new ones alone. The right to update one comes
- * only with a RoleBinding in it, so that tells theirs from the others.
- */
-function patchesAsOwnerOnly({ administrators }: GuardSettings): string {
+function mayOnNamespace(verb: string): string {
   const name = "object.metadata.name";
-  const mayUpdate = `authorizer.group("").resource("namespaces").namespace(${name}).name(${name}).check("update").allowed()`;
-  return `!(${isAmong(administrators)}) && ${may(OWNER_MARK.verb)} && !${mayUpdate}`;
+  return `authorizer.group("").resource("namespaces").namespace(${name}).name(${name}).check("${verb}").allowed()`;
 }
 
 /**
  * Owners are told by a verb that comes in one ClusterRole with their right, so a new owner never has one without the
- * other. Whoever has it only by having every verb is no owner.
+ * other. A request is authorized before its body is read, so by now its sender may have lost both.
  */
-function isConcerned(settings: GuardSettings): string {
+function isOrWasOwner(verb: string): string {
+  return `${may(OWNER_MARK.verb)} || !${mayOnNamespace(verb)}`;
+}
+
+/**
+ * Owners may patch every Namespace, since RBAC cannot allow that for new ones alone. The right to update one comes
+ * only with a RoleBinding in it, so that tells theirs from the others. An expression can afford two checks at most.
+ */
+function patchesAsOwnerOnly({ administrators }: GuardSettings): k8s.MatchCondition[] {
+  return [
+    { name: "not-theirs-to-edit", expression: `!(${isAmong(administrators)}) && !${mayOnNamespace("update")}` },
+    { name: "by-an-owner", expression: isOrWasOwner("patch") },
+  ];
+}
+
+/** Whoever has the owners' verb only by having every verb is no owner. */
+function createsAsTenantUser(settings: GuardSettings): k8s.MatchCondition[] {
   const annotations = "object.metadata.annotations";
   const isProbe = `request.dryRun && has(${annotations}) && "${PROBE_ANNOTATION}" in ${annotations} && ${annotations}["${PROBE_ANNOTATION}"] == "${digestOf(settings)}"`;
-  const isTenantUser = `(${isAmong(settings.tenantUsers)} || ${may(OWNER_MARK.verb)}) && !${may("*")}`;
-  return `(${isProbe}) || (!(${isAmong(settings.administrators)}) && ${isTenantUser})`;
+  const { administrators, tenantUsers } = settings;
+  return [
+    { name: "by-no-administrator", expression: `(${isProbe}) || (!(${isAmong(administrators)}) && !${may("*")})` },
+    { name: "by-a-tenant-user", expression: `(${isProbe}) || ${isAmong(tenantUsers)} || ${isOrWasOwner("create")}` },
+  ];
+}
+
+function onlyFor(operation: string, conditions: readonly k8s.MatchCondition[]): k8s.MatchCondition[] {
+  return conditions.map(({ name, expression }) => ({
+    name,
+    expression: `request.operation != "${operation}" || (${expression})`,
+  }));
 }
 
 function isAmong(subjects: readonly Subject[]): string {
