@@ -7,7 +7,11 @@ export function addConvertCommand(program: Command): void {
     .command("convert")
     .description("rewrite Capsule's Tenants and Kyverno's ClusterPolicies, and fail if anything would be lost")
     .argument("<input...>", "files, folders, or - for standard input")
-    .addOption(new Option("-o, --output <format>", "json is one List").choices(["yaml", "json"]).default("yaml"))
+    .addOption(
+      new Option("-o, --output <format>", "the output format; JSON is written as one List")
+        .choices(["yaml", "json"])
+        .default("yaml"),
+    )
     .action(convert);
 }
 
