@@ -12,12 +12,13 @@ function informerOf(object) {
 
 test.each([
   ["a fresh volume", "Bound", undefined, "2026", true],
-  ["one that has moved with its namespace", "Bound", "lab", "2026", true],
+  ["one that has moved with its namespace", "Bound", "lab", "2026", true, "one"],
+  ["another Tenant's that Kubernetes has picked for a new claim", "Bound", "lab", "2026", false],
   ["one that has the label", "Bound", "shop", "2026", false],
   ["one that was released in this namespace", "Released", undefined, "2026", true],
   ["one that was released in an earlier namespace of that name", "Released", undefined, "2024", false],
   ["one that another Tenant released", "Released", "lab", "2026", false],
-])("whether it labels %s", async (_, phase, owner, creationTimestamp, labels) => {
+])("whether it labels %s", async (_, phase, owner, creationTimestamp, labels, volumeName = undefined) => {
   const volume = {
     apiVersion: "v1",
     kind: "PersistentVolume",
@@ -29,7 +30,10 @@ test.each([
   const { queue } = new VolumeController({
     host: createHost({ signal: term.signal }),
     connection: { informers: { hold: () => informerOf(volume) } },
-    client: { patch: async (_address, { body }) => written.push(body.metadata.labels) },
+    client: {
+      get: async () => ({ spec: { volumeName } }),
+      patch: async (_address, { body }) => written.push(body.metadata.labels),
+    },
     namespaces: informerOf(namespace("shop", "shop", {}, { creationTimestamp: "2025" })),
     reconcileErrors: new ReconcileErrors(),
     tenantNameOf: () => "shop",

@@ -4,6 +4,7 @@ import { VOLUME_KIND } from "../classes/volumes.js";
 import { TENANT_LABEL } from "../names.js";
 import type { ControllerContext } from "./controller-context.js";
 
+const CLAIM_KIND = { ...VOLUME_KIND, kind: "PersistentVolumeClaim" };
 const BY_CLAIM_NAMESPACE = { keys: ({ spec }: k8s.PersistentVolume) => [spec?.claimRef?.namespace ?? ""] };
 
 /** Labels each PersistentVolume with the Tenant of its claim's namespace. The label stays when the claim has gone. */
@@ -34,6 +35,15 @@ export class VolumeController {
     const claimedIn = volume?.spec?.claimRef?.namespace ?? "";
     const [tenant, namespace] = [context.tenantNameOf(claimedIn), context.namespaces.get(claimedIn)];
     if (!volume || !tenant || !namespace || !isDue(volume, namespace, tenant)) return;
+    const owner = volume.metadata?.labels?.[TENANT_LABEL];
+    if (owner !== undefined && !(await this.#isAccepted(volume, signal))) {
+      const fields = { volume: name, tenant: owner, namespace: claimedIn, claim: volume.spec?.claimRef?.name };
+      context.host.log.warn(
+        fields,
+        `a claim waits for another Tenant's volume; change its ${TENANT_LABEL} to allow it`,
+      );
+      return;
+    }
     context.checkFresh(this.#volumes);
     const body = {
       metadata: { resourceVersion: volume.metadata?.resourceVersion, labels: { [TENANT_LABEL]: tenant } },
@@ -44,6 +54,19 @@ export class VolumeController {
         if (!isKubeError(error, "NotFound", "Conflict")) throw error;
       }),
     );
+  }
+
+  /**
+   * Kubernetes writes the volume's half of a binding first, whatever its label. The claim's half is denied for the
+   * volume of another Tenant, so it is there only if the namespace has moved since.
+   */
+  async #isAccepted({ metadata, spec }: k8s.PersistentVolume, signal: AbortSignal): Promise<boolean> {
+    const { name = "", namespace } = spec?.claimRef ?? {};
+    const claim: k8s.PersistentVolumeClaim | undefined = await this.context.client.get(
+      { kind: CLAIM_KIND, name, namespace },
+      { signal },
+    );
+    return claim !== undefined && claim.spec?.volumeName === metadata?.name;
   }
 }
 
