@@ -188,6 +188,8 @@ export interface Validator extends Policy {
   reserve?(request: AdmissionRequest, context: Context): MaybePromise<Reservation | undefined>;
   /** A second `reserve` for the same object takes nothing more, so a request may be run again in another thread. */
   reservesIdempotently?: boolean;
+  /** Its `reserve` is called after those without this, since what it takes is held only briefly. */
+  reservesLast?: boolean;
 }
 
 export interface Reservation {

@@ -20,7 +20,7 @@ import {
 } from "@pratique/core";
 import { convertingValidator, PolicyIndex, type Selected } from "@pratique/matcher";
 import { explainFrozenWrite } from "./frozen-write.js";
-import { Reservations, reserves } from "./reservations.js";
+import { inReservingOrder, Reservations, reserves } from "./reservations.js";
 
 export type Validate = (request: AdmissionRequest, call: Call) => MaybePromise<Verdict>;
 
@@ -40,7 +40,7 @@ export function createValidate(validators: readonly Validator[], options: Runner
         const verdict = runAll(selected, runner);
         if (request.dryRun || !mayReserve || !selected.some(reserves)) return verdict;
         return andThen(verdict, (passed) =>
-          isAllowed(passed) ? new Reservations(runner).takeAll(selected.filter(reserves), passed) : passed,
+          isAllowed(passed) ? new Reservations(runner).takeAll(inReservingOrder(selected), passed) : passed,
         );
       },
     );

@@ -78,3 +78,9 @@ test("a release that fails is logged, and the denial stands", async () => {
 test("having nothing to reserve costs no promise", () => {
   expect(run([reserving("a", [], {}, { reserve: () => undefined })])).toEqual({ findings: [] });
 });
+
+test("what is held only briefly is reserved after the rest", async () => {
+  const events = [];
+  await run([reserving("a", events, {}, { reservesLast: true }), reserving("b", events), reserving("c", events)]);
+  expect(events).toEqual(["reserve b", "reserve c", "reserve a"]);
+});

@@ -21,6 +21,12 @@ export function reserves({ policy: { policy }, error }: Selected<Runnable<Valida
   return policy.reserve !== undefined && !error;
 }
 
+/** Those that reserve, in the order in which they do. */
+export function inReservingOrder(selected: readonly Selected<Runnable<Validator>>[]): Selected<Runnable<Validator>>[] {
+  const rank = ({ policy: { policy } }: Selected<Runnable<Validator>>): number => Number(policy.reservesLast === true);
+  return selected.filter(reserves).sort((a, b) => rank(a) - rank(b));
+}
+
 /** What one request has reserved. */
 export class Reservations implements Invocation<Validator, Reservation | undefined> {
   readonly phase = "reserve";

@@ -107,6 +107,7 @@ export function objectValidators(where: MatchResources, cache: RulesCache, alloc
         return allocator().checkQuota(request, found.tenantNamespace, report, found.isDenied || report.isDenied);
       }),
       ...reserving("reserveQuota"),
+      reservesLast: true,
     },
   ];
 }

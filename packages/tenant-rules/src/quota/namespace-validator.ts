@@ -114,6 +114,7 @@ export function namespaceQuotaValidator(
       return andThen(wantedBy(request, viewOf(context)), (wanted) => (wanted ? check(wanted, request, context) : []));
     },
     reservesIdempotently: true,
+    reservesLast: true,
     reserve: (request, context) =>
       directory.tenantNameOf(request.object) === directory.tenantNameOf(request.oldObject)
         ? undefined
