@@ -126,6 +126,8 @@ export interface PolicyMetadata {
   category?: string;
   /** What it asks for and why, in a sentence or two. */
   description?: string;
+  /** With `false`, a PolicyReport gives its failures as `warn`. */
+  scored?: boolean;
   /** For listings: `warn` or `audit` says that it never denies. By default `enforce`. */
   mode?: Mode;
 }
