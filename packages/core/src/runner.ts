@@ -73,7 +73,7 @@ const FAILURES = {
   labelNames: ["policy", "cause"],
 };
 const NONE: readonly PolicyFinding[] = [];
-const METADATA = ["severity", "category", "description"] as const;
+const METADATA = ["severity", "category", "description", "scored"] as const;
 const EXEMPT = "the update only removes finalizers or owners, or scales a ReplicaSet down, which always passes";
 
 /**

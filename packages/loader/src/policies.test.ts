@@ -165,3 +165,13 @@ test("a hidden policy loads, and another tool's hidden object is left out with a
   expect(await namesIn([folder], { formats, notice: (message) => notices.push(message) })).toEqual(["rules"]);
   expect(notices).toEqual([expect.stringContaining("b.yaml:1: skipped, as Pipeline")]);
 });
+
+test("Kyverno's test folders are left out with one notice, unless a file in them is named", async () => {
+  const rule = "apiVersion: x/v1\nkind: Rule\nmetadata: {name: a}\n";
+  const folder = folderWith({ "a.yaml": rule, ".chainsaw-test/b.yaml": rule, ".kyverno-test/c.yaml": rule });
+  const formats = [{ accepts: () => true, compile: (documents) => documents.map(({ source }) => ({ name: source })) }];
+  const notices = [];
+  expect(await namesIn([folder], { formats, notice: (message) => notices.push(message) })).toHaveLength(1);
+  expect(notices).toEqual([expect.stringContaining("b.yaml: skipped")]);
+  expect(await namesIn([join(folder, ".kyverno-test/c.yaml")], { formats })).toHaveLength(1);
+});

@@ -57,8 +57,13 @@ const TEST_FOLDER = /[\\/]\.(chainsaw|kyverno)-test[^\\/]*[\\/]/;
 /** A file that is reached twice, by its name and through its folder, is still one set of policies. */
 export async function findPolicyFiles(paths: readonly string[], { notice }: ReadOptions = {}): Promise<FoundFile[]> {
   const byRealPath = new Map<string, FoundFile>();
-  for (const file of await findFiles(paths, isPolicyFile, notice)) {
-    if (file.hidden && TEST_FOLDER.test(`/${file.path}`)) continue;
+  const files = await findFiles(paths, isPolicyFile, notice);
+  const isTest = ({ hidden, path }: FoundFile): boolean => !!hidden && TEST_FOLDER.test(`/${path}`);
+  // One notice for all, since a library has hundreds of these folders.
+  const test = files.find(isTest);
+  if (test)
+    notice?.(`${test.path}: skipped, as is all in .kyverno-test and .chainsaw-test; name a file to have it read`);
+  for (const file of files.filter((one) => !isTest(one))) {
     const real = await realPathOf(file.path);
     if (!byRealPath.has(real)) byRealPath.set(real, file);
   }

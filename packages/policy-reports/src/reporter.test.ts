@@ -33,6 +33,15 @@ test("neither the hourly scan nor a new leader writes anything when nothing has 
   expect(cluster.writes).toEqual(["pratique-uid-a", "pratique-uid-b"]);
 });
 
+test("the failure of a policy that is not scored is a warning", async () => {
+  const cluster = clusterWith("a");
+  await lead(cluster, rules(denying("ConfigMap", "no", { scored: false })));
+  expect(cluster.reportOn("a")).toMatchObject({
+    results: [{ result: "warn", scored: false }],
+    summary: { fail: 0, warn: 1 },
+  });
+});
+
 test.each(["audit", "warn"])("in the mode %s, what enforcing would deny is a failure", async (mode) => {
   const cluster = clusterWith("a");
   await lead(cluster, rules(denying("ConfigMap", "no", { severity: "high", category: "Cost" })), { mode });

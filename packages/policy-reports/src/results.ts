@@ -16,7 +16,7 @@ export interface ReportResult {
   message?: string;
   severity?: Severity;
   category?: string;
-  scored: true;
+  scored: boolean;
   properties?: { exceptions: string };
 }
 
@@ -26,7 +26,7 @@ export function resultsOf(outcome: Outcome, mask: (text: string) => string): Rep
   const own = conclusionsOf(outcome, outcome.patch.length > 0);
   const ofPods = outcome.pods ? podConclusionsOf(outcome.pods) : [];
   return [...own, ...ofPods].map((conclusion, i): ReportResult => {
-    const { id, policy, result, severity, category, exception, reason, findings } = conclusion;
+    const { id, policy, result, severity, category, scored = true, exception, reason, findings } = conclusion;
     // An error often quotes a part of the value that caused it, which no mask would recognise.
     const said = isSecret && result === "error" ? WITHHELD : findings.map(describeFinding).join("; ") || reason;
     const isForPods = i >= own.length;
@@ -34,11 +34,11 @@ export function resultsOf(outcome: Outcome, mask: (text: string) => string): Rep
       source: "pratique",
       policy: clip(policy, MAX_NAME_BYTES),
       rule: clip(id, MAX_NAME_BYTES) + (isForPods ? " (Pods)" : ""),
-      result,
+      result: result === "fail" && !scored ? "warn" : result,
       message: said && clip((isForPods ? "its Pods: " : "") + mask(said), MAX_MESSAGE_BYTES),
       severity,
       category: category && clip(category, MAX_NAME_BYTES),
-      scored: true,
+      scored,
       properties: exception === undefined ? undefined : { exceptions: clip(exception, MAX_NAME_BYTES) },
     };
   });

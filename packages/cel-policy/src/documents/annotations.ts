@@ -5,5 +5,6 @@ export function readPolicyMetadata({ metadata }: KubeObject): PolicyMetadata {
   const read = (name: string): string | undefined =>
     getOwn(metadata?.annotations, `policies.kyverno.io/${name}`)?.trim() || undefined;
   const severity = SEVERITIES.find((known) => known === read("severity")?.toLowerCase());
-  return { severity, category: read("category"), description: read("description") };
+  const scored = read("scored") === "false" ? false : undefined;
+  return { severity, category: read("category"), description: read("description"), scored };
 }
