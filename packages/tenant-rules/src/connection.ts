@@ -169,7 +169,7 @@ export class TenantConnection {
     const hasTenants = this.#informerOf(TENANT_KIND).isFilled || !(await isServed());
     if (hasTenants && this.#informerOf(NAMESPACE_KIND).isFilled) return;
     throw new Error(
-      `this replica is not ready until its account may get, list and watch namespaces and tenants.${TENANT_KIND.group}; allow that, or serve with --no-tenants`,
+      `this replica is not ready until it has listed Namespaces and Tenants. If this continues, allow its account to get, list and watch namespaces and tenants.${TENANT_KIND.group}, or serve with --no-tenants`,
     );
   }
 
