@@ -16,7 +16,7 @@ const folder = scratchFolder({
   "good/tenant.json": capsule("Tenant", { imagePullPolicies: ["Always"] }),
   "good/settings.json": capsule("CapsuleConfiguration", { protectedNamespaceRegex: "^it's|$x" }),
   "bad/pattern.json": clusterPolicy({ pattern: { data: { a: "?*" } } }),
-  "bad/tenant.json": capsule("Tenant", { data: { a: 1 } }),
+  "bad/tenant.json": { ...capsule("Tenant", { data: { a: 1 } }), metadata: { name: "gas" } },
   "x.json": { apiVersion: "v1", kind: "ConfigMap", metadata: { name: "x" } },
 });
 afterAll(folder.remove);

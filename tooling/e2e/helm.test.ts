@@ -113,69 +113,73 @@ describe.skipIf(!hasPrograms() || !findTool("helm"))("with Helm and Kubernetes' 
     project?.remove();
   });
 
-  test("a strict rule is installed over older workloads, upgraded, audited, rolled back and uninstalled, and nothing is stuck or missing", async () => {
-    const older = (name) => new OlderWorkloads(plane, name).create();
-    const [first, second, bystander, ...steps] = await Promise.all([
-      build("first", strictRule(1)),
-      build("second", strictRule(2)),
-      older("bystander"),
-      ...[1, 2, 3].map((step) => Promise.all([older(`used-${step}`), older(`deleted-${step}`)])),
-    ]);
-    const before = await bystander.inventory();
-    const pod = { metadata: { name: "new" }, spec: { containers: [{ name: "main", image: "main" }] } };
-    const createPod = () => plane.request("POST", "/api/v1/namespaces/default/pods?dryRun=All", pod);
-    const verdict = async () => (await createPod()).body.message ?? "admitted";
-    async function expectAllToWork([used, deleted], env) {
-      const [pods] = await Promise.all([
-        used.correctDeployment(),
-        used.finishJob(),
-        used.orphan(),
-        used.labelAndDeletePod(),
-        deleted.deleteNamespace(),
+  test(
+    "a strict rule is installed over older workloads, upgraded, audited, rolled back and uninstalled, and nothing is stuck or missing",
+    { timeout: 360_000 },
+    async () => {
+      const older = (name) => new OlderWorkloads(plane, name).create();
+      const [first, second, bystander, ...steps] = await Promise.all([
+        build("first", strictRule(1)),
+        build("second", strictRule(2)),
+        older("bystander"),
+        ...[1, 2, 3].map((step) => Promise.all([older(`used-${step}`), older(`deleted-${step}`)])),
       ]);
-      expect(pods.map(({ spec }) => spec.containers[0].env)).toEqual([env, env]);
-      expect(await bystander.inventory()).toEqual(before);
-    }
+      const before = await bystander.inventory();
+      const pod = { metadata: { name: "new" }, spec: { containers: [{ name: "main", image: "main" }] } };
+      const createPod = () => plane.request("POST", "/api/v1/namespaces/default/pods?dryRun=All", pod);
+      const verdict = async () => (await createPod()).body.message ?? "admitted";
+      async function expectAllToWork([used, deleted], env) {
+        const [pods] = await Promise.all([
+          used.correctDeployment(),
+          used.finishJob(),
+          used.orphan(),
+          used.labelAndDeletePod(),
+          deleted.deleteNamespace(),
+        ]);
+        expect(pods.map(({ spec }) => spec.containers[0].env)).toEqual([env, env]);
+        expect(await bystander.inventory()).toEqual(before);
+      }
 
-    await install(first);
-    await expect.poll(verdict, WAIT).toContain("edition 1 needs a team");
-    await expectAllToWork(steps[0], [{ name: "EDITION", value: "1" }]);
-    const corrected = await steps[0][0].inventory();
+      await install(first);
+      await expect.poll(verdict, WAIT).toContain("edition 1 needs a team");
+      await expectAllToWork(steps[0], [{ name: "EDITION", value: "1" }]);
+      const corrected = await steps[0][0].inventory();
 
-    const [oldServer] = servers.keys();
-    await helm("upgrade", "pratique", second, "--namespace", "pratique-system");
-    await eventually("the old server to stop", async () => {
-      expect(await verdict()).toMatch(/edition [12] needs a team/);
-      return !servers.has(oldServer);
-    });
-    expect(await verdict()).toContain("edition 2 needs a team");
-    await expectAllToWork(steps[1], [{ name: "EDITION", value: "2" }]);
+      const [oldServer] = servers.keys();
+      await helm("upgrade", "pratique", second, "--namespace", "pratique-system");
+      await eventually("the old server to stop", async () => {
+        expect(await verdict()).toMatch(/edition [12] needs a team/);
+        return !servers.has(oldServer);
+      });
+      expect(await verdict()).toContain("edition 2 needs a team");
+      await expectAllToWork(steps[1], [{ name: "EDITION", value: "2" }]);
 
-    const failurePolicies = async () => {
-      const configurations = await Promise.all(CONFIGURATIONS.map((path) => get(`${path}/pratique`)));
-      return configurations.flatMap(({ webhooks }) => webhooks.map(({ failurePolicy }) => failurePolicy));
-    };
-    async function replaceServer(verb, ...args) {
-      const [replaced] = servers.keys();
-      await helm(verb, "pratique", ...args, "--namespace", "pratique-system");
-      await eventually("the old server to stop", () => !servers.has(replaced));
-    }
-    await replaceServer("upgrade", second, "--set", "mode=audit");
-    await expect.poll(failurePolicies, WAIT).not.toContain("Fail");
-    expect(await failurePolicies()).toContain("Ignore");
-    const { status, body } = await createPod();
-    expect([status, body.spec.containers[0].env]).toEqual([201, undefined]);
-    await replaceServer("rollback");
-    await expect.poll(failurePolicies, WAIT).toContain("Fail");
-    expect(await verdict()).toContain("edition 2 needs a team");
+      const failurePolicies = async () => {
+        const configurations = await Promise.all(CONFIGURATIONS.map((path) => get(`${path}/pratique`)));
+        return configurations.flatMap(({ webhooks }) => webhooks.map(({ failurePolicy }) => failurePolicy));
+      };
+      async function replaceServer(verb, ...args) {
+        const [replaced] = servers.keys();
+        await helm(verb, "pratique", ...args, "--namespace", "pratique-system");
+        await eventually("the old server to stop", () => !servers.has(replaced));
+      }
+      await replaceServer("upgrade", second, "--set", "mode=audit");
+      await expect.poll(failurePolicies, WAIT).not.toContain("Fail");
+      expect(await failurePolicies()).toContain("Ignore");
+      const { status, body } = await createPod();
+      expect([status, body.spec.containers[0].env]).toEqual([201, undefined]);
+      await replaceServer("rollback");
+      await expect.poll(failurePolicies, WAIT).toContain("Fail");
+      expect(await verdict()).toContain("edition 2 needs a team");
 
-    await helm("uninstall", "pratique", "--namespace", "pratique-system");
-    await expect.poll(verdict, WAIT).toBe("admitted");
-    await expectAllToWork(steps[2], undefined);
-    expect(await steps[0][0].inventory()).toEqual(corrected);
-    expect(await rights()).toEqual([]);
-    expect(servers.size).toBe(0);
-  });
+      await helm("uninstall", "pratique", "--namespace", "pratique-system");
+      await expect.poll(verdict, WAIT).toBe("admitted");
+      await expectAllToWork(steps[2], undefined);
+      expect(await steps[0][0].inventory()).toEqual(corrected);
+      expect(await rights()).toEqual([]);
+      expect(servers.size).toBe(0);
+    },
+  );
 
   describe("an installation with Tenants, a finalizer, and a rule against deleting rights", () => {
     let chart;

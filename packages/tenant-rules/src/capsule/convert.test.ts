@@ -172,6 +172,7 @@ test.each([
   ],
   [capsule("GlobalTenantResource", { resources: [] }), "spec.tenantSelector: selects none"],
   [capsule("CapsuleConfiguration", { ignoreUserWithGroups: ["a"] }), "spec.ignoreUserWithGroups: cannot"],
+  [capsule("TenantOwner", { kind: "User", name: "a" }, { name: undefined }), "metadata.name: is required"],
   [capsule("ResourcePool", {}), "kind: cannot be converted: Pratique has no ResourcePool"],
   [{ ...theirs({}), apiVersion: "capsule.clastix.io/v1beta1" }, "apiVersion: must be capsule.clastix.io/v1beta2"],
 ])("what would be lost is an error: %#", (given, error) => {
@@ -189,4 +190,8 @@ test("Capsule's own roles are renamed wherever a Tenant grants them", () => {
   const { objects, options } = convert(theirs(granting("capsule-namespace-deleter")));
   expect(objects[0].spec).toMatchObject(granting("pratique-namespace-owner"));
   expect(options).toEqual([]);
+});
+
+test("two Tenants with one name are an error", () => {
+  expect(convert(theirs({}), theirs({})).errors).toEqual(['in.yaml:2: metadata.name: "shop" is in in.yaml:1 already']);
 });

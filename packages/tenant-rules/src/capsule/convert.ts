@@ -38,6 +38,8 @@ export function convertCapsule(documents: readonly SourceDocument[]): CapsuleCon
   const known = all.filter(({ object, place }) => isConvertible(object, place));
   const ofKind = (kind: string): typeof all => known.filter(({ object }) => object.kind === kind);
 
+  for (const kind of ["Tenant", "TenantOwner"]) checkNames(ofKind(kind));
+
   const configurations = ofKind("CapsuleConfiguration").map(({ object, place }) =>
     readConfiguration(object.spec ?? {}, place.field("spec")),
   );
@@ -91,6 +93,18 @@ function isConvertible({ apiVersion, kind = "" }: KubeObject, place: Place): boo
       .error(`must be ${current}. Capsule serves that: kubectl get ${kind}.v1beta2.capsule.clastix.io`);
   }
   return place.reading.errors === 0;
+}
+
+/** Of two with one name, `kubectl apply` would keep only the last. */
+function checkNames(documents: readonly (SourceDocument & { place: Place })[]): void {
+  const sources = new Map<string, string>();
+  for (const { source, object, place } of documents) {
+    const name = object.metadata?.name;
+    const first = name && sources.get(name);
+    if (!name) place.field("metadata.name").error("is required");
+    else if (first) place.field("metadata.name").error(`"${name}" is in ${first} already`);
+    else sources.set(name, source);
+  }
 }
 
 function convertTenantOwner(
