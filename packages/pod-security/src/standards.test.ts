@@ -135,6 +135,6 @@ test.each([
 });
 
 test("a level or version that does not exist is an error", () => {
-  expect(() => fields(pod(), "strict")).toThrow('"strict" is no Pod Security level');
-  expect(() => fields(pod(), "baseline", "1.30")).toThrow('"1.30" is no Pod Security version');
+  expect(() => fields(pod(), "strict")).toThrow('"strict" is not a Pod Security level');
+  expect(() => fields(pod(), "baseline", "1.30")).toThrow('"1.30" is not a Pod Security version');
 });

@@ -49,7 +49,7 @@ export class TenantVersion {
 export class UnreadableTenant extends TenantVersion {
   override readonly fault = new RuleFault(
     "spec",
-    `Pratique's account may not read Tenants; allow it to get, list and watch tenants.${TENANT_KIND.group}, or take the label ${TENANT_LABEL} off the namespace`,
+    `Pratique's account may not read Tenants; allow it to get, list and watch tenants.${TENANT_KIND.group}, or remove the label ${TENANT_LABEL} from the namespace`,
   );
 
   constructor(name: string) {
@@ -61,7 +61,7 @@ export class UnreadableTenant extends TenantVersion {
 export class MissingTenant extends TenantVersion {
   override readonly fault = new RuleFault(
     "spec",
-    `there is no such Tenant; an administrator must create it, or take the label ${TENANT_LABEL} off the namespace; ${WHO_ADMINISTERS}`,
+    `there is no such Tenant; an administrator must create it, or remove the label ${TENANT_LABEL} from the namespace; ${WHO_ADMINISTERS}`,
   );
 
   constructor(name: string) {

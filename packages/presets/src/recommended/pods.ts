@@ -84,7 +84,7 @@ export const POD_RULES: Rule<k8s.Pod>[] = [
     name: "readiness-probes",
     action: "warn",
     severity: "low",
-    reason: "Without a readiness probe, a Pod gets traffic before it can answer, and a broken rollout goes on.",
+    reason: "Without a readiness probe, a Pod gets traffic before it can answer, and a broken rollout continues.",
     match: POD_WRITES,
     check: (pod) =>
       serversIn(pod)

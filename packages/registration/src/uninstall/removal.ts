@@ -50,7 +50,7 @@ export class Removal {
   async release(object: KubeObject, isOurs: (finalizer: string) => boolean): Promise<void> {
     const address = addressOf(object);
     for (const finalizer of (object.metadata?.finalizers ?? []).filter(isOurs)) {
-      await this.attempt(`take ${finalizer} off ${describeAddress(address)}`, async () => {
+      await this.attempt(`remove ${finalizer} from ${describeAddress(address)}`, async () => {
         await removeFinalizer(this.client, object, finalizer);
         this.options.onReleased?.(address, finalizer);
       });

@@ -112,7 +112,12 @@ function judgeRange(
   if (range) judge(clauses, range, report, () => ({ field, noun, value }));
   // The API server still takes some, such as 010.0.0.1, which programs read in different ways.
   else
-    denyUnlessAudited(clauses, field, `the ${noun} "${value}" is no plain IP address or CIDR, and is denied`, report);
+    denyUnlessAudited(
+      clauses,
+      field,
+      `the ${noun} "${value}" is not a plain IP address or CIDR, and is denied`,
+      report,
+    );
 }
 
 /** The API server accepts a trailing dot, and it is the same name. */

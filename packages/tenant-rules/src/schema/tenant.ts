@@ -96,7 +96,7 @@ export const tenantStatus = struct("What Pratique last saw of the Tenant.", {
     }),
   ),
   conditions: list(
-    "Ready is True while the Tenant is valid and all that it calls for could be done.",
+    "Ready is True while the Tenant is valid and everything that it specifies has been applied.",
     struct(
       "One aspect of its state.",
       {
