@@ -123,7 +123,7 @@ describe("when a mutator fails", () => {
   });
 
   test.each([
-    [(draft) => void (draft.object = null), "no object"],
+    [(draft) => void (draft.object = null), "not an object"],
     [() => ({ action: "deny" }), "must return a list of findings"],
     [() => [{ action: "Deny", message: "no" }], "a finding needs"],
     [({ object }) => void (object.spec.self = object), "the mutated object is not JSON"],
