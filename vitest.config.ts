@@ -1,8 +1,13 @@
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
-import { defineConfig } from "vitest/config";
+import { defaultExclude, defineConfig } from "vitest/config";
 
 const root = fileURLToPath(new URL(".", import.meta.url));
+const UNIT = { testTimeout: 60_000, hookTimeout: 60_000 };
+/** These run policy modules, whose `K8s()` and `Log` keep state for the whole process. */
+const STATEFUL = ["apps", "packages/{capability,loader,offline,pepr,testing,worker-pool}"].map(
+  (folder) => `${folder}/**/*.test.ts`,
+);
 
 export default defineConfig({
   resolve: {
@@ -18,15 +23,16 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        // Loading the packages afresh for each file would take longer than most files' tests.
+        // Loading the packages again for each file would take longer than most files' tests.
         test: {
+          ...UNIT,
           name: "unit",
           isolate: false,
-          include: ["{packages,apps}/**/*.test.ts"],
-          testTimeout: 60_000,
-          hookTimeout: 60_000,
+          include: ["packages/**/*.test.ts"],
+          exclude: [...defaultExclude, ...STATEFUL],
         },
       },
+      { extends: true, test: { ...UNIT, name: "isolated", include: STATEFUL } },
       {
         extends: true,
         test: {

@@ -47,7 +47,9 @@ export function startNode(args, { cwd, env } = {}) {
   }
   async function logged(msg) {
     const find = () => logs.find((line) => line.msg === msg);
-    await eventually(`the log line "${msg}"`, () => find() ?? child.exitCode !== null);
+    await eventually(`the log line "${msg}"`, () => find() ?? child.exitCode !== null).catch((cause) => {
+      throw new Error(`it did not log "${msg}", but: ${JSON.stringify(logs.slice(-10))}`, { cause });
+    });
     if (!find()) throw new Error(`it ended with status ${child.exitCode}: ${JSON.stringify(logs)}`);
     return find();
   }

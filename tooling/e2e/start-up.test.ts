@@ -28,9 +28,10 @@ async function loadedBy(name, runWith) {
 const succeeding = (args) => async (options) => expect(await pratique(args, options)).toMatchObject({ status: 0 });
 
 test("a check against a CEL policy loads no compiler, logger, server or client", async () => {
-  const own = "built-in cel cel-policy core engine loader matcher mutate offline presets reports schema validate".split(
-    " ",
-  );
+  const own =
+    "built-in cel cel-policy core engine kyverno loader matcher mutate offline presets reports schema validate".split(
+      " ",
+    );
   const libraries = ["commander", "diff", "fast-json-patch", "js-yaml", "picocolors"];
   expect(await loadedBy("cel", succeeding(celCheck))).toEqual([...own, ...libraries].sort());
 });
