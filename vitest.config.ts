@@ -8,6 +8,11 @@ const UNIT = { testTimeout: 60_000, hookTimeout: 60_000 };
 const STATEFUL = ["apps", "packages/{capability,loader,offline,pepr,testing,worker-pool}"].map(
   (folder) => `${folder}/**/*.test.ts`,
 );
+/** Together they would take CI past its time. `npm run test:long` and the version matrix run them. */
+const LONG = [
+  "tooling/e2e/{capability-upgrades,from-capsule,helm,packages}.test.ts",
+  "tooling/{abuse,differential,pepr}/*.test.ts",
+];
 
 export default defineConfig({
   resolve: {
@@ -39,6 +44,7 @@ export default defineConfig({
           name: "e2e",
           globalSetup: "tooling/control-plane/global-setup.ts",
           include: ["tooling/**/*.test.ts"],
+          exclude: [...defaultExclude, ...(process.env.LONG_TESTS ? [] : LONG)],
           testTimeout: 180_000,
           hookTimeout: 180_000,
         },

@@ -20,6 +20,7 @@ const failed = legs.filter(({ name, kubernetes, node }) => {
     ...process.env,
     // So that a missing program fails the run, and skips no test.
     CI: "true",
+    LONG_TESTS: "1",
     KUBEBUILDER_ASSETS: folders.kubernetes,
     PATH: [folders.node, process.env.PATH].join(delimiter),
   };

@@ -123,7 +123,7 @@ spec:
       cwd: await freshProject("explained"),
       input,
     });
-    for (const line of blocksOf("docs/testing.md", "text")[0].trimEnd().split("\n"))
+    for (const line of blocksOf("docs/troubleshooting.md", "text")[1].trimEnd().split("\n"))
       expect(stdout).toContain(`  ${line}\n`);
   });
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { ControlPlane, eventually, findTool, hasPrograms } from "../control-plane/index.js";
+import { ControlPlane, eventually, findTool, hasPrograms, serverIsBefore } from "../control-plane/index.js";
 import { scratchFolder } from "./command.fixture.js";
 import { Fleet } from "./fleet.fixture.js";
 import { runHelm } from "./helm.fixture.js";
@@ -253,12 +253,15 @@ describe.skipIf(!hasPrograms())("a team on board, with Kubernetes' controllers r
     // The garbage collector takes the owners' right away with the webhooks, so this one stands in for it.
     const roleRef = { apiGroup: "rbac.authorization.k8s.io", kind: "ClusterRole", name: "pratique-namespace-creator" };
     await admin.create(`${RBAC}/clusterrolebindings`, { ...named("ada"), roleRef, subjects: [user("ada")] });
+    // Before 1.30 the guard is a webhook that nothing answers, so its name gives the reason.
+    const byGuard = (message, webhook) =>
+      serverIsBefore("1.30") ? { status: 500, body: { message: expect.stringContaining(webhook) } } : refusal(message);
     for (const name of ["lab", "default", "kube-system", "pratique-system"])
       await until(() => ada.patch(`${NAMESPACES}/${name}`, named(name, { a: "b" }))).toMatchObject(
-        refusal("their own Tenants"),
+        byGuard("their own Tenants", "owners-edit-only-their-own-namespaces"),
       );
     await until(() => ada.post(NAMESPACES, named("shop-system", { [LABEL]: "shop" }))).toMatchObject(
-      refusal("is reserved"),
+      byGuard("is reserved", "no-reserved-name"),
     );
   });
 });

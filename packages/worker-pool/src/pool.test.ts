@@ -37,7 +37,8 @@ test.concurrent.for(["loop", "backtrack", "endless-awaits", "block-after-await",
   "a policy that never returns (%s) is ended and named, and others are answered first",
   async (deed, context) => {
     const { ask, logged, scrape } = await start(context);
-    const stuck = ask(deed, "eve", 2500);
+    // The last quarter of its time must suffice to judge it again, while five threads spin.
+    const stuck = ask(deed, "eve", 10_000);
     await soon(() => expect(logged("judging")).toHaveLength(1));
     expect(await Promise.race([stuck, ask("ordinary")])).toMatchObject({ allowed: true });
 
