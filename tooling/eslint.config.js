@@ -45,7 +45,17 @@ const mayImport = {
   "worker-pool": ["core", "engine", "watch-queue", "webhook"],
   "built-in": ["cel", "core", "pod-security", "schema"],
   "pod-security": ["core"],
-  kyverno: ["cel", "cel-policy", "core", "exceptions", "image-signatures", "loader", "matcher", "schema", "watch-queue"],
+  kyverno: [
+    "cel",
+    "cel-policy",
+    "core",
+    "exceptions",
+    "image-signatures",
+    "loader",
+    "matcher",
+    "schema",
+    "watch-queue",
+  ],
   "image-signatures": ["core"],
   presets: ["core", "matcher", "pod-security"],
 };

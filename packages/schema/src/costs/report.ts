@@ -82,7 +82,9 @@ export function judgeCosts(
   });
   if (total > SCHEMA_BUDGET) {
     const whole = "for entire OpenAPIv3 schema";
-    for (const { path } of mostExpensiveFirst.slice(0, MOST_BLAMED).filter(({ cost }) => cost >= SCHEMA_BUDGET / 100n)) {
+    for (const { path } of mostExpensiveFirst
+      .slice(0, MOST_BLAMED)
+      .filter(({ cost }) => cost >= SCHEMA_BUDGET / 100n)) {
       violations.push(forbidden(path, `contributed to estimated rule cost total exceeding cost limit ${whole}`));
     }
     const what = `x-kubernetes-validations estimated rule cost total ${whole}`;
