@@ -10,7 +10,8 @@ const STATEFUL = ["apps", "packages/{capability,loader,offline,pepr,testing,work
 );
 /** Together they would take CI past its time. `npm run test:long` and the version matrix run them. */
 const LONG = [
-  "tooling/e2e/{capability-upgrades,from-capsule,helm,packages}.test.ts",
+  "tooling/e2e/{caches,capability-upgrades,controllers,from-capsule,helm,packages,registration}.test.ts",
+  "tooling/e2e/*/{differential,routing}.test.ts",
   "tooling/{abuse,differential,pepr}/*.test.ts",
 ];
 
