@@ -41,6 +41,7 @@ async function servePods(bench: Bench, count: number): Promise<string> {
   const watch = new Promise<ServerResponse>((resolve) => (opened = resolve));
 
   async function answer({ pathname, searchParams: query }: URL, reply: ServerResponse): Promise<unknown> {
+    if (pathname === "/livez") return {};
     if (pathname === "/api/v1") return { resources: [{ name: "pods", kind: "Pod", namespaced: true }] };
     if (query.has("watch")) {
       opened(reply);
@@ -51,7 +52,11 @@ async function servePods(bench: Bench, count: number): Promise<string> {
       const from = Number(query.get("continue"));
       const to = Math.min(from + Number(query.get("limit")), count);
       const items = Array.from({ length: to - from }, (_, i) => pod(from + i));
-      return { metadata: { resourceVersion: "1", continue: to < count ? String(to) : undefined }, items };
+      // The first Pod has the latest version. A list that is older than the watch would look like a restored etcd.
+      return {
+        metadata: { resourceVersion: String(versions[0]), continue: to < count ? String(to) : undefined },
+        items,
+      };
     }
     const events = await watch;
     if (pathname === "/expire") {
