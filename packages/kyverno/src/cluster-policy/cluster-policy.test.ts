@@ -1,5 +1,5 @@
 import { MemoryCluster } from "@pratique/core";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { createRequest } from "../../../core/src/requests.fixture.js";
 import { convertClusterPolicy } from "../index.js";
 import { admitterOf, compile, configMap } from "../policies.fixture.js";
@@ -44,6 +44,9 @@ const cluster = new MemoryCluster([
     subjects: [{ kind: "Group", name: "ops" }],
   },
   configMap("rules", { name: "db" }, { namespace: "bank" }),
+  configMap("a", { name: "none" }, { namespace: "shop", labels: { bans: "name", loud: "no" } }),
+  configMap("b", { name: "web-1" }, { namespace: "shop", labels: { bans: "name" } }),
+  configMap("c", { name: "db" }, { namespace: "shop", labels: { bans: "other" } }),
 ]);
 
 /** The requests with findings. Those of the policy and of what it converts to must be the same. */
@@ -125,6 +128,46 @@ test.each([
 
 test("params that are missing deny", async () => {
   expect(await verdicts(policy(params("none", "Deny")))).toMatch(/^web .*configmaps "none" not found/s);
+});
+
+describe("params that a selector chooses", () => {
+  const selected = (parameterNotFoundAction, selector, rule = {}, more = {}) =>
+    policy({
+      match: any({ kinds: ["Pod"], operations: ["CREATE"], names: ["*"] }),
+      validate: {
+        cel: {
+          paramKind: { apiVersion: "v1", kind: "ConfigMap" },
+          paramRef: { selector, parameterNotFoundAction },
+          variables: [
+            { name: "own", expression: "object.metadata.name" },
+            { name: "banned", expression: "params.data.name // variables.own" },
+            { name: "unused", expression: "params.data.absent" },
+            { name: "isFree", expression: "variables.own != variables.banned || false && variables.unused == ''" },
+          ],
+          expressions: [
+            { expression: "variables.isFree", messageExpression: "params.metadata.name + ': variables.banned'" },
+          ],
+          ...more,
+        },
+      },
+      ...rule,
+    });
+  const BANS = { matchLabels: { bans: "name" } };
+  const onlyOf = (name) => ({ celPreconditions: [{ name: "one", expression: `params.metadata.name == '${name}'` }] });
+
+  test.each([
+    ["each must pass, in the object's namespace", selected("Allow", BANS), "web b: variables.banned"],
+    ["none is a denial under Deny", selected("Deny", BANS), "web b: variables.banned, db no params found"],
+    ["an empty selector takes all", selected("Deny", {}), "web b: variables.banned, db rules: variables.banned"],
+    ["expressions select too", selected("Allow", { matchExpressions: [{ key: "loud", operator: "Exists" }] }), ""],
+    ["a precondition is asked of each", selected("Allow", BANS, onlyOf("a")), ""],
+    ["a precondition does not hide that there are none", selected("Deny", BANS, onlyOf("z")), "db no params found"],
+    [
+      "an annotation has the values of all",
+      selected("Allow", BANS, {}, { auditAnnotations: [{ key: "k", valueExpression: "string(variables.banned)" }] }),
+      "web b: variables.banned, audit web k: none, web-1",
+    ],
+  ])("%s", async (_, document, want) => expect(await verdicts(document)).toBe(want));
 });
 
 test("the action is Audit by default, and a namespace may override it", async () => {

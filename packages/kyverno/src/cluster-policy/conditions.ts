@@ -41,7 +41,7 @@ function isAmong(value: string, patterns: readonly string[]): string {
 }
 
 const METADATA = "(object != null ? object : oldObject).?metadata";
-const NAMESPACE = "request.?namespace.orValue('')";
+export const NAMESPACE = "request.?namespace.orValue('')";
 const NAME = `${METADATA}.name.orValue(${METADATA}.generateName.orValue(request.?name.orValue('')))`;
 const NAMESPACE_LABELS = `(${NAMESPACE} == '' ? {} : namespaceObject.metadata.?labels.orValue({}))`;
 const USER = "request.userInfo.?username.orValue('')";
@@ -57,7 +57,7 @@ function hasEntries(map: string, entries: Readonly<Record<string, string>>): str
   );
 }
 
-function selects(labels: string, { matchLabels = {}, matchExpressions = [] }: LabelSelector): string {
+export function selects(labels: string, { matchLabels = {}, matchExpressions = [] }: LabelSelector): string {
   const requirements = matchExpressions.map(({ key, operator, values = [] }) => {
     const exists = `${quoted(key)} in ${labels}`;
     const holds =

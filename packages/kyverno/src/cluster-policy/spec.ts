@@ -37,6 +37,14 @@ export interface Cel extends Pick<ValidatingSpec, "variables" | "auditAnnotation
   paramRef?: { name?: string; namespace?: string; selector?: LabelSelector; parameterNotFoundAction?: string };
 }
 
+/** A rule's expressions, as a ValidatingPolicy has them. */
+export interface Body {
+  conditions: readonly NamedExpression[];
+  variables: readonly NamedExpression[];
+  validations: readonly ValidationSpec[];
+  auditAnnotations: NonNullable<ValidatingSpec["auditAnnotations"]>;
+}
+
 export interface Rule {
   name?: string;
   match?: Filters;

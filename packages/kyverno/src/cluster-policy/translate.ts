@@ -6,7 +6,7 @@ import { ruleRefusals, withoutEmptyFields } from "./advice.js";
 import { allOf, isOverridden, not } from "./conditions.js";
 import { isPod } from "./kind-selector.js";
 import { checkFilters, filtersOf, selectionsOf, selectorsOf } from "./match.js";
-import { readParams } from "./params.js";
+import { withParams } from "./params.js";
 import { clusterPolicyShape, type ClusterPolicySpec, type Rule } from "./spec.js";
 
 const AUTOGEN = "pod-policies.kyverno.io/autogen-controllers";
@@ -155,25 +155,28 @@ function bodyOf(
   source: Source,
 ): { conditions: NamedExpression[] } {
   const { cel = {}, message: fallback } = validate;
-  const { expressions = [], variables = [], auditAnnotations = [] } = cel;
-  const { bind, ...params } = readParams(cel, `${path}.validate.cel`, source);
-  const bound = (named: NamedExpression): NamedExpression => ({ ...named, expression: bind(named.expression ?? "") });
-  const validations = expressions.map(({ expression = "", message, messageExpression, ...rest }) => ({
-    expression: bind(expression),
-    message: message || fallback || `failed expression: ${expression.trim()}`,
-    ...(messageExpression && { messageExpression: bind(messageExpression) }),
-    ...rest,
-  }));
-  const annotations = auditAnnotations.map((one) => ({ ...one, valueExpression: bind(one.valueExpression ?? "") }));
+  const { expressions = [], ...given } = cel;
+  const body = {
+    conditions: celPreconditions,
+    variables: given.variables ?? [],
+    validations: expressions.map(({ expression = "", message, ...rest }) => ({
+      expression,
+      message: message || fallback || `failed expression: ${expression.trim()}`,
+      ...rest,
+    })),
+    auditAnnotations: given.auditAnnotations ?? [],
+  };
+  const { conditions, variables, validations, auditAnnotations } = withParams(
+    body,
+    cel,
+    `${path}.validate.cel`,
+    source,
+  );
   return {
-    conditions: [
-      ...(source.spec.webhookConfiguration?.matchConditions ?? []),
-      ...params.conditions,
-      ...celPreconditions.map(bound),
-    ],
-    ...(variables.length > 0 && { variables: variables.map(bound) }),
-    ...{ validations: [...validations, ...params.validations] },
-    ...(annotations.length > 0 && { auditAnnotations: annotations }),
+    conditions: [...(source.spec.webhookConfiguration?.matchConditions ?? []), ...conditions],
+    ...(variables.length > 0 && { variables }),
+    ...{ validations },
+    ...(auditAnnotations.length > 0 && { auditAnnotations }),
   };
 }
 
