@@ -16,6 +16,8 @@ test.each([
     "[isImage('web'), isImage('Web'), isImage('web@sha256:a'), image('web').containsDigest()]",
     [true, false, false, false],
   ],
+  ["[image('web') == image('web'), image('web') == image('web:latest')]", [true, false]],
+  ["math.round(123456.0, -5) == 1.0 / 1e-5", true],
   ["image('web:').tag()", failing("could not parse reference")],
   ["[parseServiceAccount('system:serviceaccount:a:b').Name, user.parseServiceAccount('ann').Namespace]", ["b", ""]],
   ["[md5('a'), hash.sha1('a'), hash.sha256('a')].map(h, h.substring(0, 8))", ["0cc175b9", "86f7e437", "ca978112"]],

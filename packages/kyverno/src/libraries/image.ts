@@ -11,14 +11,16 @@ import {
   type Type,
   type Value,
 } from "@pratique/cel";
-import { jsonEqual } from "@pratique/core";
 
 const IMAGE = libraryType("kyverno.image");
 const DOCKER_HUB = "index.docker.io";
 const PARTS = ["registry", "repository", "tag", "digest", "identifier"] as const;
 
 class Image extends CelObject {
-  constructor(readonly parts: Record<(typeof PARTS)[number], string>) {
+  constructor(
+    private readonly text: string,
+    readonly parts: Record<(typeof PARTS)[number], string>,
+  ) {
     super();
   }
 
@@ -26,8 +28,9 @@ class Image extends CelObject {
     return IMAGE;
   }
 
+  /** As in Kyverno, two spellings of one image are not equal. */
   equals(other: Value): boolean {
-    return other instanceof Image && jsonEqual(other.parts, this.parts);
+    return other instanceof Image && other.text === this.text;
   }
 }
 
@@ -50,7 +53,13 @@ function parse(text: string): Image | ErrorValue {
 
   const registry = host === "docker.io" ? DOCKER_HUB : host;
   const repository = registry === DOCKER_HUB && !path.includes("/") ? `library/${path}` : path;
-  return new Image({ registry, repository, tag: digest ? "" : tag, digest: digest ?? "", identifier: digest ?? tag });
+  return new Image(text, {
+    registry,
+    repository,
+    tag: digest ? "" : tag,
+    digest: digest ?? "",
+    identifier: digest ?? tag,
+  });
 }
 
 export const imageLibrary: Library = {

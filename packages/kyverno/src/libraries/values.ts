@@ -53,7 +53,8 @@ function listObjToMap(keys: Value[], values: Value[], keyField: string, valueFie
 }
 
 function round(value: Value, places: Value): Value {
-  const shift = 10 ** floatOf(places);
+  // V8 gives 10 ** -5 as a little less than 1e-5.
+  const shift = floatOf(places) < 0 ? 1 / 10 ** -floatOf(places) : 10 ** floatOf(places);
   return double(roundHalfAway(floatOf(value) * shift) / shift);
 }
 

@@ -18,7 +18,14 @@ const NAME_LISTS = {
   PostalCode: 17,
 };
 /** Go numbers them in this order, from 0 for any. */
-const KEY_PURPOSES = ["2.5.29.37.0", ...[1, 2, 3, 4, 5, 6, 7, 8, 9].map((last) => `1.3.6.1.5.5.7.3.${last}`)];
+const KEY_PURPOSES = [
+  "2.5.29.37.0",
+  ...[1, 2, 3, 4, 5, 6, 7, 8, 9].map((last) => `1.3.6.1.5.5.7.3.${last}`),
+  "1.3.6.1.4.1.311.10.3.3",
+  "2.16.840.1.113730.4.1",
+  "1.3.6.1.4.1.311.2.1.22",
+  "1.3.6.1.4.1.311.61.1.1",
+];
 
 const base64 = (bytes: ArrayBuffer): string => Buffer.from(bytes).toString("base64");
 const raw = (value: unknown): string => base64(AsnConvert.serialize(value));
