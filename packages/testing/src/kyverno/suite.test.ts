@@ -114,16 +114,26 @@ test("a patched object is compared in full", async () => {
     ...PODS,
     mutations: applying("Object{spec: Object.spec{hostname: 'a'}}"),
   });
-  const files = { "right.json": pod({ name: "bad", labels: {} }, { hostname: "a" }), "wrong.json": bad };
+  const files = {
+    "right.json": pod({ name: "bad", labels: {} }, { hostname: "a" }),
+    "wrong.json": bad,
+    "stray.json": pod({ name: "bad", namespace: "typo" }),
+  };
   const results = [
     gives("pass", "bad", { patchedResources: "right.json" }),
     gives("pass", "bad", { patchedResources: "wrong.json" }),
     gives("pass", "good", { patchedResources: "right.json", failOnMissingResources: true }),
+    gives("pass", "good", { patchedResources: "right.json" }),
+    gives("pass", "bad", { patchedResources: "stray.json" }),
+    gives("pass", "keys"),
   ];
   expect(await run([policy], results, { files })).toEqual([
     "",
     expect.stringMatching(/\+ +hostname: a/),
     says("is not in patchedResources"),
+    "",
+    says("is not in patchedResources"),
+    says("the policy does not match it"),
   ]);
 });
 
@@ -136,6 +146,19 @@ test("a generated object is compared, with a Secret's values masked", async () =
   const [right, wrong] = await run([policy], results, { files, resources: [good] });
   expect([right, wrong]).toEqual(["", says("it differs")]);
   expect(wrong).not.toMatch(/aHVudGVyMg|b3RoZXI/);
+});
+
+test("an expected object must be generated, though it may be for another entry", async () => {
+  const value = "{apiVersion: v1, kind: ConfigMap, metadata: {name: (( object.metadata.name )), namespace: shop}}";
+  const policy = document("GeneratingPolicy", { ...PODS, generate: [{ template: { interpolate: "cel", value } }] });
+  const maps = (...names) => ({
+    apiVersion: "v1",
+    kind: "List",
+    items: names.map((name) => ({ apiVersion: "v1", kind: "ConfigMap", metadata: { name, namespace: "shop" } })),
+  });
+  const files = { "shared.json": maps("good", "bad"), "more.json": maps("good", "third") };
+  const results = Object.keys(files).map((generatedResource) => gives("pass", "good", { generatedResource }));
+  expect(await run([policy], results, { files })).toEqual(["", says("shop/third: it is in generatedResource, but")]);
 });
 
 test("for a DeletingPolicy, pass is deleted and fail is kept", async () => {
@@ -177,8 +200,9 @@ test("a ClusterPolicy is tested rule by rule", async () => {
     gives("pass", "good", { rule: "a" }),
     gives("fail", "good", { rule: "b" }),
     gives("fail", "good", { rule: "a" }),
+    gives("pass", "good", { rule: "c" }),
   ];
-  expect(await run([policy], results)).toEqual(["", "", says("got pass")]);
+  expect(await run([policy], results)).toEqual(["", "", says("got pass"), "p has no rule c"]);
 });
 
 test("what cannot be run is never a pass", async () => {

@@ -1,4 +1,4 @@
-import { apiVersionOf, type KubeObject, recordOf } from "@pratique/core";
+import { apiVersionOf, type KubeObject, listOf, OPERATIONS, recordOf } from "@pratique/core";
 import { maskOf } from "@pratique/reports";
 import type { Failure } from "../expectation.js";
 import { Evaluation, type Outcome } from "./evaluation.js";
@@ -8,6 +8,7 @@ import type { KyvernoTest, Result, Suite } from "./suite-file.js";
 
 const BY_WEIGHT: readonly Result[] = ["error", "fail", "pass", "skip"];
 const isClusterPolicy = ({ kind }: KubeObject): boolean => kind === "ClusterPolicy" || kind === "Policy";
+const withoutAutogen = (rule: string): string => rule.replace(/^autogen-(cronjob-)?/, "");
 
 /** Throws an `InputError` if a file or a policy cannot be loaded. */
 export async function loadSuite(suite: Suite, options: Parameters<typeof Evaluation.of>[1]): Promise<Evaluation> {
@@ -18,6 +19,10 @@ export async function loadSuite(suite: Suite, options: Parameters<typeof Evaluat
 export async function failuresOf(test: KyvernoTest, evaluation: Evaluation): Promise<Failure[]> {
   const policy = policyOf(test, evaluation);
   if (!policy) return [{ message: `none of the files under policies holds ${test.policy}` }];
+  if (isClusterPolicy(policy) && test.rule !== undefined) {
+    const names = listOf(recordOf(policy.spec).rules).map((rule) => recordOf(rule).name);
+    if (!names.includes(withoutAutogen(test.rule))) return [{ message: `${test.policy} has no rule ${test.rule}` }];
+  }
   const { objects, unknown } = resourcesOf(test, evaluation);
   const failures: Failure[] = unknown.map((name) => ({ message: `none of the files under resources holds ${name}` }));
   for (const object of objects) failures.push(...(await check(test, policy, object, evaluation)));
@@ -78,7 +83,7 @@ function resourcesOf(
 function idOf(policy: KubeObject, rule: string | undefined): string {
   const { kind = "", metadata: { name, namespace = "default" } = {} } = policy;
   const isNamespaced = kind === "Policy" || kind.startsWith("Namespaced");
-  const ruleName = isClusterPolicy(policy) && rule?.replace(/^autogen-(cronjob-)?/, "");
+  const ruleName = isClusterPolicy(policy) && rule && withoutAutogen(rule);
   return [kind, isNamespaced && namespace, name, ruleName].filter(Boolean).join("/");
 }
 
@@ -112,13 +117,33 @@ async function check(
   const secrets = evaluation.secrets();
   if (test.patchedResources) {
     const expected = await expectedIn([test.patchedResources]);
-    return compare(patched, { expected, field: "patchedResources", isRequired: test.failOnMissingResources, secrets });
+    // A file may leave objects out, but one that has none of the suite's would prove nothing.
+    const titles = new Set([...evaluation.resources, ...evaluation.targets].map(titleOf));
+    const isRequired = test.failOnMissingResources || !expected.some((one) => titles.has(titleOf(one)));
+    return compare(patched, { expected, field: "patchedResources", isRequired, secrets });
   }
   if (test.generatedResources.length === 0 || test.result !== "pass") return [];
   if (changes.length === 0) return [{ message: `${title}: expected generatedResource, but nothing is generated` }];
   const expected = await expectedIn(test.generatedResources);
   const comparison = { expected, field: "generatedResource", isRequired: true, secrets } as const;
-  return (await Promise.all(changes.map(({ object }) => compare(object, comparison)))).flat();
+  const failures = (await Promise.all(changes.map(({ object }) => compare(object, comparison)))).flat();
+  return failures.length > 0 ? failures : neverGenerated(expected, changes, evaluation);
+}
+
+/** Entries may share a file, so what one trigger does not generate may be another's. */
+async function neverGenerated(
+  expected: readonly KubeObject[],
+  own: NonNullable<Outcome["changes"]>,
+  evaluation: Evaluation,
+): Promise<Failure[]> {
+  const lacking = new Set(expected.map(titleOf));
+  for (const { object } of own) lacking.delete(titleOf(object));
+  for (const operation of OPERATIONS)
+    for (const trigger of lacking.size > 0 ? evaluation.resources : []) {
+      const { outcomes } = await evaluation.evaluate(trigger, operation);
+      for (const { object } of outcomes.flatMap(({ changes = [] }) => changes)) lacking.delete(titleOf(object));
+    }
+  return [...lacking].map((title) => ({ message: `${title}: it is in generatedResource, but nothing generates it` }));
 }
 
 /** What a request's outcome means for one stored object. */
@@ -136,9 +161,9 @@ function resultFault(
   policy: KubeObject,
   evaluation: Evaluation,
 ): string | undefined {
-  // Kyverno lets any expectation pass here. A test that counts on a denial would then prove nothing.
+  // Kyverno lets any expectation pass here. A test that counts on a denial or a mutation would then prove nothing.
   if (!outcome)
-    return expected === "pass" || expected === "skip"
+    return expected === "skip" || (expected === "pass" && !policy.kind?.includes("Mutating"))
       ? undefined
       : `expected ${expected}, but the policy does not match it`;
   const got = asReported(outcome, policy, evaluation);
