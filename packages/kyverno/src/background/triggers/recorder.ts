@@ -5,8 +5,10 @@ import {
   type Context,
   type Host,
   isKubeError,
+  listOf,
   messageOf,
   type Plugin,
+  recordOf,
   type Reservation,
   type Validator,
 } from "@pratique/core";
@@ -14,6 +16,11 @@ import { fieldsOf, type Policy } from "../../policy.js";
 import { withScope } from "../../scope.js";
 import { recordFor, triggerNeed } from "./record.js";
 import { recordedRules } from "./routes.js";
+
+/** `kubectl drain --dry-run=server` says so in the Eviction alone, and the request then does not. */
+function isDryEviction({ subResource, object }: AdmissionRequest): boolean {
+  return subResource === "eviction" && listOf(recordOf(object?.deleteOptions).dryRun).length > 0;
+}
 
 /**
  * Stores a PolicyTrigger for each request that the leader cannot learn of from a watch. It does so as a reservation,
@@ -30,7 +37,7 @@ export function recorderFor(
 
   async function record(request: AdmissionRequest, context: Context): Promise<Reservation | undefined> {
     const client = host?.connection?.client;
-    if (!host || !client || request.namespace === host.namespace) return undefined;
+    if (!host || !client || request.namespace === host.namespace || isDryEviction(request)) return undefined;
     // The leader reports a condition that fails.
     if (
       (await withScope(policy, { request, context, definitions }, (scope) => scope.test(policy.conditions))) === false

@@ -36,7 +36,10 @@ test.each([
   expect(validators?.[0].match.resourceRules[0].operations).toEqual(operations);
 });
 
-async function recordedOf(request, { others = [], mode = "enforce", create = () => Promise.resolve() } = {}) {
+async function recordedOf(
+  request,
+  { rules = rule("configmaps"), others = [], mode = "enforce", create = () => Promise.resolve() } = {},
+) {
   const created = [];
   const client = {
     create: (one) => (created.push(one), create()),
@@ -49,7 +52,7 @@ async function recordedOf(request, { others = [], mode = "enforce", create = () 
     resourcesIn() {},
   };
   const engine = new Engine({ mode, connection: { client } });
-  await engine.load([...(await compile([generating(rule("configmaps"), BY_USER)])).plugins, ...others]);
+  await engine.load([...(await compile([generating(rules, BY_USER)])).plugins, ...others]);
   return { created, ...(await engine.validate(request, { timeoutMs: 30_000 })) };
 }
 
@@ -67,6 +70,19 @@ test("a request is recorded only if it is real, passes every policy and meets th
     recordedOf({ ...request, userInfo: { username: "robot" } }),
   ]);
   expect(outcomes.map(({ created }) => created.length)).toEqual([1, 0, 0, 0, 0]);
+});
+
+test("an eviction is not recorded if its own options make it a dry run", async () => {
+  const countFor = async (deleteOptions) => {
+    const request = {
+      ...creation(object("Pod", "web", "shop")),
+      subResource: "eviction",
+      kind: { group: "policy", version: "v1", kind: "Eviction" },
+      object: { ...object("Eviction", "web", "shop", { deleteOptions }), apiVersion: "policy/v1" },
+    };
+    return (await recordedOf(request, { rules: rule("pods/eviction") })).created.length;
+  };
+  expect([await countFor({}), await countFor({ dryRun: ["All"] })]).toEqual([1, 0]);
 });
 
 test("a request that cannot be recorded passes with a warning", async () => {
