@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { definitionOf, kindNamed } from "../../packages/kyverno/src/cluster/definitions.js";
 import { ControlPlane, eventually, hasPrograms } from "../control-plane/index.js";
 import { labelled, object, Objects, on, policy, rule } from "./cluster-policies.fixture.js";
 import { pratique, pratiqueJson, scratchFolder } from "./command.fixture.js";
@@ -10,10 +11,12 @@ import { kubeconfigFor } from "./replicas.fixture.js";
 const RBAC = "rbac.authorization.k8s.io/v1";
 const TRIGGERS = "/apis/pratique.dev/v1alpha1/namespaces/pratique-system/policytriggers";
 const LEASES = "/apis/coordination.k8s.io/v1/namespaces/pratique-system/leases?labelSelector=pratique.dev/progress";
+const CHECKS = LEASES.replace("progress", "author-check");
 const DEFINITIONS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 
 const map = (name, test, data, namespace = "shop") => object("ConfigMap", name, namespace, test, { data });
 const account = (name, test) => object("ServiceAccount", name, "shop", test);
+const isOf = (name) => (lease) => lease.metadata.annotations["pratique.dev/policy"].endsWith(`/${name}`);
 const grant = (name, ...rules) => ({
   apiVersion: RBAC,
   kind: "ClusterRole",
@@ -109,6 +112,13 @@ describe.skipIf(!hasPrograms())(
       schedule: "never",
     });
 
+    const early = policy(
+      "NamespacedDeletingPolicy",
+      "early",
+      { matchConstraints: labelled("early", rule("configmaps")), schedule: "* * * * * * *" },
+      "shop",
+    );
+
     beforeAll(async () => {
       plane = await ControlPlane.start();
       api = new Objects(plane);
@@ -116,12 +126,19 @@ describe.skipIf(!hasPrograms())(
         pratique(["build", "--cluster-policies", "--image", "pratique:test"], { cwd: folder.path }),
         plane.startControllerManager(["clusterrole-aggregation", "namespace"]),
         plane.request("POST", DEFINITIONS, foreign),
+        plane.request("POST", DEFINITIONS, definitionOf(kindNamed(early.kind))),
       ]);
       expect(built.status, built.stderr).toBe(0);
       const applied = await plane.kubectl(["apply", "--server-side", "-f", join(folder.path, "dist/manifests")]);
       expect(applied.status, applied.stderr).toBe(0);
       const rights = { apiGroups: [""], resources: ["configmaps", "secrets"], verbs: ["*"] };
-      await api.create(object("Namespace", "shop"), object("Namespace", "vault"), grant("maps", rights), unchecked);
+      await api.create(
+        object("Namespace", "shop"),
+        object("Namespace", "vault"),
+        grant("maps", rights),
+        unchecked,
+        early,
+      );
       await api.until(
         { apiVersion: RBAC, kind: "ClusterRole", metadata: { name: "pratique.cluster-policies" } },
         ({ rules }) => ["secrets", "serviceaccounts"].every((one) => JSON.stringify(rules).includes(one)),
@@ -157,6 +174,32 @@ describe.skipIf(!hasPrograms())(
           ready: false,
           message: expect.stringContaining("spec.schedule"),
         });
+      });
+
+      test("a namespaced policy from before the installation waits for a review by someone who has its rights", async () => {
+        const metadata = { name: "editor", namespace: "shop" };
+        const rules = [{ apiGroups: ["policies.kyverno.io"], resources: ["*"], verbs: ["patch"] }];
+        const binding = { roleRef: { kind: "Role", name: "editor" }, subjects: [{ kind: "User", name: "bob" }] };
+        await api.create(
+          { apiVersion: RBAC, kind: "Role", metadata, rules },
+          { apiVersion: RBAC, kind: "RoleBinding", metadata, ...binding },
+          map("doomed", "early", {}),
+        );
+        await api.patch(early, { metadata: { labels: { touched: "by-a-controller" } } });
+        expect((await api.status(early, "Invalid")).message).toContain("pratique.dev/reviewed");
+        const review = { metadata: { annotations: { "pratique.dev/reviewed": "today" } } };
+        const asBob = { "content-type": "application/merge-patch+json", "impersonate-user": "bob" };
+        await eventually("the refusal", async () => {
+          const { body } = await plane.request("PATCH", `${api.path(early)}/early`, review, asBob);
+          return /bob may not list, delete configmaps/.test(body.message);
+        });
+        expect(await api.get(map("doomed"))).toBeDefined();
+
+        await api.patch(early, review);
+        await api.gone(map("doomed"));
+        expect((await get(CHECKS)).items.filter(isOf("early"))).toHaveLength(1);
+        await api.delete(early);
+        await eventually("its Lease to go", async () => !(await get(CHECKS)).items.some(isOf("early")));
       });
 
       test("a policy takes effect when it is applied, edited, excepted and deleted", async () => {
@@ -461,7 +504,7 @@ describe.skipIf(!hasPrograms())(
       await eventually("a policy that audit mode lets in to be refused", async () => {
         await plane.request("DELETE", `${api.path(lent)}/lent`);
         await api.post(lent, "", { "impersonate-user": "ann" });
-        return (await get(LEASES.replace("progress", "refusal"))).items.length > 0;
+        return (await get(CHECKS)).items.some(isOf("lent"));
       });
       await fleet.remove(auditing);
       expect(await versions()).toEqual(before);
@@ -474,7 +517,7 @@ describe.skipIf(!hasPrograms())(
         api.gone(map("left-out")),
       ]);
       expect(await api.get(map("done-out"))).toBeUndefined();
-      expect((await api.status(lent, "Invalid")).message).toContain("ann may not list, delete configmaps in lent");
+      expect((await api.status(lent, "Invalid")).message).toContain("its author is not known to have the rights");
     });
 
     test("beside a running Kyverno no status is written, and outputs stay when a CRD takes their policies along", async () => {

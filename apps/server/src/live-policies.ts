@@ -16,7 +16,11 @@ export class LivePolicies {
 
   /** The policies, the cluster's Tenants, and the plugin that fills their caches. */
   async load(options: ServerOptions): Promise<Plugin[]> {
-    const plugins = await this.#policies.load({ ...options, excludedNamespaces: options.register?.excludedNamespaces });
+    const plugins = await this.#policies.load({
+      ...options,
+      excludedNamespaces: options.register?.excludedNamespaces,
+      registersWebhooks: options.register !== undefined,
+    });
     if (options.reports) {
       const { policyReports } = await import("@pratique/policy-reports");
       plugins.push(policyReports(plugins, await engineOptionsOf(options)));

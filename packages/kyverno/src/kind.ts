@@ -11,6 +11,8 @@ export interface KyvernoOptions {
   reports?: boolean;
   /** Those that the webhooks leave out. Background policies leave them alone too. */
   excludedNamespaces?: readonly string[];
+  /** The server keeps its own webhooks, so a namespaced policy that they have not seen is not trusted. */
+  registersWebhooks?: boolean;
   /** Where the cluster's PolicyExceptions are honoured; `*` is everywhere. By default the installation's own namespace. */
   exceptionNamespaces?: readonly string[];
   /**

@@ -42,6 +42,8 @@ export interface PolicyOptions
   exceptionNamespaces?: readonly string[];
   /** Those that a server's webhooks leave out. */
   excludedNamespaces?: readonly string[];
+  /** The server keeps its own webhooks, so a namespaced policy that they have not seen is not trusted. */
+  registersWebhooks?: boolean;
   /** What a denial of a workload's Pods does to the workload. By default `warn`. */
   workloads?: WorkloadMode;
   /** A connected server then has nothing to do with Tenants: no CRD, no watch, no webhook and no right. */

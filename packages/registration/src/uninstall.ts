@@ -57,6 +57,9 @@ const REMAINING_KINDS = [
   ...["Service", "ServiceAccount", "ConfigMap", "Secret"].map((kind) => toGroupVersionKind("v1", kind)),
 ];
 
+/** Those of the Leases in which plugins keep their state. The value is the installation's id. */
+const LEASE_LABELS = ["watches", "progress", "author-check"].map((name) => `pratique.dev/${name}`);
+
 const POLL_MS = 100;
 const DISMISSAL_POLLS = 30;
 const isOurName = (name = ""): boolean => /(^|\.)pratique\.dev($|\/)/.test(name);
@@ -85,10 +88,13 @@ export async function uninstall(options: UninstallOptions): Promise<void> {
   if (extent !== "runtime") await removeLabelled(REMAINING_KINDS, options, removal);
   await removal.attempt("delete the policy reports", () => removeReports(id, removal));
   const leases = [registrarLeaseOf(id), `${id}-leader`, `${id}-finalizers`];
-  const watches = await client.list(LEASE_KIND, { namespace, labelSelector: `pratique.dev/watches=${id}` });
-  const progress = await client.list(LEASE_KIND, { namespace, labelSelector: `pratique.dev/progress=${id}` });
+  const labelled: ObjectAddress[] = [];
+  for (const label of LEASE_LABELS) {
+    const { items } = await client.list(LEASE_KIND, { namespace, labelSelector: `${label}=${id}` });
+    labelled.push(...items.map(addressOf));
+  }
   await removal.deleteEach([
-    ...[...watches.items, ...progress.items].map(addressOf),
+    ...labelled,
     { kind: SECRET_KIND, name: secretNameOf(id), namespace },
     ...leases.map((name) => ({ kind: LEASE_KIND, name, namespace })),
   ]);

@@ -1,5 +1,6 @@
 import type { Connection, Host } from "@pratique/core";
 import { clearUpAfterDeleted } from "./deleted-policies.js";
+import { deleteStaleChecks } from "./stale-checks.js";
 import { keepStatuses } from "./status-controller.js";
 import type { StoredPolicies } from "./stored-policies.js";
 import { Supervisor } from "./supervisor.js";
@@ -10,6 +11,7 @@ export async function runControllers(stored: StoredPolicies, host: Host, connect
   await Promise.all([
     keepStatuses(stored, host, connection),
     clearUpAfterDeleted(stored, supervisor, host, connection),
+    deleteStaleChecks(stored, host, connection),
   ]);
   await supervisor.ended();
 }

@@ -8,9 +8,9 @@ import { DEFINITION_KIND, LEASE_KIND } from "../background/needs.js";
 import { PROGRESS, progressAddress, progressIn, type SavedProgress } from "../background/progress.js";
 import { TRIGGER_KIND, TRIGGER_OF, triggerLabelOf } from "../background/triggers/record.js";
 import { Writer } from "../background/writer.js";
-import { definitionNameOf, isNamespaced, kindNamed } from "./definitions.js";
-import { refusalNameOf } from "./refusals.js";
+import { definitionNameOf } from "./definitions.js";
 import type { StoredPolicies } from "./stored-policies.js";
+import { addressOfId } from "./stored-policy.js";
 import type { Supervisor } from "./supervisor.js";
 
 interface Deleted {
@@ -29,13 +29,11 @@ export function clearUpAfterDeleted(
   const { namespace, signal } = host;
 
   async function handle({ id, last }: Deleted): Promise<void> {
-    const [kind = "", ...rest] = id.split("/");
-    const policy = { name: rest.at(-1) ?? "", namespace: isNamespaced(kind) ? rest[0] : undefined };
+    const address = addressOfId(id);
+    const { kind } = address.kind;
+    const policy = { name: address.name, namespace: address.namespace };
     // Only the API server can say that it is gone. A cache may not be full, and a policy may have failed to load.
-    const found = await client.get({ kind: kindNamed(kind), ...policy });
-    const hasGone = last !== undefined && found?.metadata?.uid !== last.metadata?.uid;
-    if (hasGone && isNamespaced(kind))
-      await client.delete({ kind: LEASE_KIND, namespace, name: refusalNameOf(host, last) });
+    const found = await client.get(address);
     if (stored.get(id) || stored.isOverridden(id) || (found && !found.metadata?.deletionTimestamp)) return;
     await supervisor.ended(id);
     const progress = progressIn(await client.get(progressAddress(host, id)));

@@ -1,21 +1,23 @@
 import {
   type AdmissionRequest,
+  type ClusterNeed,
   type ClusterView,
   type Finding,
   guessPlural,
   type Host,
   isEnforcing,
   jsonEqual,
+  type KubeObject,
   type ResourceRule,
   type Validator,
 } from "@pratique/core";
 import type { KyvernoOptions } from "../kind.js";
+import { keepCheck, REVIEWED } from "./author-checks.js";
 import { EXCEPTION_KIND, isNamespaced, policyKinds } from "./definitions.js";
 import { isTrusted } from "./exceptions.js";
 import { isKyvernos, WEBHOOKS_KIND } from "./kyverno-webhooks.js";
-import { keepRefusal } from "./refusals.js";
 import { authorNeeds, describeRights, questionsFor } from "./rights.js";
-import { compileStored, describeAll, type StoredPolicy } from "./stored-policy.js";
+import { compileStored, describeAll } from "./stored-policy.js";
 
 /** Refuses to admit a policy or an exception that could not be run, or that would lend its author rights. */
 export function policyGuard(host: Host, options: KyvernoOptions): Validator {
@@ -35,7 +37,7 @@ export function policyGuard(host: Host, options: KyvernoOptions): Validator {
     async validate(request, { cluster }) {
       const { object, oldObject, namespace = "", kind } = request;
       // One that was stored unchecked can still be labelled, or lose a finalizer.
-      if (!object || (oldObject && jsonEqual(object.spec, oldObject.spec))) return [];
+      if (!object || (oldObject && !isAuthored(object, oldObject))) return [];
       const stored = await compileStored(object, { ...options, background: false }, host);
       // Kyverno refuses what is invalid for it, and must go on getting the policies that only it can run.
       if (stored.errors.length > 0 && (await cluster.list(WEBHOOKS_KIND)).some(isKyvernos))
@@ -47,9 +49,11 @@ export function policyGuard(host: Host, options: KyvernoOptions): Validator {
           message: `it excuses nothing, since --exception-namespace does not name ${namespace}`,
         });
       const borrows = isNamespaced(kind.kind) && stored.errors.length === 0 && !cluster.isBackgroundScan;
-      const refusal = borrows ? await checkAuthor(stored, request, cluster) : undefined;
-      if (refusal && host.connection && !isEnforcing(host) && !request.dryRun)
-        await keepRefusal(host.connection.client, host, object, refusal.message);
+      const needs = borrows ? authorNeeds(stored, namespace) : [];
+      const refusal = await checkAuthor(needs, request, cluster);
+      const mayBeStored = !request.dryRun && !(refusal && isEnforcing(host));
+      if (needs.length > 0 && mayBeStored && host.connection)
+        await keepCheck(host.connection.client, host, { object, oldObject, hasPassed: !refusal }, options);
       return [
         ...stored.errors.map(({ path: field, message }): Finding => ({ action: "deny", code: 422, field, message })),
         ...(refusal ? [refusal] : []),
@@ -59,13 +63,19 @@ export function policyGuard(host: Host, options: KyvernoOptions): Validator {
   };
 }
 
+/** Removing the annotation, as a tool that syncs manifests may do, vouches for nothing. */
+function isAuthored({ spec, metadata }: KubeObject, old: KubeObject): boolean {
+  const reviewed = metadata?.annotations?.[REVIEWED];
+  return !jsonEqual(spec, old.spec) || (reviewed !== undefined && reviewed !== old.metadata?.annotations?.[REVIEWED]);
+}
+
 async function checkAuthor(
-  stored: StoredPolicy,
-  { userInfo: user, namespace = "" }: AdmissionRequest,
+  needs: readonly ClusterNeed[],
+  { userInfo: user }: AdmissionRequest,
   cluster: ClusterView,
 ): Promise<Finding | undefined> {
   const lacking = [];
-  for (const resourceAttributes of await questionsFor(authorNeeds(stored, namespace), cluster)) {
+  for (const resourceAttributes of await questionsFor(needs, cluster)) {
     const { allowed, error } = await cluster.authorize({ user, resourceAttributes });
     if (!allowed && error) throw new Error(`could not check the author's rights: ${error}`);
     if (!allowed) lacking.push(resourceAttributes);

@@ -15,12 +15,23 @@ import type { Activity } from "../background/activity.js";
 import { LEASE_KIND } from "../background/needs.js";
 import type { BackgroundPlugin } from "../background/policy.js";
 import type { KyvernoOptions } from "../kind.js";
+import { AUTHOR_CHECK, checkAddressOf, isChecked, policyIdIn, REVIEWED } from "./author-checks.js";
 import { isNamespaced, policyKinds } from "./definitions.js";
-import { REFUSAL, refusalNameOf } from "./refusals.js";
-import { compileStored, definitionsIn, describeAll, idOf, refused, type StoredPolicy } from "./stored-policy.js";
+import { authorNeeds } from "./rights.js";
+import {
+  addressOfId,
+  compileStored,
+  definitionsIn,
+  describeAll,
+  idOf,
+  refused,
+  type StoredPolicy,
+} from "./stored-policy.js";
 
 /** Hears of a policy that has come, changed or gone. `last` is how one that has gone was last stored. */
 type Listener = (id: string, last?: KubeObject) => void;
+
+const UNCHECKED = `its author is not known to have the rights that it uses; have someone who has them review it, and set the annotation ${REVIEWED} to a new value`;
 
 export function activitiesOf({ plugins }: StoredPolicy): Activity[] {
   return plugins.flatMap((plugin: Partial<BackgroundPlugin>) => plugin.activity ?? []);
@@ -39,13 +50,13 @@ export class StoredPolicies {
   isLoaded = false;
   /** The ids of the policies in files, which override stored ones. */
   #overridden: ReadonlySet<string> = new Set();
-  readonly #entries = new Map<string, { policy: StoredPolicy; life: AbortController; refusal: string | undefined }>();
+  readonly #entries = new Map<string, { policy: StoredPolicy; life: AbortController; isTrusted: boolean }>();
   readonly #informers = new Map<string, Informer>();
   readonly #listeners = new Set<Listener>();
   /** The latest version of each that has yet to be compiled. */
   readonly #changed = new Map<string, Change>();
-  /** By the name of the Lease that keeps each. */
-  readonly #refusals = new Map<string, string>();
+  /** The Leases of the authors' checks, by name. */
+  readonly #checks = new Map<string, KubeObject>();
   #lastChange: Promise<void> = Promise.resolve();
   /** The engine's, once it has started the plugin. */
   #engineHost: Host | undefined;
@@ -55,8 +66,8 @@ export class StoredPolicies {
     private readonly connection: Connection,
     private readonly options: KyvernoOptions,
   ) {
-    const refusals = this.#followRefusals();
-    this.loaded = Promise.all(policyKinds().map((kind) => this.#follow(kind, refusals)))
+    const checks = this.#followChecks();
+    this.loaded = Promise.all(policyKinds().map((kind) => this.#follow(kind, checks)))
       .then(() => this.#lastChange)
       .then(() => void (this.isLoaded = true));
     this.loaded.catch(() => undefined);
@@ -106,23 +117,23 @@ export class StoredPolicies {
     }));
   }
 
-  async #follow(kind: GroupVersionKind, refusals: Promise<void>): Promise<void> {
+  async #follow(kind: GroupVersionKind, checks: Promise<void>): Promise<void> {
     const informer = this.connection.informers.hold(kind, this.host.signal);
     this.#informers.set(kind.kind, informer);
-    if (isNamespaced(kind.kind)) await refusals;
+    if (isNamespaced(kind.kind)) await checks;
     informer.subscribe((change) => this.#queue(change));
     await this.#listed(informer, kind);
   }
 
-  #followRefusals(): Promise<void> {
+  #followChecks(): Promise<void> {
     const { host } = this;
-    const selection = { namespace: host.namespace, labelSelector: `${REFUSAL}=${host.id}` };
+    const selection = { namespace: host.namespace, labelSelector: `${AUTHOR_CHECK}=${host.id}` };
     const informer = this.connection.informers.hold(LEASE_KIND, host.signal, selection);
-    informer.subscribe(({ type, object: { metadata: { name = "", annotations } = {} } }) => {
-      if (type === "DELETED") this.#refusals.delete(name);
-      else this.#refusals.set(name, annotations?.[REFUSAL] ?? "");
-      const stored = [...this.#informers.values()].flatMap((one) => one.list());
-      const object = stored.find((one) => refusalNameOf(host, one) === name);
+    informer.subscribe(({ type, object: lease }) => {
+      if (type === "DELETED") this.#checks.delete(lease.metadata?.name ?? "");
+      else this.#checks.set(lease.metadata?.name ?? "", lease);
+      const { kind, name, namespace } = addressOfId(policyIdIn(lease));
+      const object = this.#informers.get(kind.kind)?.get(name, namespace);
       if (object) this.#queue({ type: "MODIFIED", object, previous: object });
     });
     return this.#listed(informer, LEASE_KIND, host.namespace);
@@ -152,15 +163,18 @@ export class StoredPolicies {
       const known = this.#entries.get(id);
       // A finalizer must not keep it in force.
       const isGone = type === "DELETED" || object.metadata?.deletionTimestamp !== undefined;
-      const refusal = this.#refusals.get(refusalNameOf(this.host, object));
+      const isTrusted =
+        !isNamespaced(object.kind ?? "") ||
+        isChecked(object, this.#checks.get(checkAddressOf(this.host, object).name), this.options);
       if (isGone) this.#entries.delete(id);
-      else if (!known || known.refusal !== refusal || !jsonEqual(essenceOf(known.policy.object), essenceOf(object))) {
+      else if (known?.isTrusted !== isTrusted || !jsonEqual(essenceOf(known.policy.object), essenceOf(object))) {
         const life = new AbortController();
+        const compiled = await compileStored(object, this.options, this.host, definitions);
         const policy =
-          refusal === undefined
-            ? await this.#started(await compileStored(object, this.options, this.host, definitions), life)
-            : refused(object, `${refusal}; delete it, and have someone who may create it again`);
-        this.#entries.set(id, { policy, life, refusal });
+          isTrusted || authorNeeds(compiled, object.metadata?.namespace ?? "").length === 0
+            ? await this.#started(compiled, life)
+            : refused(object, UNCHECKED);
+        this.#entries.set(id, { policy, life, isTrusted });
         this.#report(policy);
       }
       if (known !== this.#entries.get(id)) known?.life.abort();

@@ -5,6 +5,7 @@ import {
   type Host,
   type KubeObject,
   messageOf,
+  type ObjectAddress,
   type Plugin,
   type Policy as PolicyFields,
   type ResourceRule,
@@ -17,7 +18,7 @@ import { isKeptByTenant } from "../background/protection.js";
 import type { KyvernoOptions } from "../kind.js";
 import type { Policy } from "../policy.js";
 import { isClusterPolicy, readDocument } from "../read.js";
-import { GROUPS, isNamespaced } from "./definitions.js";
+import { GROUPS, isNamespaced, kindNamed } from "./definitions.js";
 
 /** Every thread of every replica compiles each policy. */
 const MAX_SPEC_BYTES = 256 * 1024;
@@ -36,6 +37,11 @@ export function idOf({ kind = "", metadata }: KubeObject): string {
   return [kind, isNamespaced(kind) ? metadata?.namespace || "default" : undefined, metadata?.name]
     .filter(Boolean)
     .join("/");
+}
+
+export function addressOfId(id: string): ObjectAddress {
+  const [kind = "", ...rest] = id.split("/");
+  return { kind: kindNamed(kind), name: rest.at(-1) ?? "", namespace: isNamespaced(kind) ? rest[0] : undefined };
 }
 
 export const describeAll = (found: readonly Violation[]): string => found.map(violations.describeViolation).join("; ");

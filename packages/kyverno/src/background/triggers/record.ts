@@ -16,6 +16,8 @@ import { READ } from "../needs.js";
 export const TRIGGER_KIND: GroupVersionKind = { group: "pratique.dev", version: "v1alpha1", kind: "PolicyTrigger" };
 /** Its value stands for one policy of one installation. */
 export const TRIGGER_OF = "pratique.dev/trigger-of";
+/** The API server gives up on a request after a minute. */
+export const UNDECIDED_MS = 70_000;
 const MAX_CHANGES = 20;
 
 /** A request that a policy has yet to act on, or whose outputs it keeps in step. */

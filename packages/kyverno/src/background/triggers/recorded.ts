@@ -2,11 +2,9 @@ import { addressOf, type AdmissionRequest, type Informer, type KubeObject } from
 import type { Outcome } from "@pratique/watch-queue";
 import { titleOf } from "../content.js";
 import type { Runtime } from "../runtime.js";
-import { TRIGGER_KIND, TRIGGER_OF, triggerLabelOf, type TriggerRecord, wentThrough } from "./record.js";
+import { TRIGGER_KIND, TRIGGER_OF, triggerLabelOf, type TriggerRecord, UNDECIDED_MS, wentThrough } from "./record.js";
 import { recordedRules } from "./routes.js";
 
-/** The API server gives up on a request after a minute. */
-const UNDECIDED_MS = 70_000;
 const GIVE_UP_MS = 24 * 3_600_000;
 
 const triggerIn = ({ spec: { request } }: TriggerRecord): KubeObject => request.object ?? request.oldObject ?? {};
