@@ -122,6 +122,23 @@ test.each([
   ],
   ["an excluded role", { exclude: { any: [{ clusterRoles: ["admin"] }] } }, "web, debug, deploy, rc"],
   ["preconditions", { celPreconditions: [{ name: "only the bank", expression: "request.namespace == 'bank'" }] }, "db"],
+  [
+    "preconditions that read variables",
+    {
+      celPreconditions: [{ name: "bank", expression: "variables.isBank // not variables.broken" }],
+      validate: {
+        cel: {
+          ...DENY.cel,
+          variables: [
+            { name: "broken", expression: "object.absent" },
+            { name: "place", expression: "request.namespace" },
+            { name: "isBank", expression: "variables.place == 'bank' && 'variables.place' != r'\\'" },
+          ],
+        },
+      },
+    },
+    "db",
+  ],
   ["params", params("rules", "Deny"), "db"],
   ["params that may be missing", params("none", "Allow"), ""],
 ])("a rule covers %s", async (_, rule, want) => expect(await verdicts(policy(rule))).toBe(want));
@@ -181,6 +198,11 @@ test("the action is Audit by default, and a namespace may override it", async ()
 
 test("a Policy keeps to its namespace", async () => {
   expect(await verdicts(policy({}, {}, { kind: "Policy", metadata: { name: "p", namespace: "bank" } }))).toBe("db");
+});
+
+test("a Policy cannot go by roles, and is told so", async () => {
+  const byRole = policy({ exclude: { any: [{ clusterRoles: ["admin"] }] } }, {}, { kind: "Policy" });
+  await expect(compile([byRole])).rejects.toThrow(/rules\[0\].exclude: .* not supported in a Policy/);
 });
 
 test("findings have the policy's name, and an id for the rule", async () => {

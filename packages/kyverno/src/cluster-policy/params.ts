@@ -2,8 +2,9 @@ import { checkSelector, type NamedExpression, type ReadContext } from "@pratique
 import { type ApiResource, toGroupVersionKind } from "@pratique/core";
 import { violations } from "@pratique/schema";
 import { allOf, NAMESPACE, quoted, selects } from "./conditions.js";
+import { enclosed } from "./inline-variables.js";
 import { pluralsOf } from "./kind-selector.js";
-import { enclosed, forEachOf, readsParams } from "./selected-params.js";
+import { forEachOf, readsParams } from "./selected-params.js";
 import type { Body, Cel } from "./spec.js";
 
 /** A ValidatingPolicy has no `params`, so its expressions look them up. */

@@ -4,6 +4,7 @@ import { type ApiResource, builtInResources, type KubeObject, resourcesDefinedBy
 import { violations } from "@pratique/schema";
 import { ruleRefusals, withoutEmptyFields } from "./advice.js";
 import { allOf, isOverridden, not } from "./conditions.js";
+import { inlining } from "./inline-variables.js";
 import { isPod } from "./kind-selector.js";
 import { checkFilters, filtersOf, selectionsOf, selectorsOf } from "./match.js";
 import { withParams } from "./params.js";
@@ -99,6 +100,14 @@ function convertRule(rule: Rule, index: number, controllers: string[], source: S
   const { name = "", match, exclude, validate: { cel } = {} } = rule;
   checkFilters(match, `${path}.match`, readContext);
   checkFilters(exclude, `${path}.exclude`, readContext);
+  for (const [field, filters] of Object.entries(source.namespace ? { match, exclude } : {}))
+    readContext.report(
+      filtersOf(filters).some(({ roles, clusterRoles }) => roles?.length || clusterRoles?.length) &&
+        violations.forbidden(
+          `${path}.${field}`,
+          "roles and clusterRoles are not supported in a Policy, which cannot read bindings outside its namespace; use subjects, or a ClusterPolicy",
+        ),
+    );
   const withKinds = filtersOf(match).map(({ resources }) => !!resources?.kinds?.length);
   readContext.report(
     !name && violations.required(`${path}.name`),
@@ -156,8 +165,10 @@ function bodyOf(
 ): { conditions: NamedExpression[] } {
   const { cel = {}, message: fallback } = validate;
   const { expressions = [], ...given } = cel;
+  // A ValidatingPolicy's match conditions cannot read its variables.
+  const { inline } = inlining(given.variables ?? [], () => true);
   const body = {
-    conditions: celPreconditions,
+    conditions: celPreconditions.map((one) => ({ ...one, expression: inline(one.expression) })),
     variables: given.variables ?? [],
     validations: expressions.map(({ expression = "", message, ...rest }) => ({
       expression,
