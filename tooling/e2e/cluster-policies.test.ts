@@ -75,6 +75,25 @@ test("check shows what would be generated, changed and deleted, with no Secret's
   expect(JSON.stringify(json.results)).not.toContain(btoa("42"));
 });
 
+test("check judges an exported object by its own status and age", async () => {
+  const expression =
+    'object.status.phase == "Succeeded" && time.now() - timestamp(object.metadata.creationTimestamp) > duration("72h")';
+  const conditions = [{ name: "old", expression }];
+  const pod = (name, phase, creationTimestamp) => ({
+    ...object("Pod", name, "shop", undefined, { spec: { containers: [{ name: "a", image: "a" }] }, status: { phase } }),
+    metadata: { name, creationTimestamp },
+  });
+  const past = "2020-01-01T00:00:00Z";
+  const items = [pod("old", "Succeeded", past), pod("running", "Running", past), pod("new", "Succeeded", null)];
+  const folder = scratchFolder({
+    "policy.json": policy("DeletingPolicy", "old", { matchConstraints: rule("pods"), schedule: "@daily", conditions }),
+    "pods.json": { apiVersion: "v1", kind: "List", items },
+  });
+  onTestFinished(folder.remove);
+  const { stdout } = await pratique(["check", "pods.json", "--policies", "policy.json"], { cwd: folder.path });
+  expect(stdout.match(/would .*/g)).toEqual(["would delete Pod default/old (old)"]);
+});
+
 describe.skipIf(!hasPrograms())(
   "policies from a real API server, with the rights that build grants",
   { timeout: 120_000 },

@@ -11,6 +11,7 @@ import {
   type Plugin,
   type Problem,
   readAdmissionReview,
+  recordOf,
   type SourceDocument,
   type UserInfo,
   within,
@@ -121,16 +122,18 @@ export async function checkerOf(
     if (isManifest(document)) {
       const builtIn = await rulesFor([object]);
       await kept.fill(object.metadata?.namespace ?? namespace ?? "default", builtIn);
-      return withEffects(await rehearsal.apply(object, builtIn, duplicateFields));
+      return withEffects(await rehearsal.apply(object, builtIn, duplicateFields), object);
     }
     const request = within(source, () => readAdmissionReview(object));
     return withEffects(await rehearsal.review(request, async () => (await rules()).forReviews));
   }
 
   const previews = plugins.some((plugin) => "preview" in plugin);
-  async function withEffects(outcome: Outcome): Promise<Outcome> {
+  async function withEffects(outcome: Outcome, manifest?: KubeObject): Promise<Outcome> {
     if (!previews || !outcome.allowed) return outcome;
-    const effects = await engine.preview({ ...outcome.request, object: outcome.validated ?? outcome.object });
+    const admitted = outcome.validated ?? outcome.object;
+    const object = admitted && manifest ? withStatedHistory(admitted, manifest) : admitted;
+    const effects = await engine.preview({ ...outcome.request, object });
     const failures = effects
       .filter((effect) => effect.action === "error")
       .map(({ policy, id, message }) => ({ policy, id, action: "warn" as const, message }));
@@ -158,6 +161,16 @@ export async function checkerOf(
     checkDeletion: async ({ object }) => withEffects(await rehearsal.delete(object, await rules())),
     secrets: () => memory.list(builtInKinds.Secret),
     stop: () => engine.stop(),
+  };
+}
+
+/** Admission resets an object's status and age. A DeletingPolicy goes by them, so it must see those of an export. */
+function withStatedHistory(admitted: KubeObject, { metadata, status }: KubeObject): KubeObject {
+  const creationTimestamp = metadata?.creationTimestamp;
+  return {
+    ...admitted,
+    ...(creationTimestamp && { metadata: { ...admitted.metadata, creationTimestamp } }),
+    ...(Object.keys(recordOf(status)).length > 0 && { status }),
   };
 }
 
