@@ -205,6 +205,13 @@ test("a Policy cannot go by roles, and is told so", async () => {
   await expect(compile([byRole])).rejects.toThrow(/rules\[0\].exclude: .* not supported in a Policy/);
 });
 
+test("what is converted loops over a list in the form that Kyverno compiles", async () => {
+  const text = JSON.stringify(
+    await convertClusterPolicy(policy({ ...params("a", "Allow"), exclude: { roles: ["a:b"] } })),
+  );
+  expect(new Set(text.match(/.{4}resource\.List/g))).toEqual(new Set(["dyn(resource.List"]));
+});
+
 test("findings have the policy's name, and an id for the rule", async () => {
   const { validate } = await admitterOf([policy({})]);
   expect(validate(REQUESTS.web).findings).toMatchObject([{ policy: "p", id: "ClusterPolicy/p/r" }]);

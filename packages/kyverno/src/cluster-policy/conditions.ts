@@ -99,8 +99,11 @@ const BINDS_USER = [
   `${USER} == (s.kind == 'User' ? s.name : 'system:serviceaccount:' + s.?namespace.orValue(b.metadata.?namespace.orValue('')) + ':' + s.name))`,
 ].join(" ");
 
+/** Kyverno gives `items` a type that its own macros refuse. */
+export const itemsOf = (where: string): string => `dyn(resource.List(${where}).items)`;
+
 function isBound(plural: string, roleKind: string, role: string, names: readonly string[]): string {
-  const bindings = `resource.List('rbac.authorization.k8s.io/v1', '${plural}', '').items`;
+  const bindings = itemsOf(`'rbac.authorization.k8s.io/v1', '${plural}', ''`);
   return `${bindings}.exists(b, ${role} in ${listed(names)} && b.roleRef.kind == '${roleKind}' && ${BINDS_USER})`;
 }
 

@@ -4,8 +4,8 @@ import type { NamedExpression } from "@pratique/cel-policy";
 const VARIABLE_OR_TEXT =
   /\b[rR]("""|'''|"|')[^]*?\1|("""|'''|"|')(?:\\[^]|[^\\])*?\2|\/\/.*|(?<![\w.])variables\s*\.\s*(\w+)/g;
 
-/** The expression may end in a comment. */
-export const enclosed = (expression = ""): string => `\n${expression.trim()}\n`;
+/** For an argument of a call. The expression may end in a comment. */
+export const enclosed = (expression = ""): string => expression.trim() + (expression.includes("//") ? "\n" : "");
 
 export interface Inlining {
   /** Those that can stay variables. */

@@ -1,7 +1,7 @@
 import { checkSelector, type NamedExpression, type ReadContext } from "@pratique/cel-policy";
 import { type ApiResource, toGroupVersionKind } from "@pratique/core";
 import { violations } from "@pratique/schema";
-import { allOf, NAMESPACE, quoted, selects } from "./conditions.js";
+import { allOf, itemsOf, NAMESPACE, quoted, selects } from "./conditions.js";
 import { enclosed } from "./inline-variables.js";
 import { pluralsOf } from "./kind-selector.js";
 import { forEachOf, readsParams } from "./selected-params.js";
@@ -48,9 +48,9 @@ export function withParams(
     // For a request that has no namespace, the list is of all namespaces.
     const isNear = own || namespace ? "true" : `item.metadata.?namespace.orValue('') in ['', ${NAMESPACE}]`;
     const test = allOf([isNear, selects("item.metadata.?labels.orValue({})", selector)]);
-    return forEachOf(`resource.List(${where}).items.filter(item, ${test})`, allows, body);
+    return forEachOf(`${itemsOf(where)}.filter(item, ${test})`, allows, body);
   }
-  const exists = `resource.List(${where}).items.exists(item, item.metadata.name == ${quoted(name)})`;
+  const exists = `${itemsOf(where)}.exists(item, item.metadata.name == ${quoted(name)})`;
   const lookup = `resource.Get(${where}, ${quoted(name)})`;
   const { conditions, validations, ...rest } = boundTo(lookup, body);
   return allows
@@ -60,7 +60,7 @@ export function withParams(
 
 function boundTo(lookup: string, { conditions, variables, validations, auditAnnotations }: Body): Body {
   const bind = (expression = ""): string =>
-    readsParams(expression) ? `cel.bind(params, dyn(${lookup}),${enclosed(expression)})` : expression;
+    readsParams(expression) ? `cel.bind(params, dyn(${lookup}), ${enclosed(expression)})` : expression;
   const bound = (named: NamedExpression): NamedExpression => ({ ...named, expression: bind(named.expression) });
   return {
     conditions: conditions.map(bound),
