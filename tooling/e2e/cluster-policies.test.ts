@@ -556,5 +556,13 @@ describe.skipIf(!hasPrograms())(
       );
       expect(await api.get(map("quiet-out"))).toBeDefined();
     });
+
+    test("uninstall deletes the Leases of the authors' checks", async () => {
+      expect((await get(CHECKS)).items).not.toEqual([]);
+      await Promise.all(fleet.replicas.map((replica) => fleet.remove(replica)));
+      const { status, stderr } = await pratique(["uninstall", "--kubeconfig", plane.kubeconfig]);
+      expect(status, stderr).toBe(0);
+      expect((await get(CHECKS)).items).toEqual([]);
+    });
   },
 );
