@@ -95,9 +95,6 @@ importers:
       prom-client:
         specifier: ^15.1.3
         version: 15.1.3
-      proxy-from-env:
-        specifier: ^1.1.0
-        version: 1.1.0
       ramda:
         specifier: ^0.32.0
         version: 0.32.0
@@ -389,16 +386,9 @@ importers:
       lru-cache:
         specifier: ^11.1.0
         version: 11.6.8
-      proxy-from-env:
-        specifier: ^1.1.0
-        version: 1.1.0
       re2js:
         specifier: 2.10.0
         version: 2.10.0
-    devDependencies:
-      '@types/proxy-from-env':
-        specifier: ^1.0.4
-        version: 1.0.4
 
   packages/kube:
     dependencies:
@@ -1710,9 +1700,6 @@ packages:
   '@types/node@24.19.5':
     resolution: {integrity: sha512-ec/rFZqAUZi/EC7ULlCz+5PA1LhVyJRuKosNWxIwxqmTBl2s3HrNfHePxJboPKzzjPl4POoSp1b0bSyrjz2sRQ==}
 
-  '@types/proxy-from-env@1.0.4':
-    resolution: {integrity: sha512-TPR9/bCZAr3V1eHN4G3LD3OLicdJjqX1QRXWuNcCYgE66f/K8jO2ZRtHxI2D9MbnuUP6+qiKSS8eUHp6TFHGCw==}
-
   '@types/ramda@0.31.1':
     resolution: {integrity: sha512-Vt6sFXnuRpzaEj+yeutA0q3bcAsK7wdPuASIzR9LXqL4gJPyFw8im9qchlbp4ltuf3kDEIRmPJTD/Fkg60dn7g==}
 
@@ -2860,9 +2847,6 @@ packages:
   prom-client@15.1.3:
     resolution: {integrity: sha512-6ZiOBfCywsD4k1BN9IX0uZhF+tJkV8q8llP64G5Hajs4JOeVLPCwpPVcpXy3BwYiUGgyJzsJJQeOIv7+hDSq8g==}
     engines: {node: ^16 || ^18 || >=20}
-
-  proxy-from-env@1.1.0:
-    resolution: {integrity: sha512-D+zkORCbA9f1tdWRK0RaCR3GPv50cMxcrz4X8k5LTSUD1Dkw47mKJEZQNunItRTkWwgtaUSo1RVFRIG9ZXiFYg==}
 
   publint@0.3.25:
     resolution: {integrity: sha512-WMMbn/d7JqRlfXQL/JUI4n5skC8cJ5WVr8/wT5mmiYWkUdENkZr1I5rgs2+dQPVRgoJd+JRYtB46MTsuDylw9g==}
@@ -4225,10 +4209,6 @@ snapshots:
     dependencies:
       undici-types: 7.24.6
 
-  '@types/proxy-from-env@1.0.4':
-    dependencies:
-      '@types/node': 20.19.43
-
   '@types/ramda@0.31.1':
     dependencies:
       types-ramda: 0.31.0
@@ -5356,8 +5336,6 @@ snapshots:
     dependencies:
       '@opentelemetry/api': 1.10.0
       tdigest: 0.1.3
-
-  proxy-from-env@1.1.0: {}
 
   publint@0.3.25:
     dependencies:

@@ -230,7 +230,11 @@ test("HTTPS_PROXY is asked for a tunnel, except to loopback", async () => {
   vi.stubEnv("HTTPS_PROXY", `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`);
   expect(await verify()).toMatchObject(VERIFIED);
   await expect(verifier.verify("example.test/web:1", attestor())).rejects.toThrow("status 502");
-  expect(asked).toEqual(["CONNECT example.test:443 HTTP/1.1"]);
+  // As for kubectl and cosign, a leading dot means only the subdomains, and the upper-case name wins.
+  vi.stubEnv("NO_PROXY", ".other.test");
+  vi.stubEnv("https_proxy", `http://${registry.host}`);
+  await expect(verifier.verify("other.test/web:1", attestor())).rejects.toThrow("status 502");
+  expect(asked).toEqual(["CONNECT example.test:443 HTTP/1.1", "CONNECT other.test:443 HTTP/1.1"]);
 });
 
 test("signatures can be in another repository, under tags with a prefix", async () => {

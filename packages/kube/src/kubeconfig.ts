@@ -2,11 +2,11 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { didYouMean, InputError, messageOf } from "@pratique/core";
+import { proxyFromVariables, type Variables } from "@pratique/core/proxy-variables";
 import type { Endpoint } from "./endpoint.js";
 import { inCluster, type InClusterOptions } from "./in-cluster.js";
 import { type ClusterEntry, credentialsFor } from "./kubeconfig-credentials.js";
 import { type ClusterFields, type Entry, type MergedKubeconfig, mergeKubeconfigs } from "./kubeconfig-files.js";
-import { proxyFromVariables, type Variables } from "./proxy-variables.js";
 
 export interface FindClusterOptions extends InClusterOptions {
   /** By default the current one. */

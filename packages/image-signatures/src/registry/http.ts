@@ -3,7 +3,7 @@ import { type Agent, type IncomingHttpHeaders, type IncomingMessage, request as 
 import { request as httpsRequest } from "node:https";
 import type { LookupFunction } from "node:net";
 import { messageOf } from "@pratique/core";
-import { getProxyForUrl } from "proxy-from-env";
+import { proxyFromVariables } from "@pratique/core/proxy-variables";
 import { isLinkLocal, isLoopback, isThisMachine } from "./addresses.js";
 import { RegistryError } from "./registry-error.js";
 
@@ -104,7 +104,7 @@ async function open(request: HttpRequest): Promise<IncomingMessage> {
 }
 
 async function proxyFor(url: URL): Promise<Agent | undefined> {
-  const proxy = url.protocol === "https:" && !isLoopback(url.hostname) && getProxyForUrl(url.href);
+  const proxy = url.protocol === "https:" && proxyFromVariables(url, process.env);
   if (!proxy) return undefined;
   const { HttpsProxyAgent } = await import("https-proxy-agent");
   return new HttpsProxyAgent(proxy);

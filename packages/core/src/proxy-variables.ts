@@ -23,15 +23,18 @@ function covers(pattern: string, host: string, port: string): boolean {
   if (bits !== undefined) return isInRange(host, address, Number(bits));
   const hasPort = !isIP(pattern) && pattern.endsWith(`:${port}`);
   const name = (hasPort ? pattern.slice(0, -port.length - 1) : pattern).replace(/^\[|\]$|^\*(?=\.)/g, "");
-  if (name === "" || isIP(host)) return name === host;
+  if (name === "" || isIP(host)) return isInRange(host, name, isIP(name) === 4 ? 32 : 128);
   return name.startsWith(".") ? host.endsWith(name) : host === name || host.endsWith(`.${name}`);
 }
+
+const familyOf = (address: string): "ipv4" | "ipv6" => (isIP(address) === 4 ? "ipv4" : "ipv6");
 
 function isInRange(host: string, address: string, bits: number): boolean {
   const version = isIP(address);
   const isRange = Number.isInteger(bits) && bits >= 0 && bits <= (version === 4 ? 32 : 128);
-  if (version === 0 || version !== isIP(host) || !isRange) return false;
-  const [range, family] = [new BlockList(), version === 4 ? "ipv4" : "ipv6"] as const;
-  range.addSubnet(address, bits, family);
-  return range.check(host, family);
+  // An IPv4 range also holds the IPv6 spellings of its addresses, but `::/0` holds no IPv4 address.
+  if (version === 0 || isIP(host) < version || !isRange) return false;
+  const range = new BlockList();
+  range.addSubnet(address, bits, familyOf(address));
+  return range.check(host, familyOf(host));
 }
