@@ -31,7 +31,9 @@ export function filesOf(test: Test): string[] {
   const given =
     "suite" in test
       ? [
-          Object.entries(test.suite).flatMap(([field, value]: [string, unknown]) => (field === "source" ? [] : value)),
+          Object.entries(test.suite).flatMap(([field, value]: [string, unknown]) =>
+            ["source", "refusal"].includes(field) ? [] : value,
+          ),
           test.patchedResources,
           test.generatedResources,
         ]

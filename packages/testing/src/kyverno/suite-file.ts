@@ -1,5 +1,5 @@
 import { basename, dirname, isAbsolute, join } from "node:path";
-import { didYouMean, FieldError, getOwn, isRecord, type Operation, OPERATIONS, within } from "@pratique/core";
+import { didYouMean, FieldError, InputError, isRecord, type Operation, OPERATIONS, within } from "@pratique/core";
 import { readRecords } from "@pratique/loader";
 
 export const RESULTS = ["pass", "fail", "warn", "error", "skip"] as const;
@@ -18,6 +18,8 @@ export interface Suite {
   userinfo?: string;
   variables?: string;
   values?: unknown;
+  /** Why it cannot be run, if it needs what Pratique lacks. */
+  refusal?: string;
 }
 
 export interface ResourceSpec {
@@ -105,9 +107,8 @@ class Fields {
     if (!isRecord(given)) throw new FieldError(prefix.slice(0, -1), "must be a map");
     for (const [key, value] of Object.entries(given)) {
       const name = known.find((one) => one.toLowerCase() === key.toLowerCase());
-      const refusal = getOwn(REFUSED, key);
       if (name) this.#values.set(name, value ?? undefined);
-      else this.fail(key, refusal ? `is not supported: ${refusal}` : `unknown field${didYouMean(key, known)}`);
+      else this.fail(key, `unknown field${didYouMean(key, known)}`);
     }
   }
 
@@ -167,10 +168,14 @@ function readSuite(
   source: string,
   locate: Locate,
 ): { suite: Suite; title?: string; entries: unknown[] } {
-  const fields = new Fields(value, SUITE_FIELDS);
+  const fields = new Fields(value, [...SUITE_FIELDS, ...Object.keys(REFUSED)]);
+  // It is well formed, so it must not keep the other suites from running.
+  const refused = Object.entries(REFUSED).find(([name]) => fields.any(name) !== undefined);
+  const refusal = refused && `${refused[0]}: is not supported: ${refused[1]}`;
+  if (refusal && fields.list("results").length === 0) throw new InputError(refusal);
   const lists = Object.fromEntries(PATH_LISTS.map((name) => [name, fields.texts(name).map(locate)]));
   for (const name of ["policies", "resources", "results"])
-    if (fields.list(name).length === 0) fields.fail(name, "is required");
+    if (fields.list(name).length === 0 && !(refusal && name === "resources")) fields.fail(name, "is required");
   const [context, userinfo, variables] = ["context", "userinfo", "variables"].map((name) =>
     pathIn(fields, name, locate),
   );
@@ -183,6 +188,7 @@ function readSuite(
       userinfo,
       variables,
       values: fields.any("values"),
+      refusal,
     },
     title: isRecord(metadata) && typeof metadata.name === "string" ? metadata.name : fields.text("name"),
     entries: fields.list("results"),

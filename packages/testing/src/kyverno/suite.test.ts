@@ -209,9 +209,10 @@ test("what cannot be run is never a pass", async () => {
   expect(await run([validating("http.Get('a').b == 1")], [gives("pass", "good")])).toEqual([
     expect.stringMatching(/^broken: .*http.Get is not supported/),
   ]);
-  await expect(run([], [gives("pass", "good")], { jsonPayload: "a.json" })).rejects.toThrow(
-    "jsonPayload: is not supported",
-  );
+  expect(await run([], [gives("pass", "good")], { jsonPayload: "a.json" })).toEqual([
+    expect.stringMatching(/^broken: .*jsonPayload: is not supported/),
+  ]);
+  await expect(run([], [], { checks: [{}] })).rejects.toThrow("checks: is not supported");
   await expect(run([], [gives("pass", "good", { patchedResource: "a" })])).rejects.toThrow(
     "results[0].patchedResource: unknown field",
   );

@@ -1,4 +1,4 @@
-import { apiVersionOf, type KubeObject, listOf, OPERATIONS, recordOf } from "@pratique/core";
+import { apiVersionOf, InputError, type KubeObject, listOf, OPERATIONS, recordOf } from "@pratique/core";
 import { maskOf } from "@pratique/reports";
 import type { Failure } from "../expectation.js";
 import { Evaluation, type Outcome } from "./evaluation.js";
@@ -12,6 +12,7 @@ const withoutAutogen = (rule: string): string => rule.replace(/^autogen-(cronjob
 
 /** Throws an `InputError` if a file or a policy cannot be loaded. */
 export async function loadSuite(suite: Suite, options: Parameters<typeof Evaluation.of>[1]): Promise<Evaluation> {
+  if (suite.refusal) throw new InputError(`${suite.source}: ${suite.refusal}`);
   return Evaluation.of(await readInputs(suite), options);
 }
 
