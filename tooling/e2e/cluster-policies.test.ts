@@ -386,6 +386,60 @@ describe.skipIf(!hasPrograms())(
         expect((await get(TRIGGERS)).items.map(({ spec }) => spec.request.name)).not.toContain("dry");
       });
 
+      test("a request to a subresource is acted on only if it has had its effect", async () => {
+        const spec = { containers: [{ name: "a", image: "a" }], automountServiceAccountToken: false };
+        const pod = (name) => object("Pod", name, "shop", `sub-${name}`, { spec });
+        const resources = ["pods/eviction", "pods/exec", "pods/binding", "replicationcontrollers/scale"];
+        const matchConstraints = {
+          resourceRules: [{ ...rule("", ["CREATE", "UPDATE", "CONNECT"]).resourceRules[0], resources }],
+        };
+        const value = `{apiVersion: v1, kind: ConfigMap, metadata: {name: (( request.subResource ))-(( request.name )), namespace: shop}}`;
+        const controller = object("ReplicationController", "web", "shop", undefined, {
+          spec: { replicas: 0, template: { metadata: { labels: { app: "web" } }, spec } },
+        });
+        await api.create(...["guarded", "free", "closed", "open"].map(pod), controller, {
+          ...object("PodDisruptionBudget", "guard", "shop"),
+          apiVersion: "policy/v1",
+          spec: { minAvailable: 1, selector: { matchLabels: { test: "sub-guarded" } } },
+        });
+        await api.patch(pod("guarded"), { status: { phase: "Running" } }, "/status");
+        const noExec = await api.apply(
+          policy("ValidatingPolicy", "no-exec", {
+            matchConstraints: rule("pods/exec", ["CONNECT"]),
+            validations: [{ expression: 'request.name != "closed"', message: "it is closed" }],
+          }),
+        );
+        const post = async (name, subresource, body) =>
+          (await plane.request("POST", `${api.path(pod(name))}/${name}/${subresource}`, body)).body;
+        const exec = (name) => post(name, "exec?command=ls&stdout=true");
+        const evict = (name) =>
+          post(name, "eviction", { ...object("Eviction", name, "shop"), apiVersion: "policy/v1" });
+        const bind = (name) =>
+          post("open", "binding", object("Binding", "open", "shop", undefined, { target: { name } }));
+        const recorded = async () =>
+          (await get(TRIGGERS)).items.map(({ spec: { request } }) => `${request.subResource}-${request.name}`);
+        await eventually("the denial", async () => /it is closed/.test((await exec("closed")).message));
+        const made = await api.apply(
+          policy("GeneratingPolicy", "sub", {
+            matchConstraints,
+            generate: [{ template: { interpolate: "cel", value } }],
+          }),
+        );
+        await eventually("a refused eviction to be recorded", async () => {
+          expect(await evict("guarded")).toMatchObject({ code: 429 });
+          return (await recorded()).includes("eviction-guarded");
+        });
+
+        expect([await exec("missing"), await exec("closed")]).toMatchObject([{ code: 404 }, { code: 422 }]);
+        await exec("open");
+        expect([await evict("free"), await bind("node")]).toMatchObject([{ code: 201 }, { code: 201 }]);
+        await api.patch(controller, { spec: { replicas: 1 } }, "/scale");
+        for (const name of ["exec-open", "eviction-free", "binding-open", "scale-web"]) await api.until(map(name));
+        for (const name of ["exec-missing", "exec-closed", "eviction-guarded"])
+          expect(await api.get(map(name))).toBeUndefined();
+        await Promise.all([api.delete(made), api.delete(noExec)]);
+      });
+
       test("a DeletingPolicy says which right it lacks, and spares what errs or is excepted", async () => {
         const template = (name, due, namespace = "shop") => {
           const made = object("PodTemplate", name, namespace, "old", {

@@ -12,6 +12,7 @@ import {
 import { contentOf } from "../content.js";
 import { digestOf } from "../digest.js";
 import { READ } from "../needs.js";
+import type { Parent } from "./subresources.js";
 
 export const TRIGGER_KIND: GroupVersionKind = { group: "pratique.dev", version: "v1alpha1", kind: "PolicyTrigger" };
 /** Its value stands for one policy of one installation. */
@@ -29,6 +30,8 @@ export interface TriggerRecord extends KubeObject {
     isStored: boolean;
     /** Some of what an update changes, each as a digest of the new value. They tell whether it went through. */
     changes?: { path: string[]; digest: string }[];
+    /** Of a request that is not stored, the object that tells whether it went through. */
+    parent?: Parent;
     recordedAt: number;
     /** It has been acted on, and stays for `synchronize`. */
     isKept?: boolean;
@@ -102,7 +105,12 @@ function digestAt(object: KubeObject, path: readonly string[], { uid }: Admissio
 /** Undefined for an update that changes nothing, since no one could tell whether it went through. */
 export function recordFor(
   request: AdmissionRequest,
-  { policy, isStored, readsOldObject }: { policy: string; isStored: boolean; readsOldObject: boolean },
+  {
+    policy,
+    isStored,
+    parent,
+    readsOldObject,
+  }: Pick<TriggerRecord["spec"], "policy" | "isStored" | "parent"> & { readsOldObject: boolean },
   { id, namespace, now }: { id: string; namespace: string; now: number },
 ): TriggerRecord | undefined {
   const { object, oldObject } = request;
@@ -123,7 +131,7 @@ export function recordFor(
       namespace,
       labels: { [TRIGGER_OF]: triggerLabelOf(id, policy) },
     },
-    spec: { policy, request: kept, isStored, changes, recordedAt: now },
+    spec: { policy, request: kept, isStored, changes, parent, recordedAt: now },
   };
 }
 

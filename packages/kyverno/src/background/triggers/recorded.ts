@@ -4,6 +4,7 @@ import { titleOf } from "../content.js";
 import type { Runtime } from "../runtime.js";
 import { TRIGGER_KIND, TRIGGER_OF, triggerLabelOf, type TriggerRecord, UNDECIDED_MS, wentThrough } from "./record.js";
 import { recordedRules } from "./routes.js";
+import { hasLeftMark } from "./subresources.js";
 
 const GIVE_UP_MS = 24 * 3_600_000;
 
@@ -75,11 +76,13 @@ export class RecordedTriggers {
 
   async #handle(record: TriggerRecord): Promise<Outcome> {
     const { client, host, writer } = this.runtime;
-    const { request, isStored, recordedAt } = record.spec;
+    const { request, isStored, parent, recordedAt } = record.spec;
     const trigger = triggerIn(record);
     const ageMs = host.clock.now() - recordedAt;
     const stored = isStored ? await client.get(addressOf(trigger)) : undefined;
-    const isDone = !isStored || wentThrough(record, stored);
+    const isDone = parent
+      ? hasLeftMark(request, parent, await client.get(parent.address))
+      : !isStored || wentThrough(record, stored);
     if (!isDone && ageMs < UNDECIDED_MS) return { requeueAfterMs: Math.min(Math.max(ageMs, 100), 5000) };
 
     const isOwn =

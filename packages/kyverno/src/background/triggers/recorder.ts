@@ -16,6 +16,7 @@ import { fieldsOf, type Policy } from "../../policy.js";
 import { withScope } from "../../scope.js";
 import { recordFor, triggerNeed } from "./record.js";
 import { recordedRules } from "./routes.js";
+import { parentOf } from "./subresources.js";
 
 /** `kubectl drain --dry-run=server` says so in the Eviction alone, and the request then does not. */
 function isDryEviction({ subResource, object }: AdmissionRequest): boolean {
@@ -45,9 +46,11 @@ export function recorderFor(
       return undefined;
     const isStored =
       !request.subResource || (await context.cluster.resourceOf(request.kind))?.resource === request.resource.resource;
+    const parent = isStored ? undefined : await parentOf(request, client, context.signal);
+    if (parent === "futile") return undefined;
     const made = recordFor(
       request,
-      { policy: policy.id, isStored, readsOldObject },
+      { policy: policy.id, isStored, parent, readsOldObject },
       { ...host, now: host.clock.now() },
     );
     if (!made) return undefined;

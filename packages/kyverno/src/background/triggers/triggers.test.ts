@@ -43,7 +43,7 @@ async function recordedOf(
   const created = [];
   const client = {
     create: (one) => (created.push(one), create()),
-    get() {},
+    get: () => Promise.resolve(object("Pod", "web", "shop")),
     list() {},
     pages() {},
     watch() {},
