@@ -266,6 +266,32 @@ describe.skipIf(!hasPrograms())(
         expect((await api.get(map("old"))).data.n).toBe("yx");
       });
 
+      test("an expression's targets are changed for the stored triggers, once for each edit", async () => {
+        const names = ["chosen-a", "chosen-late"];
+        await api.create(...names.map((name) => account(name, "chosen")), map(names[0], undefined, { n: "" }));
+        const adding = (text) => [
+          {
+            patchType: "ApplyConfiguration",
+            applyConfiguration: { expression: `Object{data: {"n": object.data.n + "${text}"}}` },
+          },
+        ];
+        const chosen = await api.create(
+          policy("MutatingPolicy", "chosen", {
+            matchConstraints: labelled("chosen", rule("serviceaccounts")),
+            targetMatchConstraints: { expression: 'resource.Get("v1", "configmaps", "shop", object.metadata.name)' },
+            evaluation: { mutateExisting: on, admission: { enabled: false } },
+            mutations: adding("x"),
+          }),
+        );
+        expect((await api.status(chosen, "Failing")).message).toContain("chosen-late");
+        await api.create(map(names[1], undefined, { n: "" }));
+        await api.status(chosen, "Applied");
+        await api.patch(chosen, { spec: { mutations: adding("y") } });
+        for (const name of names)
+          expect((await api.until(map(name), ({ data }) => data.n.endsWith("y"))).data.n).toBe("xy");
+        await api.delete(chosen);
+      });
+
       test("synchronize restores, updates and deletes, and leaves what is not its own", async () => {
         await api.create(account("before", "sync"), map("taken-out", undefined, { of: "someone" }));
         const sync = await api.apply(generating("sync", rule("serviceaccounts"), { synchronize: on }));

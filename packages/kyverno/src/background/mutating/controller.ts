@@ -12,13 +12,16 @@ import { isAmong } from "../object-kinds.js";
 import type { Setting } from "../policy.js";
 import { servedResources } from "../resources.js";
 import { Runtime } from "../runtime.js";
+import { storedRequest } from "../selection.js";
 import { forEachStored, hasFailed } from "../stored-objects.js";
 import { RecordedTriggers } from "../triggers/recorded.js";
+import { needsRequest, storedOperations, storedRules } from "../triggers/routes.js";
 import { WatchedTriggers } from "../triggers/watched.js";
 import { ignoresTrigger, mutateTarget, resourceOfTarget, testTrigger } from "./evaluate.js";
 import type { ExistingPolicy } from "./read.js";
 
 const PERIOD_MS = 3_600_000;
+const BACKOFF = { firstMs: 2000, maxMs: PERIOD_MS };
 const MAX_CONFLICTS = 5;
 /** After going over all targets it rests for this many times as long, however many triggers come. */
 const REST = 4;
@@ -26,6 +29,9 @@ const REST = 4;
 export function runMutating(policy: ExistingPolicy, setting: Setting): Promise<void> {
   return Runtime.run(policy, setting, (runtime) => new ExistingMutator(policy, runtime).start());
 }
+
+/** A stored object has no user and no old version, so a policy that reads those waits for requests, if it takes any. */
+const takesStoredTriggers = (policy: ExistingPolicy): boolean => !policy.evaluation.admission || !needsRequest(policy);
 
 /** Runs one policy's `mutateExisting` on the leader. */
 class ExistingMutator {
@@ -48,17 +54,47 @@ class ExistingMutator {
     }
     if (runtime.isEdited) runtime.progress.state.ranAt = undefined;
     if (!policy.targetExpression) this.#queueRun();
+    else if (takesStoredTriggers(policy) && runtime.progress.state.ranAt === undefined) this.#queueStoredTriggers();
+  }
+
+  /** An expression needs a trigger, so after an edit each stored object that fits the rules is one, once. */
+  #queueStoredTriggers(): void {
+    const { policy, runtime } = this;
+    const constraints = storedRules(policy);
+    // A trigger that keeps failing must not have the others' targets mutated again.
+    const done = new Set<string | undefined>();
+    const visit = async (resource: ApiResource, object: KubeObject): Promise<void> => {
+      if (object.metadata?.deletionTimestamp || done.has(object.metadata?.uid)) return;
+      for (const operation of storedOperations(policy).reverse())
+        if (await this.#mutateChosen(storedRequest(resource, object, operation))) break;
+      done.add(object.metadata?.uid);
+    };
+    const run = async (): Promise<Outcome> => {
+      const resources = await servedResources(runtime.client, constraints, policy.namespace);
+      await forEachStored(runtime, resources, constraints, visit);
+      if (hasFailed(runtime)) return { requeueAfterMs: backoffDelay(++this.#failures, BACKOFF) };
+      runtime.progress.state.ranAt = runtime.host.clock.now();
+      runtime.progress.saveSoon();
+      return undefined;
+    };
+    runtime.add({ key: "run", subject: "its run", run });
+  }
+
+  /** Mutates the targets that the expression gives. False if the request does not set the policy off. */
+  async #mutateChosen(request: AdmissionRequest): Promise<boolean> {
+    const { policy, runtime } = this;
+    const { skipped, targets = [] } = await testTrigger(policy, request, runtime.surroundings);
+    for (const address of targets) {
+      const resource = await resourceOfTarget(policy, address, runtime.surroundings);
+      await this.#mutate(resource, await runtime.client.get(address), request);
+    }
+    return skipped === undefined;
   }
 
   async #fire(request: AdmissionRequest): Promise<false> {
     const { policy, runtime } = this;
-    const { skipped, targets } = await testTrigger(policy, request, runtime.surroundings);
-    if (skipped !== undefined) return false;
-    for (const address of targets ?? []) {
-      const resource = await resourceOfTarget(policy, address, runtime.surroundings);
-      await this.#mutate(resource, await runtime.client.get(address), request);
-    }
-    if (targets) return false;
+    if (policy.targetExpression) return this.#mutateChosen(request).then(() => false);
+    if ((await testTrigger(policy, request, runtime.surroundings)).skipped !== undefined) return false;
     if (!ignoresTrigger(policy)) return this.#mutateAll(request).then(() => false);
     // Many triggers share one run. It is due until it has been done, by this leader or the next.
     this.#requests++;
@@ -78,8 +114,7 @@ class ExistingMutator {
       const now = host.clock.now();
       this.#restsUntil = now + (now - startedAt) * REST;
       this.#failures = hasFailed(this.runtime) ? this.#failures + 1 : 0;
-      if (this.#failures > 0)
-        return { requeueAfterMs: backoffDelay(this.#failures, { firstMs: 2000, maxMs: PERIOD_MS }) };
+      if (this.#failures > 0) return { requeueAfterMs: backoffDelay(this.#failures, BACKOFF) };
       if (requests === this.#requests) progress.state.ranAt = now;
       progress.saveSoon();
       return { requeueAfterMs: 0 };

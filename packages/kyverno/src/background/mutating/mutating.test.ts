@@ -92,3 +92,9 @@ test("a subresource is only the way to write", async () => {
     "update pods/resize",
   ]);
 });
+
+test("with admission off, an expression's triggers are listed", async () => {
+  const evaluation = { mutateExisting: { enabled: true }, admission: { enabled: false } };
+  const expression = 'resource.Get("v1", "secrets", object.metadata.namespace, object.metadata.name)';
+  expect(await rightsOf(mutating({ evaluation, targetMatchConstraints: { expression } }))).toContain("list configmaps");
+});

@@ -78,9 +78,10 @@ export function readMutateExisting(
   );
 }
 
-function needsOf({ constraints, targetKinds, namespace, evaluation }: ExistingPolicy): ClusterNeed[] {
+function needsOf({ constraints, targetKinds, targetExpression, namespace, evaluation }: ExistingPolicy): ClusterNeed[] {
   return [
     ...(evaluation.admission ? needsOn(namedByRules(constraints), READ, namespace) : []),
+    ...(!evaluation.admission && targetExpression ? needsOn(namedByRules(constraints), ["list"], namespace) : []),
     ...needsOn(targetKinds, ["get", "list"], namespace),
     ...targetKinds.map(({ kind, resource, subresource }) =>
       confineNeed(namespace, { kind, resource, subresource, verbs: ["update"] }),
