@@ -1,6 +1,7 @@
 import {
   dottedName,
   type Environment,
+  type Expr,
   kubernetesEnvironment,
   type Library,
   uniformLiteralsLibrary,
@@ -52,8 +53,14 @@ const REFUSED: Record<string, string> = {
   generator: "only a GeneratingPolicy's generate[].expression may create objects",
 };
 
+function namesNamespace({ name, args }: Extract<Expr, { kind: "call" }>): boolean {
+  const [, , third] = args;
+  const isText = third?.kind === "literal" && typeof third.value === "string";
+  return /^(get|list)$/i.test(name) && (args.length === 4 || (isText && /^list$/i.test(name)));
+}
+
 /** Why an expression that does not compile calls something that is left out on purpose, if it does. */
-export function refusalOf(source: string, environment: Environment): string | undefined {
+export function refusalOf(source: string, environment: Environment, isConfined: boolean): string | undefined {
   const locals = new Set<string>();
   let refusal: string | undefined;
   walk(environment.parse(source), (expr) => {
@@ -61,6 +68,8 @@ export function refusalOf(source: string, environment: Environment): string | un
     if (expr.kind === "binding") locals.add(expr.name);
     if (expr.kind !== "call" || !expr.target) return;
     const receiver = dottedName(expr.target) ?? "";
+    if (isConfined && receiver === "resource" && !locals.has(receiver) && namesNamespace(expr))
+      refusal ??= `resource.${expr.name} takes no namespace in a namespaced policy, which reads only its own; leave that argument out`;
     const reason = locals.has(receiver) ? undefined : getOwn(REFUSED, receiver);
     if (reason && !environment.declares(`${receiver}.${expr.name}`))
       refusal ??= `${receiver}.${expr.name} is not supported: ${reason}`;

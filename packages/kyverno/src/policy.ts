@@ -51,7 +51,7 @@ export type ExpressionOptions = Pick<CompilerOptions, "conditionsReadVariables" 
 
 /** For a document's expressions. `readCommon` makes one, so only what is not a policy need call this. */
 export function compilerFor(
-  { readContext }: Pick<Document<unknown>, "readContext">,
+  { kind, readContext }: Pick<Document<unknown>, "kind" | "readContext">,
   options: ExpressionOptions = {},
 ): PolicyCompiler {
   return new PolicyCompiler(readContext, {
@@ -60,7 +60,7 @@ export function compilerFor(
     fallback: UNTYPED_OR_VALUE,
     anyConditionNames: true,
     withoutAuthorizer: true,
-    explain: (source) => refusalOf(source, readContext.environment),
+    explain: (source) => refusalOf(source, readContext.environment, kind.startsWith("Namespaced")),
     ...options,
     declarations: { ...DECLARATIONS, ...options.declarations },
   });

@@ -159,11 +159,21 @@ describe("a namespaced policy", () => {
     ]);
   });
 
+  test.each(['resource.Get("v1", "secrets", "shop", "a")', 'resource.list("v1", "secrets", "shop")'])(
+    "is told that %s has one argument too many",
+    async (lookup) => expect(await messagesOf(twin(apply(`[${lookup}]`)))).toContain("takes no namespace"),
+  );
+
   test("must name the kinds that it generates, where another is only warned", async () => {
     const entry = apply("[object.data.anything]");
     expect(await messagesOf(twin(entry))).toMatch(/^error: .*are not written out/);
     expect(await messagesOf(generating(entry))).toMatch(/^warning: .*grant the rights/);
   });
+});
+
+test("a mistake beside generator.Apply is reported as itself", async () => {
+  expect(await messagesOf(generating(apply("[variables.typo]")))).toContain("undefined field 'typo'");
+  expect(await messagesOf(generating({ expression: "generator.Apply([])" }))).toContain("no matching overload");
 });
 
 test("no other kind can generate", async () => {

@@ -3,6 +3,7 @@ import { readAnnotations, type ValidatingSpec } from "@pratique/cel-policy";
 import { type ClusterNeed, isRecord, kindOf, recordOf } from "@pratique/core";
 import { violations } from "@pratique/schema";
 import { confineNeed } from "../../confinement.js";
+import { refusalOf } from "../../environment.js";
 import type { Document, Kind } from "../../kind.js";
 import { type CommonSpec, type Policy, readCommon } from "../../policy.js";
 import { admissionFields, FLAG, list, nativeFields, struct, TEXT, type Toggle, toggle } from "../../shapes.js";
@@ -50,7 +51,7 @@ export const generatingPolicy: Kind<GeneratingSpec> = {
   }),
   read(document) {
     const { name, spec, object, readContext } = document;
-    const common = readCommon(document);
+    const common = readCommon(document, { explain: (source) => explain(source, document) });
     const entries = readEntries(document, common);
     readAnnotations(name, spec, common.compiler, readContext);
     const origins = originsOf(entries, new ObjectKinds(common));
@@ -86,6 +87,16 @@ export const generatingPolicy: Kind<GeneratingSpec> = {
     });
   },
 };
+
+/** An entry may call `generator.Apply`, so that call must not be blamed for its other errors. */
+function explain(
+  source: string,
+  { spec, namespace, readContext: { environment } }: Document<GeneratingSpec>,
+): string | undefined {
+  const isEntry = spec.generate?.some(({ expression }) => expression?.trim() === source.trim());
+  const { libraries = [] } = isEntry ? generationUse(namespace) : {};
+  return refusalOf(source, environment.extend(...libraries), namespace !== undefined);
+}
 
 function readEntries(
   { spec, readContext }: Document<GeneratingSpec>,
