@@ -354,6 +354,13 @@ describe.skipIf(!hasPrograms())(
         expect(await api.get(secret("team"))).toBeDefined();
         await api.patch(clone, { spec: { generate: cloning("token") } });
         await api.status(clone, "Applied");
+
+        await api.create(map("token", undefined, {}, "vault"));
+        const expression = cloning("token")[0].expression.replace("secrets", "configmaps");
+        await api.patch(clone, { spec: { generate: [{ expression }] } });
+        await Promise.all([api.until(map("token", undefined, {}, "team")), api.gone(secret("team"))]);
+        await api.patch(clone, { spec: { generate: cloning("token") } });
+        await api.until(secret("team"));
         await api.delete(secret("vault"));
         await api.gone(secret("team"));
       });

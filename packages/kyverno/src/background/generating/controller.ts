@@ -201,7 +201,13 @@ class Generator {
     const keys = new Set(wanted.map((object) => keyOf(addressOf(object))));
     const stale: KubeObject[] = [];
     for (const output of outputs.filter((one) => !keys.has(keyOf(addressOf(one)))))
-      if (!generation || cause.isNews === true || !isClone(output) || (await this.#sources.isGone(output)))
+      if (
+        !generation ||
+        cause.isNews === true ||
+        !isClone(output) ||
+        (await this.#isReplaced(output, wanted)) ||
+        (await this.#sources.isGone(output))
+      )
         stale.push(output);
     // No deletion rests on a cache.
     if (stale.length > 0 && !isConfirming) return this.#reconcile(trigger, cause, true);
@@ -210,6 +216,13 @@ class Generator {
     for (const output of stale) await this.#outputs.delete(output);
     if (!generation) await this.#forget(trigger.uid);
     return generation !== undefined && generation.request.uid === cause.request?.uid;
+  }
+
+  /** Whether the policy has gone over to other kinds. Unlike a lookup that finds nothing, that is no slip. */
+  async #isReplaced(clone: KubeObject, wanted: readonly KubeObject[]): Promise<boolean> {
+    if (wanted.length === 0 || wanted.some(({ kind }) => kind === clone.kind)) return false;
+    const resource = await this.runtime.host.cluster.resourceOf(kindOf(clone));
+    return resource !== undefined && !isAmong(this.policy.outputKinds, resource);
   }
 
   /** One output that is refused does not keep the others from being written. */
