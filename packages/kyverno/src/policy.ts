@@ -47,7 +47,10 @@ const DECLARATIONS = {
   exceptions: EXCEPTIONS,
 };
 
-export type ExpressionOptions = Pick<CompilerOptions, "conditionsReadVariables" | "declarations" | "withoutAuthorizer">;
+export type ExpressionOptions = Pick<
+  CompilerOptions,
+  "conditionsReadVariables" | "declarations" | "withoutAuthorizer" | "explain"
+>;
 
 /** For a document's expressions. `readCommon` makes one, so only what is not a policy need call this. */
 export function compilerFor(
