@@ -190,7 +190,7 @@ export class TenantConnection {
   #cacheFor(tenant: KubeObject): void {
     const version = this.directory.versionOf(tenant);
     const { collisionScope, readsClasses } = version.spec.ingress;
-    if (allQuotasOf(version).length > 0) this.#watchOtherWebhooks();
+    if (allQuotasOf(version).length > 0 || collisionScope !== "Disabled") this.#watchOtherWebhooks();
     const { priority, runtime } = classesOf(version.spec);
     const needs = [
       collisionScope !== "Disabled" && INGRESSES,

@@ -1,23 +1,31 @@
-import { type Change, type GroupVersionKind, type Informer, jsonEqual, kindKey } from "@pratique/core";
+import {
+  type ApiResource,
+  type Change,
+  type GroupVersionKind,
+  type Informer,
+  jsonEqual,
+  kindKey,
+  qualifiedResource,
+} from "@pratique/core";
 import { type Outcome, WorkQueue } from "@pratique/watch-queue";
 import { holderOf, INGRESSES_BY_ROUTE } from "../admission/collisions.js";
 import { isDecidedBy } from "../ledger/attempt.js";
 import { dropEmptyClaims, hostLedgerName, kindOfHolder, pathsOn, settlePaths } from "../ledger/host-ledger.js";
 import { routesOf } from "../routes.js";
 import type { HostClaim, LedgerSpec } from "../schema/ledger.js";
-import { AttemptTimer } from "./attempt-timer.js";
+import { AttemptExpiry } from "./attempt-expiry.js";
 import { requeueAfter } from "./requeue.js";
 import { type ControllerContext, specOf } from "./controller-context.js";
 
 /** Keeps each host's ledger true to the Ingresses and routes. The cache only says where to look: every change follows a live read. */
 export class HostController {
   readonly queue: WorkQueue<string>;
-  readonly #timer: AttemptTimer;
+  readonly #expiry: AttemptExpiry;
   readonly #informers = new Map<string, Informer>();
 
   constructor(private readonly context: ControllerContext) {
-    const { host, settings } = context;
-    this.#timer = new AttemptTimer(host.clock, settings.reservationMs);
+    const { host } = context;
+    this.#expiry = new AttemptExpiry(context);
     this.queue = new WorkQueue<string>({
       ...host,
       name: "tenant-hosts",
@@ -45,7 +53,7 @@ export class HostController {
   }
 
   #noteChange({ type, object, previous }: Change): void {
-    if (type === "DELETED") this.#timer.noteDeleted(object.metadata?.uid);
+    if (type === "DELETED") this.#expiry.timer.noteDeleted(object.metadata?.uid);
     for (const hostname of new Set([...routesOf(object), ...routesOf(previous)].map(({ host }) => host))) {
       if (this.context.ledgers.get(hostLedgerName(hostname), this.context.host.namespace)) this.queue.add(hostname);
     }
@@ -55,16 +63,26 @@ export class HostController {
     const { client, host, ledgers, settings } = this.context;
     const ledger = hostLedgerName(hostname);
     const cached = specOf(ledgers.get(ledger, host.namespace)).host?.claims ?? [];
-    const kinds = new Map<string | undefined, GroupVersionKind | undefined>();
+    const kinds = new Map<string | undefined, ApiResource | undefined>();
+    const caches = new Map<string, Informer>();
     for (const claim of cached) {
       if (kinds.has(claim.kind)) continue;
       const kind = await kindOfHolder(claim, settings.live.cluster);
-      kinds.set(claim.kind, kind);
-      if (kind) await this.#watch(kind).settled();
+      const served = kind && (await client.resourceOf(kind, { signal }));
+      kinds.set(claim.kind, served);
+      if (!served) continue;
+      caches.set(qualifiedResource(served), this.#watch(served));
+      await this.#watch(served).settled();
     }
-    const { expired: ended, nextMs } = this.#timer.review(ledger, cached);
+    const claims = cached.map((claim) => {
+      const served = kinds.get(claim.kind);
+      return { ...claim, resource: served ? qualifiedResource(served) : "" };
+    });
+    const { abandoned, expired, nextMs } = await this.#expiry.review(ledger, claims, (one) => caches.get(one), signal);
+    // What is stored is read live below, so after the timeout a cache that lags is no reason to wait.
+    const ended = new Set([...abandoned, ...expired]);
     for (const attempt of cached.flatMap(({ attempts }) => attempts))
-      if (this.#timer.wasDeleted(attempt)) ended.add(attempt.ticket);
+      if (this.#expiry.timer.wasDeleted(attempt)) ended.add(attempt.ticket);
 
     const isStale = ({ kind: written, namespace, name, parents, paths, attempts }: HostClaim): boolean => {
       if (!kinds.has(written)) return false;

@@ -18,7 +18,7 @@ import { allQuotasOf, NamespaceLimit } from "../quota/namespace-limit.js";
 import type { Quota } from "../quota/quota.js";
 import type { LedgerSpec, QuotaLedger } from "../schema/ledger.js";
 import { KindWatches } from "./kind-watches.js";
-import { QuotaExpiry } from "./quota-expiry.js";
+import { AttemptExpiry } from "./attempt-expiry.js";
 import { publishQuotaMetrics } from "./quota-metrics.js";
 import { requeueAfter } from "./requeue.js";
 import { type ControllerContext, specOf } from "./controller-context.js";
@@ -40,7 +40,7 @@ const WRITES_PER_PAUSE = 8;
 /** Keeps each quota's ledger: what is used, and which reservations are still open. */
 export class QuotaController {
   readonly queue: WorkQueue<QuotaId>;
-  readonly #expiry: QuotaExpiry;
+  readonly #expiry: AttemptExpiry;
   readonly #batched = new Map<string, QuotaId>();
   #cancelBatch: (() => void) | undefined;
   #writeMs = 0;
@@ -50,7 +50,7 @@ export class QuotaController {
 
   constructor(private readonly context: ControllerContext) {
     const { host, connection } = context;
-    this.#expiry = new QuotaExpiry(context);
+    this.#expiry = new AttemptExpiry(context);
     this.#watches = new KindWatches(connection.informers, host.signal, (change, kind) =>
       this.#noteChange(change, kind),
     );

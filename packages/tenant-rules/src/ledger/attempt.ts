@@ -7,6 +7,10 @@ export interface Attempt {
   uid: string;
   /** For an update, the version that it replaces. */
   base?: string;
+  /** By when all its validating webhooks have answered, if that is known. */
+  holdMs?: number;
+  /** A digest of the other webhooks that `holdMs` was worked out from. */
+  webhooks?: string;
 }
 
 /** What has attempts under way. */
@@ -14,6 +18,11 @@ export interface Claim {
   namespace: string;
   name: string;
   attempts: Attempt[];
+}
+
+export interface ObjectClaim extends Claim {
+  /** Such as `pods` or `deployments.apps`. */
+  resource: string;
 }
 
 /** Bounds a ledger's size. */

@@ -16,10 +16,12 @@ import {
   settlePaths,
 } from "./host-ledger.js";
 import type { Ledgers } from "./ledgers.js";
+import type { OtherWebhooks } from "./other-webhooks.js";
 
 export interface HostDependencies {
   ledgers: Ledgers;
   client: Pick<KubeClient, "get">;
+  webhooks(): Pick<OtherWebhooks, "digest" | "timeoutMsFor">;
 }
 
 /** The paths that one request takes, on one host after another. */
@@ -35,7 +37,11 @@ export class HostReservation implements Reservation {
     private readonly context: Pick<Context, "signal" | "isAdvisory">,
   ) {
     this.#report = new Report(tenantNamespace.tenant.name);
-    this.#attempt = attemptOf(request);
+    const others = dependencies.webhooks();
+    const { digest: webhooks } = others;
+    // These kinds count our own webhook among the others, so the time covers this call too. With 0 it was not seen.
+    const holdMs = others.timeoutMsFor(request, tenantNamespace.namespace.metadata?.labels);
+    this.#attempt = { ...attemptOf(request), ...(webhooks !== undefined && holdMs > 0 && { holdMs, webhooks }) };
   }
 
   get findings(): Report["findings"] {

@@ -1,6 +1,6 @@
 import type { Clock, KubeClient, KubeObject } from "@pratique/core";
 import type { Discovery } from "../discovery.js";
-import type { QuotaClaim } from "../schema/ledger.js";
+import type { ObjectClaim } from "./attempt.js";
 
 const AT_ONCE = 16;
 
@@ -17,9 +17,9 @@ interface Read {
 }
 
 /** Each claim's object, by a live read. */
-export async function readObjectsOf(claims: readonly QuotaClaim[], reader: Reader): Promise<Read[]> {
+export async function readObjectsOf(claims: readonly ObjectClaim[], reader: Reader): Promise<Read[]> {
   const { client, discovery, clock, signal } = reader;
-  const read = async ({ resource, namespace, name }: QuotaClaim): Promise<Read> => {
+  const read = async ({ resource, namespace, name }: ObjectClaim): Promise<Read> => {
     const kind = await discovery.resourceNamed(resource);
     const sentAt = clock.now();
     const object = kind && (await client.get({ kind, namespace, name }, { signal }));

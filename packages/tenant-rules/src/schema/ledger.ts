@@ -8,20 +8,17 @@ const attemptFields = {
   ticket: text("Unique to one admission."),
   uid: text("The object's uid."),
   base: text("For an update, the resourceVersion that it replaces."),
+  holdMs: integer("By when all its validating webhooks have answered. Absent if that is not known.", 0, 2 ** 31 - 1),
+  webhooks: text("A digest of the cluster's other webhooks, which holdMs was worked out from."),
 };
 
 const holderFields = { namespace: text("The object's namespace."), name: text("The object's name.") };
 
-const quotaAttempt = struct(
-  "One write.",
-  {
-    ...attemptFields,
-    amounts: amounts("What the object would use."),
-    holdMs: integer("By when all its validating webhooks have answered. Absent if that is not known.", 0, 2 ** 31 - 1),
-    webhooks: text("A digest of the cluster's other webhooks, which holdMs was worked out from."),
-  },
-  ["ticket", "uid", "amounts"],
-);
+const quotaAttempt = struct("One write.", { ...attemptFields, amounts: amounts("What the object would use.") }, [
+  "ticket",
+  "uid",
+  "amounts",
+]);
 
 const quotaBook = struct(
   "What is used and reserved of one quota.",

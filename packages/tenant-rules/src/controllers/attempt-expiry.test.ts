@@ -1,6 +1,6 @@
 import { createHost, ObjectStore } from "@pratique/core";
 import { expect, test } from "vitest";
-import { QuotaExpiry } from "./quota-expiry.js";
+import { AttemptExpiry } from "./attempt-expiry.js";
 
 /** The second at which one attempt is given back, if the leader looks every second. */
 async function releasedAt(attempt, { stored, readMs = () => 0 } = {}) {
@@ -8,7 +8,7 @@ async function releasedAt(attempt, { stored, readMs = () => 0 } = {}) {
   const host = createHost({ clock: { now: () => now } });
   const client = { get: async () => ((now += readMs(now)), stored) };
   const live = { discovery: { resourceNamed: async () => ({}) }, quotas: { webhooks: () => ({ digest: "known" }) } };
-  const expiry = new QuotaExpiry({ host, client, settings: { live, reservationMs: 70_000 } });
+  const expiry = new AttemptExpiry({ host, client, settings: { live, reservationMs: 70_000 } });
   const claims = [
     { resource: "pods", namespace: "shop", name: "web", attempts: [{ ticket: "one", uid: "web", ...attempt }] },
   ];

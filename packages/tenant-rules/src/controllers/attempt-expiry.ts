@@ -1,9 +1,8 @@
 import type { Informer } from "@pratique/core";
-import { isDecidedBy, isLater } from "../ledger/attempt.js";
+import { type Attempt, isDecidedBy, isLater, type ObjectClaim } from "../ledger/attempt.js";
 import { readObjectsOf } from "../ledger/read-objects.js";
 import { TENANT_LABEL } from "../names.js";
 import { NAMESPACES } from "../quota/namespace-limit.js";
-import type { QuotaAttempt, QuotaClaim } from "../schema/ledger.js";
 import { AttemptTimer } from "./attempt-timer.js";
 import type { ControllerContext } from "./controller-context.js";
 
@@ -27,7 +26,7 @@ interface Wait {
  * the object must be missing in two live reads: one when all its webhooks have answered, and one when it would have
  * been stored. Slow reads put the second off. After `reservationMs`, when the request has timed out, one read is enough.
  */
-export class QuotaExpiry {
+export class AttemptExpiry {
   readonly timer: AttemptTimer;
   readonly #waits = new Map<string, Map<string, Wait>>();
 
@@ -35,13 +34,13 @@ export class QuotaExpiry {
     this.timer = new AttemptTimer(context.host.clock, context.settings.reservationMs);
   }
 
-  /** The tickets of one ledger that can be given back, and how long it is until the next look. */
+  /** The tickets of one ledger that can be given back, those whose request has timed out, and how long it is until the next look. */
   async review(
     ledger: string,
-    claims: readonly QuotaClaim[],
+    claims: readonly ObjectClaim[],
     objectsOf: (resource: string) => Cache | undefined,
     signal: AbortSignal,
-  ): Promise<{ abandoned: Set<string>; nextMs: number }> {
+  ): Promise<{ abandoned: Set<string>; expired: Set<string>; nextMs: number }> {
     const { host, client, settings } = this.context;
     const startedAt = host.clock.now();
     const { expired, nextMs } = this.timer.review(ledger, claims);
@@ -50,8 +49,8 @@ export class QuotaExpiry {
     const waits = new Map(attempts.map(({ ticket }) => [ticket, known?.get(ticket) ?? { seenAt: startedAt }]));
     if (waits.size > 0) this.#waits.set(ledger, waits);
     else this.#waits.delete(ledger);
-    const dueAt = (attempt: QuotaAttempt): number => this.#dueAt(attempt, waits.get(attempt.ticket));
-    const isDue = (attempt: QuotaAttempt): boolean => expired.has(attempt.ticket) || dueAt(attempt) <= startedAt;
+    const dueAt = (attempt: Attempt): number => this.#dueAt(attempt, waits.get(attempt.ticket));
+    const isDue = (attempt: Attempt): boolean => expired.has(attempt.ticket) || dueAt(attempt) <= startedAt;
 
     const due = claims.filter(({ resource, namespace, name, attempts: own }) => {
       const cache = objectsOf(resource);
@@ -78,10 +77,10 @@ export class QuotaExpiry {
       }
     }
     const open = attempts.filter(({ ticket }) => !abandoned.has(ticket));
-    return { abandoned, nextMs: Math.min(nextMs, ...open.map((attempt) => dueAt(attempt) - now)) };
+    return { abandoned, expired, nextMs: Math.min(nextMs, ...open.map((attempt) => dueAt(attempt) - now)) };
   }
 
-  #dueAt({ holdMs, webhooks }: QuotaAttempt, wait: Wait | undefined): number {
+  #dueAt({ holdMs, webhooks }: Attempt, wait: Wait | undefined): number {
     if (holdMs === undefined || !wait) return Infinity;
     // The replica may not have known yet of a webhook that the API server did call.
     const isKnown = webhooks === this.context.settings.live.quotas.webhooks().digest;
