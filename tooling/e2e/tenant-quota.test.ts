@@ -242,6 +242,30 @@ describe.skipIf(!hasPrograms())("a Tenant's limits, through two replicas with th
     expect((await admin.post(claimsIn("disk-0"), named)).status).toBe(201);
   });
 
+  test.concurrent("another Tenant's claim neither takes a free volume nor waits for it", async () => {
+    await Promise.all(["saver", "taker"].map((name) => addTenant(name, {}, 1)));
+    const [size, common] = [{ storage: "1Gi" }, { accessModes: ["ReadWriteOnce"], storageClassName: "pool" }];
+    await admin.create(VOLUMES, {
+      ...inTenant("spare", "saver"),
+      spec: { ...common, capacity: size, hostPath: { path: "/data" } },
+    });
+    const claimRef = async () => (await admin.get(`${VOLUMES}/spare`)).spec.claimRef;
+    const addClaim = (namespace) =>
+      admin.create(`${NAMESPACES}/${namespace}/persistentvolumeclaims`, {
+        metadata: { name: "data" },
+        spec: { ...common, resources: { requests: size } },
+      });
+    await eventually("the volume", async () => (await admin.get(`${VOLUMES}/spare`)).status.phase === "Available");
+    await addClaim("taker-0");
+    expect(await eventually("a claimRef", claimRef)).toEqual({
+      namespace: "pratique-system",
+      name: "pratique:reserved",
+    });
+    await addClaim("saver-0");
+    await eventually("its return", async () => (await claimRef())?.name !== "pratique:reserved");
+    expect((await claimRef())?.namespace).not.toBe("taker-0");
+  });
+
   test.concurrent(
     "of parallel routes and Ingresses for one host, one is stored, and a Gateway gets its class",
     async () => {

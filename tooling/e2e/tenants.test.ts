@@ -149,11 +149,11 @@ describe.skipIf(!hasPrograms())("Tenants, served by two replicas with the least 
     expect((await plane.kubectl(["explain", "tenant.spec.rules.enforce.action"])).stdout).toContain("By default deny");
   });
 
-  test("with a Tenant, the webhooks select only Tenants, Namespaces, and the namespaces that have the label", async () => {
+  test("with a Tenant, the webhooks select only Tenants, Namespaces, and the namespaces and volumes that have the label", async () => {
     for (const { kind, webhooks } of await fleet.registered()) {
       const kinds = kind.startsWith("Mutating") ? ["tenants"] : ["tenants", "tenantowners"];
       const unselective = webhooks.filter(
-        ({ namespaceSelector }) => !JSON.stringify(namespaceSelector).includes(LABEL),
+        ({ namespaceSelector, objectSelector }) => !JSON.stringify([namespaceSelector, objectSelector]).includes(LABEL),
       );
       const resources = resourcesOf(unselective).filter((resource) => !resource.startsWith("namespaces/"));
       expect(new Set(resources)).toEqual(new Set(["namespaces", ...kinds]));

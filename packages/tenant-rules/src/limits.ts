@@ -7,7 +7,7 @@ import {
   type Validator,
 } from "@pratique/core";
 import { CLASS_TYPES } from "./classes/tenant-classes.js";
-import { VOLUME_KIND } from "./classes/volumes.js";
+import { claimRefValidator, VOLUME_KIND } from "./classes/volumes.js";
 import { GATEWAY_GROUP, ROUTE_KINDS } from "./gateway-routes.js";
 import { LEDGER_KIND } from "./names.js";
 import type { PolicyContext } from "./policy-context.js";
@@ -37,7 +37,7 @@ export class TenantLimits {
   #shared: SharedLedgers | undefined;
 
   constructor(private readonly context: PolicyContext) {
-    this.validators = [namespaceQuotaValidator(context, () => this.#shared)];
+    this.validators = [namespaceQuotaValidator(context, () => this.#shared), claimRefValidator(context)];
   }
 
   start(host: Host): void {

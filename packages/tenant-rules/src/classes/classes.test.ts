@@ -142,6 +142,18 @@ describe("volume ownership", () => {
     expect(outcomes.map((outcome) => outcome.allowed)).toEqual(allowed);
   });
 
+  test.each([
+    ["its own Tenant's", { namespace: "lab", name: "web", uid: "a" }, true],
+    ["another Tenant's", { namespace: "shop", name: "web", uid: "a" }, false],
+    ["another Tenant's that names it", { namespace: "shop", name: "excepted", uid: "a" }, true],
+    ["no Tenant's", { namespace: "default", name: "web", uid: "a" }, true],
+  ])("Kubernetes gives a Tenant's volume to a claim that is %s", async (_, claimRef, allowed) => {
+    const [free, named] = [volume("theirs", "lab"), claim({ volumeName: "theirs" }, { name: "excepted" })];
+    const taken = { ...free, spec: { claimRef } };
+    const update = (oldObject) => judged(tenant(), taken, { oldObject, userInfo: binder }, [...objects, named]);
+    expect([(await update(free)).allowed, (await update({ ...taken, status: {} })).allowed]).toEqual([allowed, true]);
+  });
+
   test("a selector gets the Tenant's term in place of any other, and a claim with none stays dynamic", async () => {
     const selector = {
       matchLabels: { [LABEL]: "lab", a: "b" },

@@ -19,6 +19,11 @@ function classNamesIn(claim: Claim | null | undefined): [ClassName, ClassName] {
   ];
 }
 
+/** The class that Kubernetes goes by, of a claim or a volume. */
+export function storageClassOf(object: Claim | k8s.PersistentVolume): string {
+  return getOwn(object.metadata?.annotations, CLASS_ANNOTATION) ?? object.spec?.storageClassName ?? "";
+}
+
 /** On an update, only a claim with no class can still get one, as when the cluster gets a default. */
 export function setStorageClass(
   { defaultName, type }: ClassList,

@@ -7,14 +7,19 @@ import {
   jsonEqual,
   type k8s,
   type MaybePromise,
+  NAMESPACE_KIND,
+  type Validator,
 } from "@pratique/core";
 import type { TenantNamespace } from "../admission/tenant-namespace.js";
+import { HAS_TENANT } from "../matches.js";
 import { TENANT_LABEL } from "../names.js";
-import type { Report } from "../report.js";
+import type { PolicyContext } from "../policy-context.js";
+import { Report } from "../report.js";
 
 type Claim = k8s.PersistentVolumeClaim;
 
 export const VOLUME_KIND: GroupVersionKind = { group: "", version: "v1", kind: "PersistentVolume" };
+export const CLAIM_KIND: GroupVersionKind = { ...VOLUME_KIND, kind: "PersistentVolumeClaim" };
 
 const RULE = "volume ownership";
 
@@ -66,4 +71,37 @@ export function validateVolume(
     const what = `the volume "${volumeName}" does not exist or is not this Tenant's, and is denied`;
     report.deny("spec.volumeName", what, RULE, advice);
   });
+}
+
+/**
+ * Kubernetes writes the volume's half of a binding first, whatever its label. With that half alone the volume would be
+ * lost to its Tenant, and deleting the claim would apply its reclaim policy.
+ */
+export function claimRefValidator({ directory, viewOf }: PolicyContext): Validator {
+  const resources = ["persistentvolumes"];
+  return {
+    name: "tenant-rules",
+    id: "tenant-rules/volumes.claimRef",
+    match: {
+      objectSelector: HAS_TENANT,
+      resourceRules: [{ apiGroups: [""], apiVersions: ["v1"], resources, operations: ["UPDATE"], scope: "Cluster" }],
+    },
+    readsOnly: true,
+    async validate({ object, oldObject }, context) {
+      const [volume, old] = [object, oldObject] as (k8s.PersistentVolume | undefined)[];
+      const { namespace = "", name = "", uid } = volume?.spec?.claimRef ?? {};
+      const owner = directory.tenantNameOf(object ?? undefined);
+      if (!uid || uid === old?.spec?.claimRef?.uid || owner === undefined || directory.isSkipped(namespace)) return [];
+      const cluster = viewOf(context);
+      const tenant = directory.tenantNameOf(await cluster.get(NAMESPACE_KIND, namespace));
+      if (tenant === undefined || tenant === owner) return [];
+      // A claim that names the volume has been judged, and may have an exception.
+      const claim: Claim | undefined = await cluster.get(CLAIM_KIND, name, namespace);
+      if (claim?.spec?.volumeName && claim.spec.volumeName === volume?.metadata?.name) return [];
+      const report = new Report(owner);
+      const what = `the claim ${namespace}/${name} is another Tenant's, and is denied`;
+      report.deny("spec.claimRef", what, RULE, `to hand the volume over, change its label ${TENANT_LABEL}`);
+      return report.findings;
+    },
+  };
 }

@@ -10,6 +10,7 @@ import { QuotaController } from "./quota.js";
 import { type ControllerSettings, ControllerContext } from "./controller-context.js";
 import { StatusController } from "./status.js";
 import { TenantReaderController } from "./tenant-readers.js";
+import { VolumeReservationController } from "./volume-reservations.js";
 import { VolumeController } from "./volumes.js";
 
 /** Resolves once `host.signal` has aborted and the work has stopped. */
@@ -40,6 +41,7 @@ export async function runControllers(host: Host, settings: ControllerSettings): 
     new TenantReaderController(context, owners),
     new ManagedMetadataController(context),
     new VolumeController(context),
+    new VolumeReservationController(context),
     new StatusController(context, owners),
   ];
   await Promise.all(controllers.map(({ queue }) => queue.stopped));

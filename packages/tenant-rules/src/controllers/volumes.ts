@@ -1,10 +1,9 @@
 import { addressOf, type Informer, isKubeError, type k8s, type KubeObject } from "@pratique/core";
 import { WorkQueue } from "@pratique/watch-queue";
-import { VOLUME_KIND } from "../classes/volumes.js";
+import { CLAIM_KIND, VOLUME_KIND } from "../classes/volumes.js";
 import { TENANT_LABEL } from "../names.js";
 import type { ControllerContext } from "./controller-context.js";
 
-const CLAIM_KIND = { ...VOLUME_KIND, kind: "PersistentVolumeClaim" };
 const BY_CLAIM_NAMESPACE = { keys: ({ spec }: k8s.PersistentVolume) => [spec?.claimRef?.namespace ?? ""] };
 
 /** Labels each PersistentVolume with the Tenant of its claim's namespace. The label stays when the claim has gone. */
@@ -57,8 +56,8 @@ export class VolumeController {
   }
 
   /**
-   * Kubernetes writes the volume's half of a binding first, whatever its label. The claim's half is denied for the
-   * volume of another Tenant, so it is there only if the namespace has moved since.
+   * The volume's half of a binding can be older than its label, or an administrator's. The claim's half is denied for
+   * the volume of another Tenant, so it is there only if the namespace has moved since.
    */
   async #isAccepted({ metadata, spec }: k8s.PersistentVolume, signal: AbortSignal): Promise<boolean> {
     const { name = "", namespace } = spec?.claimRef ?? {};
