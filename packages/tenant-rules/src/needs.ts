@@ -2,7 +2,14 @@ import { type ClusterNeed, type GroupVersionKind, NAMESPACE_KIND, SUBJECT_ACCESS
 import { INGRESSES_BY_ROUTE } from "./admission/collisions.js";
 import { POLICY_BINDING_KIND, POLICY_KIND } from "./controllers/guard-objects.js";
 import { LEDGER_DEFINITION, TENANT_DEFINITION, TENANT_OWNER_DEFINITION } from "./definitions.js";
-import { LEDGER_KIND, NAMESPACE_CREATOR_ROLE, OWNER_MARK, TENANT_KIND, TENANT_OWNER_KIND } from "./names.js";
+import {
+  LEDGER_KIND,
+  NAMESPACE_CREATOR_ROLE,
+  NAMESPACE_OWNER_ROLE,
+  OWNER_MARK,
+  TENANT_KIND,
+  TENANT_OWNER_KIND,
+} from "./names.js";
 import { VALIDATING_WEBHOOKS_KIND } from "./registered-webhooks.js";
 import { CLUSTER_ROLE_BINDING_KIND, CLUSTER_ROLE_KIND, ROLE_BINDING_KIND, SERVICE_ACCOUNT_KIND } from "./roles.js";
 import { INGRESS_CLASS_KIND } from "./rules/ingress-options.js";
@@ -37,7 +44,10 @@ export function needsFor(bindableRoles: readonly string[]): ClusterNeed[] {
       verbs: KEEP,
     })),
     // Each Tenant has a pair by which its owners may read it, and RBAC has no pattern for names.
-    ...[CLUSTER_ROLE_KIND, CLUSTER_ROLE_BINDING_KIND].map((kind) => ({ kind, verbs: KEEP })),
+    ...[CLUSTER_ROLE_KIND, CLUSTER_ROLE_BINDING_KIND].flatMap((kind) => [
+      { kind, verbs: [...READ, "create", "patch"] },
+      { kind, resourceNames: [NAMESPACE_CREATOR_ROLE, NAMESPACE_OWNER_ROLE], verbs: ["delete"] },
+    ]),
     { kind: ROLE_BINDING_KIND, verbs: [...READ, "create", "update", "delete"] },
     { kind: SERVICE_ACCOUNT_KIND, verbs: READ },
     ...[INGRESSES_BY_ROUTE.kind, INGRESS_CLASS_KIND, ...["Pod", "Service", "PersistentVolumeClaim"].map(core)].map(

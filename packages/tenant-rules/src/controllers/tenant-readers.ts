@@ -1,4 +1,13 @@
-import { addressOf, apiVersionOf, type Informer, jsonEqual, kindOf, type KubeObject } from "@pratique/core";
+import { randomUUID } from "node:crypto";
+import {
+  addressOf,
+  apiVersionOf,
+  type Informer,
+  isKubeError,
+  jsonEqual,
+  kindOf,
+  type KubeObject,
+} from "@pratique/core";
 import { WorkQueue } from "@pratique/watch-queue";
 import { BINDING_PREFIX, TENANT_KIND, TENANT_LABEL } from "../names.js";
 import { CLUSTER_ROLE_BINDING_KIND, CLUSTER_ROLE_KIND, RBAC_GROUP } from "../roles.js";
@@ -48,13 +57,14 @@ export class TenantReaderController {
     await Promise.all([this.#roles.settled(), this.#bindings.settled()]);
     if (subjects.length === 0) {
       context.checkFresh(...this.owners.informers);
-      for (const stored of [this.#bindings.get(name), this.#roles.get(name)])
-        if (stored) await context.client.delete(addressOf(stored), { signal });
+      const [binding, role] = [this.#bindings.get(name), this.#roles.get(name)];
+      if (binding?.subjects) await this.#patch(binding, { subjects: null }, signal);
+      if (!tenant) for (const stored of [binding, role]) if (stored) await this.#discard(stored, signal);
       return;
     }
     if (!context.webhooks.coverTenants && !this.#bindings.get(name)) return;
 
-    const metadata = { name, labels: { [TENANT_LABEL]: tenantName }, ownerReferences: context.webhooks.owners };
+    const metadata = { name, labels: { [TENANT_LABEL]: tenantName } };
     const rules = [
       {
         apiGroups: [TENANT_KIND.group],
@@ -72,11 +82,32 @@ export class TenantReaderController {
     );
   }
 
+  /**
+   * The right to delete these would be the right to delete every ClusterRole and binding. So they get an owner that does
+   * not exist, and the garbage collector takes them. Where that is forbidden too they stay, with no subject.
+   */
+  async #discard(stored: KubeObject, signal: AbortSignal): Promise<void> {
+    const { name = "", ownerReferences = [] } = stored.metadata ?? {};
+    if (ownerReferences.some((owner) => owner.name === name)) return;
+    const gone = { apiVersion, kind: CLUSTER_ROLE_KIND.kind, name, uid: randomUUID() };
+    await this.#patch(stored, { metadata: { ownerReferences: [gone] } }, signal).catch((error: unknown) => {
+      if (!isKubeError(error, "Forbidden")) throw error;
+    });
+  }
+
+  async #patch(stored: KubeObject, body: object, signal: AbortSignal): Promise<void> {
+    await this.context.client.patch(addressOf(stored), { type: "merge", body }, { signal }).catch((error: unknown) => {
+      if (!isKubeError(error, "NotFound")) throw error;
+    });
+  }
+
   async #keep(wanted: KubeObject, field: string, signal: AbortSignal): Promise<void> {
     const informer = kindOf(wanted).kind === CLUSTER_ROLE_KIND.kind ? this.#roles : this.#bindings;
     const stored = informer.get(wanted.metadata?.name ?? "");
-    const hasOwners = jsonEqual(stored?.metadata?.ownerReferences ?? [], wanted.metadata?.ownerReferences);
-    if (!hasOwners || !jsonEqual(stored?.[field], wanted[field]))
-      await this.context.client.apply(wanted, { signal, force: true });
+    const { client, webhooks } = this.context;
+    // Some clusters let only those who may delete an object change its owners.
+    const ownerReferences = stored ? stored.metadata?.ownerReferences : webhooks.owners;
+    if (!jsonEqual(stored?.[field], wanted[field]))
+      await client.apply({ ...wanted, metadata: { ...wanted.metadata, ownerReferences } }, { signal, force: true });
   }
 }
