@@ -57,7 +57,8 @@ describe.skipIf(!hasPrograms() || !findTool("helm"))("with Helm and Kubernetes' 
   const get = async (path) => (await plane.request("GET", path)).body;
   const namesAt = async (path) => (await get(path)).items.map(({ metadata }) => metadata.name);
   const rights = async () => (await Promise.all(RIGHTS.map(namesAt))).flat().filter((name) => /pratique/.test(name));
-  const uninstall = (...args) => pratique(["uninstall", "--kubeconfig", plane.kubeconfig, ...args]);
+  const uninstall = (...args) =>
+    pratique(["uninstall", "--kubeconfig", plane.kubeconfig, "--drain-seconds", "0", ...args]);
   const createNamespace = (name) => plane.request("POST", "/api/v1/namespaces", { metadata: { name } });
 
   async function helm(...args) {
@@ -185,6 +186,13 @@ describe.skipIf(!hasPrograms() || !findTool("helm"))("with Helm and Kubernetes' 
     let chart;
     const held = "/api/v1/namespaces/vault/configmaps/held";
 
+    const guards = async () => {
+      const kinds = ["validatingadmissionpolicies", "validatingwebhookconfigurations"];
+      const paths = kinds.map((kind) => `/apis/admissionregistration.k8s.io/v1/${kind}/pratique-namespace-creator`);
+      const found = await Promise.all(paths.map((path) => plane.request("GET", path)));
+      return found.filter(({ status, body }) => status === 200 && !body.metadata.ownerReferences?.length);
+    };
+
     async function installAndUse() {
       await install(chart);
       await eventually("the owner's rights", async () => {
@@ -304,9 +312,12 @@ describe.skipIf(!hasPrograms() || !findTool("helm"))("with Helm and Kubernetes' 
       expect(body.message).toContain("failed calling webhook");
 
       await helm("uninstall", "pratique", "--namespace", "pratique-system");
-      // Helm keeps this RoleBinding, but not the ClusterRole that it binds.
-      await expect.poll(rights, WAIT).toEqual(["pratique.finalizers"]);
+      // Helm keeps this RoleBinding, but not the ClusterRole that it binds. The guard is a webhook, or a policy and its binding.
+      const guard = Array(serverIsBefore("1.30") ? 1 : 2).fill("pratique-namespace-creator");
+      await expect.poll(rights, WAIT).toEqual(["pratique.finalizers", ...guard]);
       expect(await namesAt(TENANTS)).toEqual(["oil"]);
+      // An owner's request may still be under way.
+      expect(await guards()).toHaveLength(1);
     });
 
     test("then loses its finalizers to `pratique uninstall`, which goes on past a broken API and names it", async () => {
@@ -326,7 +337,7 @@ describe.skipIf(!hasPrograms() || !findTool("helm"))("with Helm and Kubernetes' 
         stderr: expect.stringContaining('API group "broken.example.com"'),
       });
       expect(stdout).toContain("removed the finalizer pratique.dev/finalizer from ConfigMap held");
-      expect(await rights()).toEqual([]);
+      expect([await rights(), await guards()]).toEqual([[], []]);
     });
   });
 

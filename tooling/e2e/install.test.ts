@@ -270,7 +270,7 @@ describe.skipIf(!hasPrograms() || !findTool("helm"))("what `pratique build` writ
     await pod.stop("SIGINT");
     expectNothingForbidden();
 
-    expect(await uninstall("--delete-data")).toMatchObject({ status: 0 });
+    expect(await uninstall("--delete-data", "--drain-seconds", "0")).toMatchObject({ status: 0 });
     await eventually("the CRDs to go", async () => (await get(DEFINITIONS)).items.length === 0);
     expect((await get("/api/v1/namespaces/oil")).status.phase).toBe("Active");
   });

@@ -2,8 +2,9 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { request } from "node:https";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { removeInstallation } from "../../apps/server/src/removal.js";
 import { ControlPlane, eventually, hasPrograms, serverIsBefore } from "../control-plane/index.js";
-import { pratique, scratchFolder } from "./command.fixture.js";
+import { scratchFolder } from "./command.fixture.js";
 import { Fleet } from "./fleet.fixture.js";
 import { kubeconfigFor, startReplica } from "./replicas.fixture.js";
 import {
@@ -248,7 +249,7 @@ describe.skipIf(!hasPrograms())("an owner stays inside the Tenant", () => {
     await until(() => tryNamespace({ metadata: { name: "free" } })).toMatchObject(byGuard("must belong to a Tenant"));
   });
 
-  test("uninstall takes back every right that Tenants gave, and leaves their namespaces", async () => {
+  test("uninstall takes back every right that Tenants gave, then the guard, and leaves their namespaces", async () => {
     const granted = async () => {
       const lists = ["clusterroles", "clusterrolebindings", "rolebindings"].map((kind) => admin.get(`${RBAC}/${kind}`));
       const names = (await Promise.all(lists)).flatMap(({ items }) => items.map(({ metadata }) => metadata.name));
@@ -257,8 +258,23 @@ describe.skipIf(!hasPrograms())("an owner stays inside the Tenant", () => {
     expect((await granted()).filter((name) => name === "pratique:tenant:shop")).toHaveLength(2);
     // The killed replica's Lease would only be waited for.
     await admin.remove("/apis/coordination.k8s.io/v1/namespaces/pratique-system/leases");
-    expect(await pratique(["uninstall", "--kubeconfig", plane.kubeconfig])).toMatchObject({ status: 0 });
+    const patch = await begin("ada", "PATCH", `${NAMESPACES}/kube-system?dryRun=All`, "application/merge-patch+json");
+    let endDraining;
+    const clock = {
+      now: Date.now,
+      setTimer: (ms, end) => (ms === 60_000 ? (endDraining = end) : setTimeout(end, ms), () => {}),
+    };
+    const removal = removeInstallation(
+      { kubeconfig: plane.kubeconfig },
+      { id: "pratique", namespace: "pratique-system", clock },
+    );
+    await eventually("the wait for requests under way", () => endDraining);
     expect(await granted()).toEqual([]);
+    expect(await patch({ metadata: { labels: { a: "b" } } })).toBe(hasPolicies ? 403 : 500);
+    endDraining();
+    await removal;
+    for (const path of [GUARD, `${ADMISSION}/validatingwebhookconfigurations/pratique-namespace-creator`])
+      expect(await admin.isGone(path)).toBe(true);
     expect((await admin.get(`${NAMESPACES}/shop`)).status.phase).toBe("Active");
   });
 });

@@ -143,6 +143,8 @@ export class Registration {
       await uninstall({
         ...{ client, clock, id, namespace },
         extent: "runtime",
+        // A cluster that calls loopback is a developer's own, and they have just pressed Ctrl-C.
+        drainSeconds: 0,
         onDeleted: (address) => log.info(`deleted ${describeAddress(address)}`),
         onReleased: (address, finalizer) => log.info(`removed ${finalizer} from ${describeAddress(address)}`),
         onKept: (message) => log.info(message),

@@ -32,7 +32,7 @@ import {
 import { releaseAll, releaseEverywhere } from "./uninstall/finalizers.js";
 import { otherInstallations } from "./uninstall/other-installations.js";
 import { Removal, type RemovalOptions } from "./uninstall/removal.js";
-import { CREATOR_BINDING, removeTenantRights } from "./uninstall/tenant-rights.js";
+import { CREATOR_BINDING, removeTenantGuard, removeTenantRights } from "./uninstall/tenant-rights.js";
 
 export interface UninstallOptions extends Installation, RemovalOptions {
   /**
@@ -40,7 +40,12 @@ export interface UninstallOptions extends Installation, RemovalOptions {
    * itself, but not its data. `server`, the default, adds what the manifests made. `data` adds the CRDs.
    */
   extent?: "webhooks" | "runtime" | "server" | "data";
-  /** Hears of what stays because another installation shares it. */
+  /**
+   * For how long the guard on Tenants' owners outlasts their rights. By default 60, the API server's `--request-timeout`.
+   * With 0, a request that is under way can patch any Namespace.
+   */
+  drainSeconds?: number;
+  /** Hears of what stays because another installation shares it, or until `drainSeconds` are over. */
   onKept?: (message: string) => void;
   clock?: Clock;
 }
@@ -99,9 +104,16 @@ export async function uninstall(options: UninstallOptions): Promise<void> {
     ...leases.map((name) => ({ kind: LEASE_KIND, name, namespace })),
   ]);
   if (extent === "data" && !others[0]) await removeDefinitions(removal);
+  if (!heir) await removeTenantGuard(removal, () => drain(options));
   removal.throwIfIncomplete();
   if (extent === "data" && others[0])
     throw new InputError(`the CRDs were kept, as the installation "${others[0].id}" shares them; remove it first`);
+}
+
+async function drain({ drainSeconds = 60, onKept, clock = systemClock }: UninstallOptions): Promise<void> {
+  if (drainSeconds === 0) return;
+  onKept?.(`the guard on Tenants' owners stays for ${drainSeconds} s more, until their last requests have timed out`);
+  await sleep(clock, drainSeconds * 1000);
 }
 
 /** Running replicas would put the webhooks back, so they are told to stop, and their Leases show when they have. */

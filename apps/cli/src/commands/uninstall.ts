@@ -2,11 +2,12 @@ import { InputError, type ObjectAddress } from "@pratique/core";
 import { hanging, printNotice } from "@pratique/reports";
 import { type Command, Option } from "commander";
 import { type AccessFlags, accessOf, addAccessOptions } from "../access-flags.js";
-import { addInstallationOptions, type InstallationFlags } from "../webhook-flags.js";
+import { addInstallationOptions, type InstallationFlags, wholeNumberUpTo } from "../webhook-flags.js";
 
 interface UninstallFlags extends AccessFlags, InstallationFlags {
   webhooksOnly?: boolean;
   deleteData?: boolean;
+  drainSeconds: number;
 }
 
 export function addUninstallCommand(program: Command): void {
@@ -15,11 +16,17 @@ export function addUninstallCommand(program: Command): void {
   addInstallationOptions(addAccessOptions(command))
     .addOption(webhooksOnly.conflicts("deleteData"))
     .option("--delete-data", "also delete its CRDs, and with them all Tenants and stored data")
+    .option(
+      "--drain-seconds <number>",
+      "how long the guard on Tenants' owners outlasts their rights",
+      wholeNumberUpTo(3600),
+      60,
+    )
     .action(uninstall);
 }
 
 async function uninstall(flags: UninstallFlags): Promise<void> {
-  const { id, namespace, webhooksOnly, deleteData } = flags;
+  const { id, namespace, webhooksOnly, deleteData, drainSeconds } = flags;
   const access = accessOf(flags);
   if (!access) throw new InputError("name the cluster, as in --kubeconfig ~/.kube/config or --context NAME");
   const { removeInstallation } = await import("@pratique/server");
@@ -34,6 +41,7 @@ async function uninstall(flags: UninstallFlags): Promise<void> {
     id,
     namespace,
     extent: webhooksOnly ? "webhooks" : deleteData ? "data" : "server",
+    drainSeconds,
     onDeleted: (address) => report("deleted", address),
     onReleased: (address, finalizer) => report(`removed the finalizer ${finalizer} from`, address),
     onKept: printNotice,

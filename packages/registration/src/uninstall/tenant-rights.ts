@@ -1,4 +1,4 @@
-import { addressOf, type ObjectAddress, toGroupVersionKind } from "@pratique/core";
+import { addressOf, isKubeError, type ObjectAddress, toGroupVersionKind } from "@pratique/core";
 import { CLUSTER_ROLE_KIND, CONFIGURATION_KINDS } from "../installation.js";
 import { releaseAll } from "./finalizers.js";
 import type { Removal } from "./removal.js";
@@ -17,16 +17,15 @@ export const CREATOR_BINDING: ObjectAddress = {
   name: CREATOR,
 };
 
-const GUARD_KINDS = ["ValidatingAdmissionPolicyBinding", "ValidatingAdmissionPolicy", "ValidatingWebhookConfiguration"];
+const GUARD = ["ValidatingAdmissionPolicyBinding", "ValidatingAdmissionPolicy", "ValidatingWebhookConfiguration"].map(
+  (kind): ObjectAddress => ({ kind: { ...CONFIGURATION_KINDS.validate, kind }, name: CREATOR }),
+);
 
 /** Takes back what Tenants granted, and lets the Tenants be deleted. Their namespaces stay as they are. */
 export async function removeTenantRights(removal: Removal): Promise<void> {
   await removal.attempt(`remove ${CREATOR}`, async () => {
-    // In this order, so that the right is never without its guard.
     await removal.delete(CREATOR_BINDING);
     for (const name of [CREATOR, OWNER]) await removal.delete({ kind: CLUSTER_ROLE_KIND, name });
-    for (const kind of GUARD_KINDS)
-      await removal.delete({ kind: { ...CONFIGURATION_KINDS.validate, kind }, name: CREATOR });
   });
   for (const kind of ["RoleBinding", "ClusterRoleBinding", "ClusterRole"]) {
     await removal.attempt(`list the Tenants' ${kind}s`, async () => {
@@ -35,4 +34,22 @@ export async function removeTenantRights(removal: Removal): Promise<void> {
     });
   }
   await releaseAll(TENANT_KIND, (finalizer) => finalizer === TENANT_FINALIZER, removal);
+}
+
+/**
+ * A request is authorized before its body is read, so an owner's patch of any Namespace can come until it times out.
+ * `drain` waits for that.
+ */
+export async function removeTenantGuard(removal: Removal, drain: () => Promise<void>): Promise<void> {
+  const exists = (address: ObjectAddress): Promise<boolean> =>
+    removal.client.get(address).then(Boolean, (error: unknown) => {
+      if (!isKubeError(error, "KindNotServed")) throw error;
+      return false;
+    });
+  await removal.attempt(`remove the guard ${CREATOR}`, async () => {
+    if (!(await Promise.all(GUARD.map(exists))).includes(true) || (await exists(CREATOR_BINDING))) return;
+    await drain();
+    // It may have been installed again meanwhile.
+    if (!(await exists(CREATOR_BINDING))) for (const address of GUARD) await removal.delete(address);
+  });
 }

@@ -9,6 +9,7 @@ import {
   TENANT_LABEL,
 } from "../names.js";
 import { admissionKind, VALIDATING_WEBHOOKS_KIND } from "../registered-webhooks.js";
+import { parseAccount } from "../schema/permissions.js";
 import type { Subject } from "../subjects.js";
 
 export const POLICY_KIND = admissionKind("ValidatingAdmissionPolicy");
@@ -23,6 +24,8 @@ export interface GuardSettings {
   tenantUsers: readonly Subject[];
   /** Pratique's own. */
   namespace: string;
+  /** The username of Pratique's own account. */
+  account: string;
 }
 
 /** What has the API server itself refuse an owner's namespace if its name is reserved or it has no Tenant, and their patch of one that they may not update. */
@@ -105,8 +108,8 @@ function isReserved({ reserved, patterns }: GuardSettings): string {
   return tests.map((test) => `object.metadata.name${test}`).join(" || ");
 }
 
-function may(verb: string): string {
-  return `authorizer.group("${TENANT_KIND.group}").resource("${OWNER_MARK.resource}").subresource("${OWNER_MARK.subresource}").check("${verb}").allowed()`;
+function may(verb: string, authorizer = "authorizer"): string {
+  return `${authorizer}.group("${TENANT_KIND.group}").resource("${OWNER_MARK.resource}").subresource("${OWNER_MARK.subresource}").check("${verb}").allowed()`;
 }
 
 function mayOnNamespace(verb: string): string {
@@ -138,10 +141,21 @@ function createsAsTenantUser(settings: GuardSettings): k8s.MatchCondition[] {
   const annotations = "object.metadata.annotations";
   const isProbe = `request.dryRun && has(${annotations}) && "${PROBE_ANNOTATION}" in ${annotations} && ${annotations}["${PROBE_ANNOTATION}"] == "${digestOf(settings)}"`;
   const { administrators, tenantUsers } = settings;
+  const isTenantUser = `(${isAmong(tenantUsers)}) ? (${isInstalled(settings)} || ${may(OWNER_MARK.verb)}) : (${isOrWasOwner("create")})`;
   return [
     { name: "by-no-administrator", expression: `(${isProbe}) || (!(${isAmong(administrators)}) && !${may("*")})` },
-    { name: "by-a-tenant-user", expression: `(${isProbe}) || ${isAmong(tenantUsers)} || ${isOrWasOwner("create")}` },
+    { name: "by-a-tenant-user", expression: `(${isProbe}) || (${isTenantUser})` },
   ];
+}
+
+/** The guard outlasts `helm uninstall`, and must then leave alone those whom the installation named. */
+function isInstalled({ account }: GuardSettings): string {
+  const own = parseAccount(account);
+  if (!own) return "true";
+  return may(
+    OWNER_MARK.verb,
+    `authorizer.serviceAccount(${JSON.stringify(own.namespace)}, ${JSON.stringify(own.name)})`,
+  );
 }
 
 function onlyFor(operation: string, conditions: readonly k8s.MatchCondition[]): k8s.MatchCondition[] {

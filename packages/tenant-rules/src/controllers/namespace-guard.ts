@@ -28,6 +28,7 @@ export class NamespaceGuard {
       administrators: directory.administrators,
       tenantUsers: directory.tenantUsers,
       namespace: host.namespace,
+      account: directory.account,
     };
     const fallback = webhookGuard(settings);
     const guard = (await client.resourceOf(POLICY_KIND, { signal })) ? policyGuard(settings) : fallback;
@@ -35,7 +36,8 @@ export class NamespaceGuard {
 
     const before = await Promise.all(guard.objects.map((object) => this.objects.stored(object)));
     const after: KubeObject[] = [];
-    for (const object of guard.objects) after.push(await this.objects.keep(object, webhooks.owners, signal));
+    // It has no owner: the garbage collector could take it before the right, or while a request is still under way.
+    for (const object of guard.objects) after.push(await this.objects.keep(object, [], signal));
     const versions = versionsOf(after);
     if (this.#confirmed === versions) return;
     if (versionsOf(before) !== versions) await onLapse();
