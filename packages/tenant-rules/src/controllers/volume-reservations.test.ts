@@ -22,15 +22,27 @@ test.each([
   ["another Tenant's claim waits", [claim("lab")], true],
   ["that claim is bound", [claim("lab", {}, "Bound")], false],
   ["it has another class", [claim("lab", { storageClassName: "ssd" })], false],
-  ["it has a selector", [claim("lab", { selector: {} })], false],
+  ["its selector leaves the volume out", [claim("lab", { selector: { matchLabels: { [LABEL]: "lab" } } })], false],
   ["a claim of its own Tenant waits too", [claim("lab"), claim("shop", { selector: {} })], false],
   ["that one names another volume", [claim("lab"), claim("shop", { volumeName: "two" })], true],
+  ["that one needs more room", [claim("lab"), claim("shop", { resources: { requests: { storage: "2Gi" } } })], true],
+  ["that one needs another access mode", [claim("lab"), claim("shop", { accessModes: ["ReadWriteMany"] })], true],
+  [
+    "that one names it, but needs a device",
+    [claim("lab"), claim("shop", { volumeName: "one", volumeMode: "Block" })],
+    true,
+  ],
   ["some claim names it", [claim("lab"), claim("default", { volumeName: "one" })], false],
   ["a claim outside the Tenants waits", [claim("default")], false],
 ])("whether a free volume is reserved while %s", async (_, claims, isReserved) => {
   const reserved = { namespace: "pratique-system", name: "pratique:reserved" };
   for (const before of [null, reserved]) {
-    const spec = { storageClassName: "pool", claimRef: before };
+    const spec = {
+      storageClassName: "pool",
+      capacity: { storage: "1Gi" },
+      accessModes: ["ReadWriteOnce"],
+      claimRef: before,
+    };
     const volume = object(
       "v1",
       "PersistentVolume",

@@ -1,4 +1,13 @@
-import { addressOf, type Informer, isKubeError, type k8s, type KubeObject } from "@pratique/core";
+import {
+  addressOf,
+  type Informer,
+  isKubeError,
+  type k8s,
+  type KubeObject,
+  type LabelSelector,
+  Quantity,
+} from "@pratique/core";
+import { compileSelector } from "@pratique/matcher";
 import { WorkQueue } from "@pratique/watch-queue";
 import { storageClassOf } from "../classes/storage.js";
 import { CLAIM_KIND, VOLUME_KIND } from "../classes/volumes.js";
@@ -63,15 +72,11 @@ export class VolumeReservationController {
     });
   }
 
-  #isInTheWay({ metadata }: Volume, pending: readonly Claim[]): boolean {
-    const owner = metadata?.labels?.[TENANT_LABEL];
-    if (owner === undefined || pending.some(({ spec }) => spec?.volumeName === metadata?.name)) return false;
-    const tenants = pending.flatMap((claim) => {
-      const tenant = this.context.tenantNameOf(claim.metadata?.namespace);
-      // A selector keeps a claim to its own Tenant's volumes.
-      const mayPick = !claim.spec?.volumeName && (tenant === owner || !claim.spec?.selector);
-      return mayPick ? (tenant ?? []) : [];
-    });
+  #isInTheWay(volume: Volume, pending: readonly Claim[]): boolean {
+    const owner = volume.metadata?.labels?.[TENANT_LABEL];
+    const suitors = pending.filter((claim) => suits(volume, claim));
+    if (owner === undefined || suitors.some(({ spec }) => spec?.volumeName)) return false;
+    const tenants = suitors.flatMap(({ metadata }) => this.context.tenantNameOf(metadata?.namespace) ?? []);
     return tenants.length > 0 && !tenants.includes(owner);
   }
 
@@ -84,4 +89,21 @@ export class VolumeReservationController {
     });
     return claims;
   }
+}
+
+/** Whether Kubernetes could bind the two. A claim that can never have the volume must not end its reservation. */
+function suits({ metadata, spec: offered = {} }: Volume, { spec: wanted = {} }: Claim): boolean {
+  const [size, request] = [offered.capacity, wanted.resources?.requests].map(
+    (amounts) => Quantity.tryParse(amounts?.storage) ?? Quantity.ZERO,
+  ) as [Quantity, Quantity];
+  const isChosen = wanted.volumeName
+    ? wanted.volumeName === metadata?.name
+    : compileSelector(wanted.selector as LabelSelector | undefined)(metadata?.labels);
+  return (
+    isChosen &&
+    size.compare(request) >= 0 &&
+    wanted.volumeMode === offered.volumeMode &&
+    (wanted.volumeAttributesClassName ?? "") === (offered.volumeAttributesClassName ?? "") &&
+    (wanted.accessModes ?? []).every((mode) => offered.accessModes?.includes(mode))
+  );
 }
