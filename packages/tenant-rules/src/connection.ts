@@ -21,6 +21,7 @@ import { type LiveCluster, retryUntilDone } from "@pratique/watch-queue";
 import { AuditEvents } from "./admission/audit-events.js";
 import type { Allocator } from "./admission/allocator.js";
 import { INGRESSES_BY_ROUTE } from "./admission/collisions.js";
+import { BINDINGS_BY_ACCOUNT_HOME } from "./admission/named-accounts.js";
 import { NAMESPACE_POLICY } from "./admission/namespace-policies.js";
 import { OBJECT_POLICY } from "./admission/object-validators.js";
 import { CLASS_TYPES, classesOf } from "./classes/tenant-classes.js";
@@ -43,6 +44,7 @@ const ALWAYS: ClusterNeed[] = [
   { kind: TENANT_KIND, indexes: [TENANTS_BY_OWNER] },
   { kind: NAMESPACE_KIND, cached: true },
 ];
+const CLUSTER_BINDINGS: ClusterNeed = { kind: BINDINGS_BY_ACCOUNT_HOME.kind, indexes: [BINDINGS_BY_ACCOUNT_HOME] };
 const INGRESSES: ClusterNeed = { kind: INGRESSES_BY_ROUTE.kind, indexes: [INGRESSES_BY_ROUTE] };
 const INGRESS_CLASSES: ClusterNeed = { kind: INGRESS_CLASS_KIND, cached: true };
 const PRIORITY_CLASSES: ClusterNeed = { kind: CLASS_TYPES.priority.kind, cached: true };
@@ -193,6 +195,7 @@ export class TenantConnection {
     if (allQuotasOf(version).length > 0 || collisionScope !== "Disabled") this.#watchOtherWebhooks();
     const { priority, runtime } = classesOf(version.spec);
     const needs = [
+      CLUSTER_BINDINGS,
       collisionScope !== "Disabled" && INGRESSES,
       readsClasses && INGRESS_CLASSES,
       // Pods come too often for a direct read. Claims and Gateways do not.

@@ -9,6 +9,7 @@ import {
 } from "@pratique/core";
 import { namespaceMatches } from "../matches.js";
 import type { Membership, MembershipDecision } from "./membership.js";
+import { validateNamedAccounts } from "./named-accounts.js";
 import { validatePrefix } from "./namespace-names.js";
 import { validateGuardedKeys, validateNamespaceMetadata } from "./namespace-metadata.js";
 
@@ -55,6 +56,11 @@ export function namespaceValidators(hasTenantUsers: boolean, membershipOf: Membe
     { ...validator("membership", ({ denials = [] }) => denials), allowsExceptions: false },
     validator("forceTenantPrefix", ({ tenantNamespace }, { operation }, { cluster }) =>
       tenantNamespace && operation === "CREATE" && !cluster.isBackgroundScan ? validatePrefix(tenantNamespace) : [],
+    ),
+    validator("namedAccounts", ({ tenantNamespace }, { operation, userInfo }, { cluster }) =>
+      tenantNamespace && operation === "CREATE" && !cluster.isBackgroundScan
+        ? validateNamedAccounts(userInfo, tenantNamespace)
+        : [],
     ),
     validator("metadata", ({ tenantNamespace, isDeleted }, request) =>
       tenantNamespace && !isDeleted ? validateNamespaceMetadata(request, tenantNamespace) : [],

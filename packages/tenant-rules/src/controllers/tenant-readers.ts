@@ -9,13 +9,12 @@ import {
   type KubeObject,
 } from "@pratique/core";
 import { WorkQueue } from "@pratique/watch-queue";
-import { BINDING_PREFIX, TENANT_KIND, TENANT_LABEL } from "../names.js";
+import { READER_PREFIX, TENANT_KIND, TENANT_LABEL } from "../names.js";
 import { CLUSTER_ROLE_BINDING_KIND, CLUSTER_ROLE_KIND, RBAC_GROUP } from "../roles.js";
 import type { ControllerContext } from "./controller-context.js";
 import type { OwnerTracker } from "./owners.js";
 import { distinctSubjects, subjectOf } from "./wanted-bindings.js";
 
-const PREFIX = `${BINDING_PREFIX}tenant:`;
 const apiVersion = apiVersionOf(CLUSTER_ROLE_KIND);
 
 /** Keeps for each stored Tenant a ClusterRole and a binding by which its owners may read it, and no other. */
@@ -43,7 +42,7 @@ export class TenantReaderController {
     owners.onChange((tenant) => this.queue.add(tenant));
     for (const informer of [this.#roles, this.#bindings]) {
       informer.subscribe(({ object: { metadata: { name = "" } = {} } }) => {
-        if (name.startsWith(PREFIX)) this.queue.add(name.slice(PREFIX.length));
+        if (name.startsWith(READER_PREFIX)) this.queue.add(name.slice(READER_PREFIX.length));
       });
     }
   }
@@ -51,7 +50,7 @@ export class TenantReaderController {
   async #reconcile(tenantName: string, signal: AbortSignal): Promise<void> {
     const { context } = this;
     if (!context.isKnown(tenantName)) return;
-    const name = PREFIX + tenantName;
+    const name = READER_PREFIX + tenantName;
     const tenant = context.tenants.get(tenantName) && context.tenant(tenantName);
     const subjects = distinctSubjects(tenant ? (await this.owners.membersOf(tenant)).owners.map(subjectOf) : []);
     await Promise.all([this.#roles.settled(), this.#bindings.settled()]);

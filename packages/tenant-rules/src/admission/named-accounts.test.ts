@@ -1,0 +1,57 @@
+import { expect, test } from "vitest";
+import { admission, LABEL, namespace, root, tenant } from "../tenants.fixture.js";
+
+const byUsername = { kind: "ServiceAccount", name: "system:serviceaccount:ci:deployer" };
+const account = { kind: "ServiceAccount", name: "deployer", namespace: "ci" };
+const bindings = [{ clusterRoleName: "view", subjects: [account] }];
+const bound = (subject, name = "left-over") => ({
+  objects: [
+    {
+      apiVersion: "rbac.authorization.k8s.io/v1",
+      kind: "ClusterRoleBinding",
+      metadata: { name },
+      roleRef: { kind: "ClusterRole", name: "cluster-admin" },
+      subjects: [subject],
+    },
+  ],
+});
+const joining = (name) => ({
+  objects: [
+    {
+      apiVersion: "pratique.dev/v1alpha1",
+      kind: "TenantOwner",
+      metadata: { name: "robot", labels: { [LABEL]: name } },
+      spec: byUsername,
+    },
+  ],
+});
+
+test.each([
+  ["a ClusterRoleBinding", bound(account), 'the ClusterRoleBinding "left-over"'],
+  ["one that has its username", bound({ ...byUsername, kind: "User" }), "the ClusterRoleBinding"],
+  ["one that has its group", bound({ kind: "Group", name: "system:serviceaccounts:ci" }), "the ClusterRoleBinding"],
+  ["--administrator", { options: { administrators: [byUsername, { kind: "User", name: "root" }] } }, "--administrator"],
+  ["another Tenant's owners", { lab: { owners: [byUsername] } }, "another Tenant"],
+  ["another Tenant's bindings", { lab: { additionalRoleBindings: bindings } }, "another Tenant"],
+  ["another Tenant's rule", { lab: { rules: [{ permissions: { bindings } }] } }, "another Tenant"],
+  ["another Tenant's TenantOwner", joining("lab"), 'the TenantOwner "robot"'],
+  ["its own Tenant's TenantOwner", joining("shop"), undefined],
+  ["its own Tenant", { shop: { additionalRoleBindings: bindings } }, undefined],
+  ["the owners' right to create namespaces", bound(account, "pratique-namespace-creator"), undefined],
+  ["the owners' right to read the Tenant", bound(account, "pratique:tenant:shop"), undefined],
+  ["the group of all accounts", bound({ kind: "Group", name: "system:serviceaccounts" }), undefined],
+])("a new namespace whose account is named by %s", async (_, { shop, lab, objects, options }, grantor) => {
+  const { judge } = await admission([tenant(shop), tenant({ owners: [], ...lab }, "lab")], objects, options);
+  expect((await judge(namespace("ci", "shop"))).denials).toEqual(
+    grantor ? [expect.stringContaining(`metadata.name: ${grantor}`)] : [],
+  );
+  expect((await judge(namespace("ci-2", "shop"))).denials).toEqual([]);
+  expect((await judge(namespace("ci", "shop"), { userInfo: root })).denials).toEqual([]);
+});
+
+test("a namespace that the Tenant has already is left to the API server, and can be edited", async () => {
+  const stored = namespace("ci", "shop");
+  const { judge } = await admission(tenant(), [stored, ...bound(account).objects]);
+  expect((await judge(stored)).denials).toEqual([]);
+  expect((await judge(namespace("ci", "shop", { a: "b" }), { oldObject: stored })).denials).toEqual([]);
+});
