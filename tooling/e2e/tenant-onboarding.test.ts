@@ -25,6 +25,8 @@ const WEB = `${NAMESPACES}/shop-web`;
 const POLICIES = "/apis/networking.k8s.io/v1/namespaces/shop-web/networkpolicies";
 const POLICY = `${POLICIES}/pratique-shop-0`;
 const SOURCE = `${NAMESPACES}/default/secrets/pull`;
+const RBAC_GROUP = "rbac.authorization.k8s.io";
+const KEPT = ["secrets", "configmaps", "serviceaccounts", `roles.${RBAC_GROUP}`, `rolebindings.${RBAC_GROUP}`];
 
 const refusal = (text) => ({ status: 403, body: { message: expect.stringContaining(text) } });
 const until = (probe) => expect.poll(probe, { timeout: 60_000, interval: 50 });
@@ -71,11 +73,15 @@ describe.skipIf(!hasPrograms())("a team on board, with Kubernetes' controllers r
       plane.startControllerManager(
         ["namespace", "garbage-collector", "clusterrole-aggregation"].map((name) => `${name}-controller`),
       ),
-      installFor(admin, "pratique", { objectResources: ["secrets", "configmaps"] }),
+      installFor(admin, "pratique", { objectResources: KEPT }),
     ]);
     const kubeconfig = folder.write("kubeconfig", kubeconfigFor(plane, { as: "pratique" }));
-    const args = "--owner-promotion --protected-namespace=-system$ --tenant-object=secrets --tenant-object=configmaps";
-    fleet = await Fleet.start(plane, args.split(" "), { kubeconfig, count: 1 });
+    const args = [
+      "--owner-promotion",
+      "--protected-namespace=-system$",
+      ...KEPT.map((one) => `--tenant-object=${one}`),
+    ];
+    fleet = await Fleet.start(plane, args, { kubeconfig, count: 1 });
     await fleet.registered();
     await admin.create(`${NAMESPACES}/default/secrets`, { ...named("pull"), stringData: { token: "one" } });
     await admin.create(TENANTS, tenant("shop", spec));
@@ -174,6 +180,63 @@ describe.skipIf(!hasPrograms())("a team on board, with Kubernetes' controllers r
     await until(ready).toBe("its rules are enforced");
     expect((await ada.get(`${WEB}/configmaps/taken`)).data).toEqual({ mine: "yes" });
     await ada.remove(`${WEB}/configmaps/copied`);
+  });
+
+  test("a Role and its binding are kept, and the account `default` is taken over and given back", async () => {
+    const path = `${WEB}/serviceaccounts/default`;
+    const { metadata } = await eventually("the account", () => admin.get(path));
+    const rbac = (kind, name, rest) => ({ apiVersion: `${RBAC_GROUP}/v1`, kind, ...named(name), ...rest });
+    const keep = (kind, name) => {
+      const objects = [
+        rbac("Role", "logs", { rules: [{ apiGroups: [""], resources: ["pods/log"], verbs: ["get"] }] }),
+        rbac("RoleBinding", "logs", { roleRef: { kind, name }, subjects: [user("oli")] }),
+        { apiVersion: "v1", kind: "ServiceAccount", ...named("default"), imagePullSecrets: [{ name: "pull" }] },
+      ];
+      return admin.patch(SHOP, { spec: { rules: [{ objects }] } });
+    };
+    const boundRole = async () => (await stored(`${RBAC}/namespaces/shop-web/rolebindings/logs`)).roleRef?.name;
+    expect(await keep("ClusterRole", "cluster-admin")).toMatchObject(refusal("Pratique may not bind"));
+    for (const [kind, name] of [
+      ["Role", "logs"],
+      ["ClusterRole", "view"],
+    ]) {
+      await keep(kind, name);
+      await until(boundRole).toBe(name);
+    }
+    await until(async () => (await admin.get(path)).imagePullSecrets).toEqual([{ name: "pull" }]);
+    await admin.change(SHOP, { spec: { rules: null } });
+    await until(async () => (await admin.get(path)).imagePullSecrets).toBeUndefined();
+    expect((await admin.get(path)).metadata.uid).toBe(metadata.uid);
+    await until(boundRole).toBeUndefined();
+  });
+
+  test("an object is replaced where only a new one can take the change", async () => {
+    const secret = { apiVersion: "v1", kind: "Secret", ...named("key"), data: { a: btoa("b") } };
+    for (const [value, type] of [
+      ["one", "Opaque"],
+      ["two", "example.com/key"],
+    ]) {
+      const objects = [
+        { ...settings, ...named("fixed"), immutable: true, data: { value } },
+        { ...secret, type },
+      ];
+      await admin.change(SHOP, { spec: { rules: [{ objects }] } });
+      await until(() => stored(`${WEB}/configmaps/fixed`)).toMatchObject({ data: { value } });
+      await until(() => stored(`${WEB}/secrets/key`)).toMatchObject({ type });
+    }
+    await admin.change(SHOP, { spec: { rules: null } });
+    await until(() => admin.isGone(`${WEB}/secrets/key`)).toBe(true);
+  });
+
+  test("the right to read a Tenant goes with it, though Pratique may delete no ClusterRoleBinding", async () => {
+    const paths = ["clusterroles", "clusterrolebindings"].map((kind) => `${RBAC}/${kind}/pratique:tenant:brief`);
+    await admin.create(TENANTS, tenant("brief", { owners: [{ kind: "User", name: "eve" }] }));
+    for (const path of paths) {
+      await eventually("the right", () => admin.get(path));
+      expect((await caller(plane, "pratique").send("DELETE", path)).status).toBe(403);
+    }
+    await admin.remove(`${TENANTS}/brief`);
+    for (const path of paths) await until(() => admin.isGone(path)).toBe(true);
   });
 
   test("a Tenant is refused if the API server would refuse its object, or Pratique may not keep it", async () => {

@@ -1,5 +1,6 @@
 import { builtInResources, type ClusterNeed, type GroupKind, guessPlural, InputError } from "@pratique/core";
 import { LIMIT_RANGE_KIND, NETWORK_POLICY_KIND } from "./namespace-objects.js";
+import { RBAC_GROUP } from "./roles.js";
 
 export interface GroupResource {
   group: string;
@@ -36,6 +37,8 @@ export function needsToKeep(resources: readonly GroupResource[]): ClusterNeed[] 
   return resources.map(({ group, resource }) => {
     const known = builtInResources.find((one) => one.group === group && one.resource === resource);
     const kind = { group, version: known?.version ?? "v1", kind: known?.kind ?? resource };
-    return { kind, resource, verbs: ["get", "list", "watch", ...WRITE_VERBS] };
+    // Without these, RBAC lets it write and bind only a Role whose rights it has itself.
+    const forRoles = group === RBAC_GROUP && resource === "roles" ? ["escalate", "bind"] : [];
+    return { kind, resource, verbs: ["get", "list", "watch", ...WRITE_VERBS, ...forRoles] };
   });
 }

@@ -46,6 +46,10 @@ export class WriterRights {
       const { kind, name } = (template?.roleRef ?? {}) as Partial<k8s.RoleRef>;
       // A template could stand for any role.
       const role = typeof name === "string" && !name.includes("{{") ? name : undefined;
+      if (kind === "ClusterRole" && role !== undefined) {
+        const problems = await this.toGrant(new Map([[role, `${path}.roleRef.name`]]));
+        if (problems.length > 0) return problems;
+      }
       for (const of of kind === "Role" ? ["roles"] : kind === "ClusterRole" ? ["clusterroles"] : ["*"])
         rights.push([{ verb: "bind", group, resource: of, name: role }, "bind its role, so may not grant it"]);
     }
