@@ -122,14 +122,33 @@ describe.skipIf(!hasPrograms())("a team on board, with Kubernetes' controllers r
     expect(Math.max(...versions(objects))).toBeLessThan(Math.min(...versions(items)));
   });
 
-  test.skipIf(!findTool("helm"))("an owner installs a chart with --create-namespace", async () => {
-    folder.write("chart/Chart.yaml", { apiVersion: "v2", name: "web", version: "1.0.0" });
-    const chart = join(
-      folder.write("chart/templates/web.yaml", { apiVersion: "v1", kind: "ConfigMap", ...named("web") }),
-      "../..",
-    );
-    const args = ["install", "web", chart, "--namespace", "shop-web", "--create-namespace", "--kube-as-user", "ada"];
-    expect(await runHelm(plane, args)).toMatchObject({ status: 0, stderr: "" });
+  describe.skipIf(!findTool("helm"))("an owner's Helm", () => {
+    function helm(command, namespace, object) {
+      folder.write("chart/Chart.yaml", { apiVersion: "v2", name: "web", version: "1.0.0" });
+      const chart = join(folder.write("chart/templates/web.yaml", { apiVersion: "v1", ...object }), "../..");
+      const flags = ["--namespace", namespace, "--create-namespace", "--kube-as-user", "ada"];
+      return runHelm(plane, [...command.split(" "), chart, ...flags]);
+    }
+
+    test.each([
+      ["install web", "get", "configmaps"],
+      ["install adopted --take-ownership", "get", "configmaps"],
+      ["upgrade --install upgraded", "list", "secrets"],
+    ])("runs `%s --create-namespace` only once the namespace exists", async (command, verb, resource) => {
+      const object = { kind: "ConfigMap", ...named("{{ .Release.Name }}") };
+      const { stderr } = await helm(command, "shop-new", object);
+      expect(stderr).toContain(`cannot ${verb} resource "${resource}" in API group "" in the namespace "shop-new"`);
+      expect(await admin.isGone(`${NAMESPACES}/shop-new`)).toBe(true);
+      expect(await helm(command, "shop-web", object)).toMatchObject({ status: 0, stderr: "" });
+    });
+
+    test("creates a Namespace that a chart holds, from a release in another", async () => {
+      const object = { kind: "Namespace", ...named("shop-charted") };
+      expect(await helm("install spaces", "shop-web", object)).toMatchObject({ status: 0, stderr: "" });
+      expect((await admin.get(`${NAMESPACES}/shop-charted`)).metadata.labels[LABEL]).toBe("shop");
+      await admin.remove(`${NAMESPACES}/shop-charted`);
+      await until(() => admin.isGone(`${NAMESPACES}/shop-charted`)).toBe(true);
+    });
   });
 
   test("an owner reads their own Tenant, and no other", async () => {
