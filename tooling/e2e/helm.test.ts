@@ -15,6 +15,7 @@ import { CONFIGURATIONS } from "./fleet.fixture.js";
 import { runHelm } from "./helm.fixture.js";
 import { playKubelet, pointAtLoopback, startPod } from "./kubelet.fixture.js";
 import { OlderWorkloads } from "./older-workloads.fixture.js";
+import { caller, grant, NAMESPACES } from "./tenants.fixture.js";
 
 const WAIT = { timeout: 60_000, interval: 200 };
 const CONTROLLERS = ["deployment", "replicaset", "job", "garbage-collector", "namespace"];
@@ -211,7 +212,7 @@ describe.skipIf(!hasPrograms() || !findTool("helm"))("with Helm and Kubernetes' 
     }
 
     beforeAll(async () => {
-      chart = await build("keeper", KEEPER, "--tenants");
+      chart = await build("keeper", KEEPER, "--tenants", "--tenant-user", "User:guest");
     });
 
     test("is refused whole while a namespace in which it needs rights is missing", async () => {
@@ -307,6 +308,12 @@ describe.skipIf(!hasPrograms() || !findTool("helm"))("with Helm and Kubernetes' 
 
     test("loses every right to `helm uninstall` alone, though its server is down, and keeps its data", async () => {
       await installAndUse();
+      await grant(caller(plane), "guest", [{ apiGroups: [""], resources: ["namespaces"], verbs: ["create"] }]);
+      const asGuest = async () =>
+        (await caller(plane, "guest").post(`${NAMESPACES}?dryRun=All`, { metadata: { name: "free" } })).body;
+      await expect
+        .poll(asGuest, WAIT)
+        .toMatchObject({ message: expect.stringMatching(/pratique-namespace-creator|needs-a-tenant-label/) });
       await Promise.all([...servers.values()].map((server) => server.stop("SIGKILL")));
       const { body } = await plane.request("DELETE", `${RBAC}/clusterroles/janitor`);
       expect(body.message).toContain("failed calling webhook");
@@ -318,6 +325,7 @@ describe.skipIf(!hasPrograms() || !findTool("helm"))("with Helm and Kubernetes' 
       expect(await namesAt(TENANTS)).toEqual(["oil"]);
       // An owner's request may still be under way.
       expect(await guards()).toHaveLength(1);
+      await expect.poll(asGuest, WAIT).toMatchObject({ kind: "Namespace" });
     });
 
     test("then loses its finalizers to `pratique uninstall`, which goes on past a broken API and names it", async () => {
