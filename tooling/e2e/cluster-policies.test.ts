@@ -331,6 +331,28 @@ describe.skipIf(!hasPrograms())(
         expect(await Promise.all(copies.map((one) => api.get(one)))).not.toContain(undefined);
       });
 
+      test("without synchronize, only server-side apply renews an output when its trigger is updated", async () => {
+        const names = ["applied", "created"];
+        const updates = rule("serviceaccounts", ["CREATE", "UPDATE"]);
+        for (const name of names) {
+          const made = generating(name, updates, {}, undefined, { useServerSideApply: name === "applied" });
+          // Written after the first, so it shows that the update has been dealt with.
+          const value = `{apiVersion: v1, kind: ConfigMap, metadata: {name: ${name}-(( object.metadata.resourceVersion )), namespace: shop}}`;
+          made.spec.generate.push({ template: { interpolate: "cel", value } });
+          await api.apply(made);
+          const trigger = await api.create(account(name, name));
+          await api.until(map(`${name}-out`));
+          await api.patch(map(`${name}-out`), { data: { of: "edited", more: "too" } });
+          const { metadata } = await api.patch(trigger, { automountServiceAccountToken: false });
+          await api.until(map(`${name}-${metadata.resourceVersion}`));
+          await api.delete(made);
+        }
+        expect(await Promise.all(names.map(async (name) => (await api.get(map(`${name}-out`))).data))).toEqual([
+          { of: "applied", more: "too" },
+          { of: "edited", more: "too" },
+        ]);
+      });
+
       test("a clone follows its source, and outlives a policy that looks in the wrong place", async () => {
         const secret = (namespace, value) => object("Secret", "token", namespace, undefined, { stringData: { value } });
         const cloning = (name) => [

@@ -212,7 +212,7 @@ class Generator {
     // No deletion rests on a cache.
     if (stale.length > 0 && !isConfirming) return this.#reconcile(trigger, cause, true);
 
-    await this.#writeAll(wanted, found.object);
+    await this.#writeAll(wanted, found.object, cause.request?.operation === "UPDATE");
     for (const output of stale) await this.#outputs.delete(output);
     if (!generation) await this.#forget(trigger.uid);
     return generation !== undefined && generation.request.uid === cause.request?.uid;
@@ -226,10 +226,12 @@ class Generator {
   }
 
   /** One output that is refused does not keep the others from being written. */
-  async #writeAll(wanted: readonly KubeObject[], trigger: KubeObject): Promise<void> {
+  async #writeAll(wanted: readonly KubeObject[], trigger: KubeObject, isUpdate: boolean): Promise<void> {
     const failures: unknown[] = [];
     for (const object of wanted) {
-      const isOurs = await this.#outputs.write(object, trigger).catch((error: unknown) => failures.push(error));
+      const isOurs = await this.#outputs
+        .write(object, trigger, isUpdate)
+        .catch((error: unknown) => failures.push(error));
       if (isOurs === false && this.policy.synchronizes)
         this.#blocked.set(keyOf(addressOf(object)), referenceTo(trigger));
     }

@@ -89,8 +89,8 @@ export class Outputs {
     this.#written.delete(triggerUid);
   }
 
-  /** False if another object has the name, and is left as it is. */
-  async write(output: KubeObject, trigger?: KubeObject): Promise<boolean> {
+  /** False if another object has the name, and is left as it is. `isUpdate`: an update of the trigger has set the policy off. */
+  async write(output: KubeObject, trigger?: KubeObject, isUpdate = false): Promise<boolean> {
     const { client, writer, host } = this.runtime;
     const { synchronizes, useServerSideApply: isApply } = this.policy;
     const wanted = synchronizes ? sign(output, this.#key) : output;
@@ -107,7 +107,8 @@ export class Outputs {
     const stored = await client.get(address);
     // Its labels may be what was edited.
     const isOurs = !stored || stored.metadata?.uid === last?.uid || this.#mayTakeOver(stored, wanted, trigger);
-    if (stored && (!isOurs || !synchronizes || stored.metadata?.deletionTimestamp || isAsWanted(stored))) return isOurs;
+    const overwrites = synchronizes || (isApply && isUpdate);
+    if (stored && (!isOurs || !overwrites || stored.metadata?.deletionTimestamp || isAsWanted(stored))) return isOurs;
 
     const now = host.clock.now();
     const restoredAt =
