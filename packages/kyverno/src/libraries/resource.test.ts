@@ -73,7 +73,7 @@ test.each([
 
 test("what may never work is refused at load", async () => {
   await expect(compile([showing("resource.Get('v1', 'configmaps', 'bank', 'rules')", "default")])).rejects.toThrow(
-    "no matching overload",
+    "takes no namespace",
   );
   await expect(compile([showing("resource.Post('v1', 'pods', 'a', {})")])).rejects.toThrow(
     "resource.Post is not supported",
