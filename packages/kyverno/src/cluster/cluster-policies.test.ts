@@ -123,7 +123,7 @@ test.each([
   ['http.Get("https://example.com").statusCode == 200', "no HTTP calls"],
   ['globalContext.Get("entry") == null', "no GlobalContextEntry"],
   ['has(resource.Post("v1", "serviceaccounts/token", {"a": dyn(1)}).status)', "subjectaccessreviews"],
-  ['has(resource.Get("v1", "secrets", "other", "db").data)', "overload"],
+  ['has(resource.Get("v1", "secrets", "other", "db").data)', "takes no namespace"],
 ])("a namespaced policy that calls %s is refused, but left to a Kyverno that runs", async (expression, reason) => {
   const request = requestOn({
     ...denying("a", expression),
