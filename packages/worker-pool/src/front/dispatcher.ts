@@ -1,18 +1,15 @@
 import { performance } from "node:perf_hooks";
 import type { PendingReview } from "@pratique/webhook";
+import { BatchTimer } from "./batch-timer.js";
 import { callerOf } from "./caller.js";
 import type { Evaluator, EvaluatorListener } from "./evaluator.js";
 import type { EvaluatorSet } from "./evaluator-set.js";
 import { FairQueue } from "./fair-queue.js";
 import { Job, LARGE_BYTES } from "./job.js";
-import { place } from "./placement.js";
+import { place, WORTH_WAKING_MS } from "./placement.js";
 
 /** The least time in which running a review again is worth trying. */
 const LAST_CHANCE_MS = 20;
-/** Waking an evaluator costs more than a quick review. So while reviews keep arriving, the first waits up to this long for them. */
-const GATHER_MS = 1;
-/** After a longer pause, the next review is unlikely to have company. */
-const LULL_MS = 5;
 
 /** Queues reviews, and gives each to an evaluator of the set that is serving. */
 export class Dispatcher implements EvaluatorListener {
@@ -20,9 +17,7 @@ export class Dispatcher implements EvaluatorListener {
   readonly #queue = new FairQueue<Job>();
   #isDue = false;
   #hasHadReviews = false;
-  #hasNewReviews = false;
-  #gatherUntil = 0;
-  #dispatchedAt = -Infinity;
+  readonly #batchTimer = new BatchTimer(() => this.#dispatch());
 
   constructor(private readonly workers: number) {}
 
@@ -43,13 +38,13 @@ export class Dispatcher implements EvaluatorListener {
   }
 
   submit(review: PendingReview): void {
-    this.#hasHadReviews = this.#hasNewReviews = true;
-    const { startedAt } = review;
-    if (this.queued === 0 && startedAt - this.#dispatchedAt < LULL_MS) this.#gatherUntil = startedAt + GATHER_MS;
+    this.#hasHadReviews = true;
     const caller = callerOf(review.chunks);
     const flow = this.#queue.flowOf(review.size > LARGE_BYTES ? `large ${caller}` : caller, caller);
     this.#queue.add(new Job(review, flow));
     for (let job; (job = this.#queue.shed());) job.refuse("the queue is full, and this caller has the most in it");
+    if (flow.isQuick && flow.averageMs < WORTH_WAKING_MS) this.#batchTimer.noteArrival(this.queued, this.#inBatches());
+    else this.#batchTimer.stopWaiting();
     this.freed();
   }
 
@@ -62,7 +57,7 @@ export class Dispatcher implements EvaluatorListener {
 
   /** Waits for the end of this turn of the event loop, so that reviews which came together go together. */
   freed(): void {
-    if (this.#isDue || this.queued === 0) return;
+    if (this.#isDue || this.queued === 0 || this.#batchTimer.isWaiting) return;
     this.#isDue = true;
     setImmediate(this.#dispatch);
   }
@@ -74,14 +69,15 @@ export class Dispatcher implements EvaluatorListener {
     this.freed();
   }
 
+  #inBatches(): number {
+    return this.set?.serving.reduce((sum, { batchOutSize }) => sum + batchOutSize, 0) ?? 0;
+  }
+
   readonly #dispatch = (): void => {
     this.#isDue = false;
+    this.#batchTimer.stopWaiting();
+    if (!this.set) return;
     const now = performance.now();
-    const isGathering = this.#hasNewReviews && now < this.#gatherUntil;
-    this.#hasNewReviews = false;
-    if (isGathering) this.freed();
-    if (isGathering || !this.set) return;
-    this.#dispatchedAt = now;
     const { serving, suspensions } = this.set;
     // The queue takes the last job for which this held.
     let chosen: Evaluator | undefined;

@@ -42,6 +42,8 @@ export class Evaluator {
   readonly flows = new Map<Flow<Job>, number>();
   /** Of the large bodies among them. */
   largeBytes = 0;
+  /** Of the batch that it has been sent and has not acknowledged, or 0. */
+  batchOutSize = 0;
   readonly #held = new SlotTable<Held>();
   #heldBytes = 0;
   #onIdle: (() => void) | undefined;
@@ -54,7 +56,6 @@ export class Evaluator {
   /** Of the batch that is being filled, or else the last: whether all its flows are quick, and its flow if it has one only. */
   #isBatchQuick = false;
   #batchFlow: Flow<Job> | undefined;
-  #hasBatchOut = false;
   /** The review that blocks it, and the `blockedMs` at which it began to. */
   #blocker = { slot: 0, fromMs: 0 };
 
@@ -64,7 +65,7 @@ export class Evaluator {
   ) {
     thread.onOutcomes = (outcomes, hasTakenBatch) => {
       for (const outcome of outcomes) this.#finish(outcome);
-      if (hasTakenBatch) this.#hasBatchOut = false;
+      if (hasTakenBatch) this.batchOutSize = 0;
       if (this.#held.isEmpty) this.#onIdle?.();
       listener.freed();
     };
@@ -81,7 +82,9 @@ export class Evaluator {
   /** Whether it is being given a batch, or has one that it is expected to finish in a moment. */
   get batchState(): "filling" | "nearly done" | undefined {
     if (this.#batch.length > 0) return "filling";
-    return this.#hasBatchOut && this.#isBatchQuick && this.thread.blockedMs < BUSY_MS / 2 ? "nearly done" : undefined;
+    return this.batchOutSize > 0 && this.#isBatchQuick && this.thread.blockedMs < BUSY_MS / 2
+      ? "nearly done"
+      : undefined;
   }
 
   /** Whether it is at work for such a flow. While it is blocked, those that merely wait in it do not count. */
@@ -94,7 +97,7 @@ export class Evaluator {
 
   /** Whether it would begin the job at once, or after a few that are known to be quick or are the same caller's. */
   hasRoomFor({ flow, size }: Job, workers: number): boolean {
-    if (this.#hasBatchOut || this.thread.blockedMs >= BUSY_MS || this.#held.isFull) return false;
+    if (this.batchOutSize > 0 || this.thread.blockedMs >= BUSY_MS || this.#held.isFull) return false;
     if (size <= LARGE_BYTES && this.#heldBytes - this.largeBytes > MAX_HELD_BYTES) return false;
     if (this.#batch.length === 0) return true;
     // A caller that has had no answer yet has no average to go by.
@@ -141,7 +144,7 @@ export class Evaluator {
     if (this.#batch.length === 0) return;
     this.thread.assign(this.#batch, this.#batchBuffers);
     this.#batchBuffers = undefined;
-    this.#hasBatchOut = true;
+    this.batchOutSize = this.#batch.length;
     this.#batch = [];
     this.#batchBytes = this.#batchMs = 0;
   }

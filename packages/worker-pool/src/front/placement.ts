@@ -12,7 +12,7 @@ const MAX_LARGE_BYTES = 600_000;
 const MAX_SECOND_LARGE_BYTES = 2 ** 20;
 
 /** Less work than this waits a moment for the usual evaluator, and goes in its next batch. */
-const WORTH_WAKING_MS = 0.25;
+export const WORTH_WAKING_MS = 0.25;
 
 const isFilling = ({ batchState }: Candidate): boolean => batchState === "filling";
 const NONE: readonly Candidate[] = [];
