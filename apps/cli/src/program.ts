@@ -1,4 +1,5 @@
 import { createRequire } from "node:module";
+import { getOwn } from "@pratique/core";
 import { printError } from "@pratique/reports";
 import { Command, CommanderError } from "commander";
 import { addBuildCommand } from "./commands/build.js";
@@ -14,8 +15,26 @@ import { addServeCommand } from "./commands/serve.js";
 import { addUninstallCommand } from "./commands/uninstall.js";
 import { addTestCommand } from "./commands/test.js";
 import { ExitStatus } from "./exit-status.js";
+import { optimizeLate } from "./optimizer.js";
 import { addSettings } from "./settings/index.js";
 import { flushStandardStreams, guardStandardStreams } from "./standard-streams.js";
+
+const COMMANDS: Record<string, (program: Command) => void> = {
+  init: addInitCommand,
+  check: addCheckCommand,
+  test: addTestCommand,
+  policies: addPoliciesCommand,
+  lint: addLintCommand,
+  eval: addEvalCommand,
+  convert: addConvertCommand,
+  scan: addScanCommand,
+  serve: addServeCommand,
+  build: addBuildCommand,
+  migrate: addMigrateCommand,
+  uninstall: addUninstallCommand,
+};
+
+const LONG_RUNNING = ["serve", "scan"];
 
 /** Runs the command line of this process, and ends the process. */
 export async function run(): Promise<never> {
@@ -27,7 +46,7 @@ export async function run(): Promise<never> {
   });
 
   try {
-    await createProgram().parseAsync();
+    await createProgram(process.argv[2]).parseAsync();
   } catch (error) {
     if (!(error instanceof CommanderError)) fail(error);
     else if (error.exitCode !== 0) process.exitCode = ExitStatus.couldNotRun;
@@ -41,26 +60,20 @@ export async function run(): Promise<never> {
   process.exit();
 }
 
-export function createProgram(): Command {
+/** If `only` names a command, the others are left out, since setting up all their options takes as long as a small check. */
+export function createProgram(only = ""): Command {
   const { version } = createRequire(import.meta.url)("../package.json") as { version: string };
   const program = new Command("pratique")
     .description("Mutate and validate what enters a Kubernetes cluster, and get the same verdict offline.")
     .version(version)
     .exitOverride()
-    .showHelpAfterError("Add --help to see the options.");
-  addInitCommand(program);
-  addCheckCommand(program);
-  addTestCommand(program);
-  addPoliciesCommand(program);
-  addLintCommand(program);
-  addEvalCommand(program);
-  addConvertCommand(program);
-  addScanCommand(program);
-  addServeCommand(program);
-  addBuildCommand(program);
-  addMigrateCommand(program);
-  addUninstallCommand(program);
-  addSettings(program);
+    .showHelpAfterError("Add --help to see the options.")
+    .hook("preAction", (_program, command) => {
+      if (!LONG_RUNNING.includes(command.name())) optimizeLate();
+    });
+  const named = getOwn(COMMANDS, only);
+  for (const add of named ? [named] : Object.values(COMMANDS)) add(program);
+  addSettings(program, () => (named ? createProgram() : program));
   return program;
 }
 

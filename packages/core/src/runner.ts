@@ -1,4 +1,3 @@
-import { performance } from "node:perf_hooks";
 import type { AdmissionRequest, Call, Finding, PolicyFinding, Verdict } from "./admission.js";
 import { CallExceptions } from "./call-exceptions.js";
 import { type Clock, systemClock } from "./clock.js";

@@ -1,7 +1,6 @@
 import { createReadStream, readFileSync, type Stats, statSync } from "node:fs";
 import { lstat, readdir, realpath, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { getSystemErrorMap } from "node:util";
 import { decodeText, InputError, messageOf, within } from "@pratique/core";
 
 export const STANDARD_INPUT = "-";
@@ -133,6 +132,7 @@ async function explained<T>(path: string, work: Promise<T>): Promise<T> {
   try {
     return await work;
   } catch (cause) {
+    const { getSystemErrorMap } = await import("node:util");
     const [, reason = messageOf(cause)] = getSystemErrorMap().get((cause as NodeJS.ErrnoException).errno ?? 0) ?? [];
     throw new InputError(`${nameOf(path)}: ${reason}`, { cause });
   }

@@ -17,6 +17,7 @@ import { addApplierOptions, type ApplierFlags, userOf } from "../applier-flags.j
 import { ExitStatus } from "../exit-status.js";
 import { readInputs } from "../inputs.js";
 import { addLogOptions, deferredLogger, type LogFlags } from "../logging.js";
+import { optimizeFor } from "../optimizer.js";
 import { addOutputOption, type OutputFlags, printReport } from "../output.js";
 import { addPolicyOptions, type PolicyFlags, policyOptionsOf } from "../policy-flags.js";
 import { containStrayErrors } from "../stray-errors.js";
@@ -27,9 +28,6 @@ interface CheckFlags extends KubeconfigFlags, PolicyFlags, ApplierFlags, LogFlag
   explain?: boolean;
   showSecrets?: boolean;
 }
-
-/** From here on V8 optimizes the whole pipeline. In a run of seconds, its inlining costs more CPU than it saves. */
-const MANY_DOCUMENTS = 1000;
 
 export function addCheckCommand(program: Command): void {
   const command = program
@@ -57,7 +55,7 @@ async function check(paths: string[], flags: CheckFlags): Promise<void> {
   const policyOptions = policyOptionsOf({ ...flags, policies: flags.policies ?? [] }, printNotice);
   const options = { ...policyOptions, namespace, builtIn, explain, user: userOf(flags), log };
   const documents = await readInputs(paths, [...options.policies, ...(options.cluster ?? [])], builtIn);
-  if (documents.length >= MANY_DOCUMENTS) (await import("node:v8")).setFlagsFromString("--no-turbo-inlining");
+  optimizeFor(documents.length);
   const hasPolicies =
     options.policies.length > 0 || Boolean(options.presets?.length) || options.clusterPolicies === true;
   if (!hasPolicies && documents.every(({ object }) => object.kind === "AdmissionReview")) {

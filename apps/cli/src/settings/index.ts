@@ -7,8 +7,11 @@ import { commandsWithSettings } from "./options.js";
 
 const FILE_NAMES = ["pratique.yaml", "pratique.yml"];
 
-/** Lets variables, and after them the settings file, stand in for flags. Call it once every command has its options. */
-export function addSettings(program: Command): void {
+/**
+ * Lets variables, and after them the settings file, stand in for flags. Call it once every command has its options.
+ * The file is checked against `wholeProgram`, which has all the commands.
+ */
+export function addSettings(program: Command, wholeProgram: () => Command): void {
   for (const command of commandsWithSettings(program)) {
     // Commander would miss a required option before the file is read.
     const mandatory = command.options.filter((option) => option.mandatory);
@@ -22,7 +25,7 @@ export function addSettings(program: Command): void {
         if (command.name() !== "serve") readOptionsFromEnvironment(command, process.env);
         const named = namedFile(command);
         const file = named ?? findFile();
-        if (file) await (await import("./file.js")).readOptionsFromFile(file, file === named, command, program);
+        if (file) await (await import("./file.js")).readOptionsFromFile(file, file === named, command, wholeProgram());
         dropUnusedCluster(command);
 
         const missing = mandatory.find((option) => command.getOptionValue(option.attributeName()) === undefined);

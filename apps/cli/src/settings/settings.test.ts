@@ -21,7 +21,7 @@ function write(text, file = "pratique.yaml") {
 /** The options that the command would run with. */
 async function optionsOf(line) {
   const [name, ...args] = line.split(" ");
-  const program = createProgram();
+  const program = createProgram(name);
   const command = program.commands.find((one) => one.name() === name);
   command.action(() => undefined).configureOutput({ writeErr: () => undefined });
   await program.parseAsync([name, ...args], { from: "user" });
