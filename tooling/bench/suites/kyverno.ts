@@ -8,9 +8,6 @@ import { PRATIQUE } from "../servers.js";
 import { ratios } from "../statistics.js";
 import type { Bench, Suite } from "../suite.js";
 
-/** Kyverno's CLI takes most of a second for each suite, so by default only every so many are run. */
-const STRIDE = 12;
-
 /** Every third Pod is privileged, and every fourth runs as root. */
 function pods(count: number): string {
   const all = Array.from({ length: count }, (_, i) => ({
@@ -91,14 +88,18 @@ function checking(bench: Bench, kyverno: string, policies: string[], count: numb
 }
 
 /** The folders of those suites that both pass. */
-async function commonSuites(checkout: string, kyverno: string, stride: number): Promise<string[]> {
+async function commonSuites(checkout: string, kyverno: string): Promise<string[]> {
   const { stdout } = await run(process.execPath, [PRATIQUE, "test", ...folders(checkout), "--output", "json"]);
   const { all, failed } = failedSuites((JSON.parse(stdout) as { results: Parameters<typeof failedSuites>[0] }).results);
-  const common: string[] = [];
-  for (const file of [...all].filter((one, i) => i % stride === 0 && !failed.has(one))) {
-    if ((await run(kyverno, ["test", dirname(file)])).status === 0) common.push(dirname(file));
-  }
-  return common;
+  return passedBy(kyverno, [...all].filter((file) => !failed.has(file)).map(dirname));
+}
+
+/** By halves, since Kyverno's CLI takes most of a second to start. */
+async function passedBy(kyverno: string, suites: string[]): Promise<string[]> {
+  if ((await run(kyverno, ["test", ...suites], { timeoutMs: 600_000 })).status === 0) return suites;
+  if (suites.length <= 1) return [];
+  const half = suites.length >> 1;
+  return [...(await passedBy(kyverno, suites.slice(0, half))), ...(await passedBy(kyverno, suites.slice(half)))];
 }
 
 export default {
@@ -106,7 +107,6 @@ export default {
   options: {
     "kyverno-policies": "a checkout of kyverno/policies (KYVERNO_POLICIES_CHECKOUT); without one, nothing is measured",
     kyverno: "Kyverno's CLI (`kyverno`, on PATH)",
-    "kyverno-stride": `take one suite in so many (${STRIDE}); 1 takes all`,
   },
   async run(bench) {
     const { "kyverno-policies": checkout = process.env.KYVERNO_POLICIES_CHECKOUT, kyverno = "kyverno" } = bench.options;
@@ -116,11 +116,11 @@ export default {
     }
     const policies = policyFiles(checkout, [resolve(join(checkout, "pod-security-vpol"))]);
     equal(policies.length, 16);
-    const one = await compareCommands(bench.rounds / 6, checking(bench, kyverno, policies, 1));
-    const many = await compareCommands(bench.rounds / 41, checking(bench, kyverno, policies, 100));
+    const one = await compareCommands(bench.rounds / 2, checking(bench, kyverno, policies, 1));
+    const many = await compareCommands(bench.rounds / 9, checking(bench, kyverno, policies, 100));
 
-    const suites = await commonSuites(checkout, kyverno, Number(bench.options["kyverno-stride"] ?? STRIDE));
-    const tests = await compareCommands(bench.rounds / 41, [
+    const suites = await commonSuites(checkout, kyverno);
+    const tests = await compareCommands(bench.rounds / 9, [
       {
         name: `\`test\` of ${suites.length} suites`,
         args: [PRATIQUE, "test", ...suites],

@@ -1,4 +1,4 @@
-import { equal } from "node:assert/strict";
+import { equal, ok } from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ControlPlane, ensurePrograms, run } from "../../control-plane/index.js";
@@ -48,7 +48,10 @@ export default {
         ];
         const { stdout, stderr } = await run(process.execPath, args);
         equal(stdout.includes(`${count} objects scanned: ${count / 10} would be denied`), true, stderr);
-        peaks.push(Number(stderr) / 1024);
+        // It comes after the scan's own notices.
+        const kilobytes = Number(stderr.trimEnd().split("\n").at(-1));
+        ok(kilobytes > 0, stderr);
+        peaks.push(kilobytes / 1024);
       }
       return median(peaks);
     }
