@@ -48,7 +48,8 @@ function cluster(pods, { writeMs = 10, failures = [] } = {}) {
 }
 
 async function settled(...promises) {
-  await vi.runAllTimersAsync();
+  // Not all timers: a loop that an earlier file left running in this process would never let them end.
+  await vi.advanceTimersByTimeAsync(60_000);
   return Promise.all(promises);
 }
 
