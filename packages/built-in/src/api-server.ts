@@ -14,7 +14,7 @@ import {
   recordOf,
   releasesAfterBuiltIn,
 } from "@pratique/core";
-import { builtInShape, findBuiltInFieldProblems, lintCustomResourceDefinition } from "@pratique/schema";
+import { builtInShape, findBuiltInFieldProblems } from "@pratique/schema/fields";
 import { ClusterReader, type ReaderOptions } from "./admission/cluster-reader.js";
 import { checkNamespaceDeletion } from "./admission/namespace-lifecycle.js";
 import { runMutatingPlugins, runValidatingPlugins } from "./admission/plugins.js";
@@ -199,6 +199,7 @@ export class ApiServer {
     findings.addProblems(step, isJudgedLater ? problems.filter(({ severity }) => severity === "error") : problems);
     if (findings.isDenied) return;
     if (isCustomResourceDefinition(object)) {
+      const { lintCustomResourceDefinition } = await import("@pratique/schema");
       findings.addProblems(step, lintCustomResourceDefinition(object, options).problems);
     } else if (qualifiedResource(resource) === "services") {
       await services.check(object, oldObject, findings.denyAs(step));

@@ -16,7 +16,8 @@ import {
   resourcesDefinedBy,
   silentLogger,
 } from "@pratique/core";
-import { builtInShape, customResourcePlugin, type DefinitionOptions } from "@pratique/schema";
+import type { DefinitionOptions } from "@pratique/schema";
+import { builtInShape } from "@pratique/schema/fields";
 import type { Findings } from "./findings.js";
 
 const STEP = "CustomResourceDefinition";
@@ -33,7 +34,7 @@ const asDenial = (finding: Finding): Finding => ({ ...finding, action: "deny", c
 /** Prunes, defaults and validates custom resources by the CRDs that a cluster holds. */
 export class CustomResources {
   /** Null for a CRD that cannot judge anything. */
-  readonly #plugins = new WeakMap<KubeObject, Plugin | null>();
+  readonly #plugins = new WeakMap<KubeObject, Promise<Plugin | null>>();
   readonly #context: Context;
 
   constructor(
@@ -53,7 +54,7 @@ export class CustomResources {
       : (await cluster.lookup(DEFINITIONS_BY_KIND, `${kind.group}/${kind.kind}`))[0];
     if (!crd) return undefined;
     if (!this.#plugins.has(crd)) this.#plugins.set(crd, this.#compile(crd));
-    return this.#plugins.get(crd) ?? undefined;
+    return (await this.#plugins.get(crd)) ?? undefined;
   }
 
   /** A pruned copy, with its defaults. If `isStrict`, a field that is pruned denies the object, as under `kubectl apply`. */
@@ -98,9 +99,10 @@ export class CustomResources {
     return [draft.object, findings ?? []];
   }
 
-  #compile(crd: KubeObject): Plugin | null {
+  async #compile(crd: KubeObject): Promise<Plugin | null> {
     // A CRD with no schema serves to tell a kind's plural and scope.
     if (!listOf(recordOf(crd.spec).versions).some((version) => recordOf(version).schema)) return null;
+    const { customResourcePlugin } = await import("@pratique/schema");
     try {
       return customResourcePlugin(crd, `the CRD ${crd.metadata?.name ?? ""} is invalid`, this.options);
     } catch (error) {

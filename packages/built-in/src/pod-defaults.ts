@@ -1,5 +1,5 @@
 import type { ClusterView, KubeObject } from "@pratique/core";
-import { applyDefaults, applyDefaultsKeepingNewFields, findBuiltInFieldProblems } from "@pratique/schema";
+import { applyDefaults, applyDefaultsKeepingNewFields, findBuiltInFieldProblems } from "@pratique/schema/fields";
 import { ClusterReader } from "./admission/cluster-reader.js";
 import { mutateNewPod, readPodContext } from "./admission/pod-plugins.js";
 import { Findings } from "./findings.js";

@@ -5,7 +5,7 @@ import {
   builtInShape,
   findFieldProblems,
   type Shape,
-} from "@pratique/schema";
+} from "@pratique/schema/fields";
 import { ApiServer, type ApiServerOptions, createState } from "./api-server.js";
 import { ServerKinds } from "./server-kinds.js";
 

@@ -15,7 +15,7 @@ import {
   type Shape,
   withAnyNewFields,
   withFieldsOfServer,
-} from "@pratique/schema";
+} from "@pratique/schema/fields";
 import { whyUnserved } from "./validation/api-versions.js";
 import { findDecodingProblems } from "./validation/index.js";
 

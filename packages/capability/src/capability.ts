@@ -9,6 +9,7 @@ import {
   type PluginSettings,
   type PluginSource,
   type Policy,
+  withSharedShape,
 } from "@pratique/core";
 import { finalizerOf } from "@pratique/watch-queue";
 import { ignoring, whyNoNamespace } from "./binding.js";
@@ -117,11 +118,12 @@ export class Capability implements PluginSource {
       <Args extends unknown[], T>(action: (...args: Args) => T) =>
       (...args: Args): T =>
         runAs(identity, () => action(...args));
-    const admitting = <P extends Policy>(policy: P): P => ({
-      ...policy,
-      match: ignoring(policy.match, ignored.admission),
-      ...(this.description && { description: this.description }),
-    });
+    const admitting = <P extends Policy>(policy: P): P =>
+      withSharedShape({
+        ...policy,
+        match: ignoring(policy.match, ignored.admission),
+        ...(this.description && { description: this.description }),
+      });
     const statusAnnotation = statusAnnotationOf(name, moduleId);
     const mutators = actions
       .mutators((cluster) => finalizerOf(this.#identities.in(cluster).host?.id ?? "pratique"), ignored.watch)

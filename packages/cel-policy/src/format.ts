@@ -1,5 +1,5 @@
 import { type DocumentFormat, InputError, type Problem, type SourceDocument } from "@pratique/core";
-import { violations } from "@pratique/schema";
+import { violations } from "@pratique/schema/fields";
 import { type Loaded, toPlugins } from "./plugins.js";
 import { isCelPolicyDocument, readDocument } from "./read.js";
 

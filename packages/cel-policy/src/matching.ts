@@ -8,7 +8,7 @@ import type {
   MaybePromise,
   Problem,
 } from "@pratique/core";
-import { builtInShape, type ObjectShape, type Shape, shapeAt } from "@pratique/schema";
+import { builtInShape, type ObjectShape, type Shape, shapeAt } from "@pratique/schema/fields";
 import { testConditions } from "./admission/conditions.js";
 import { Definitions } from "./admission/definitions.js";
 import { asValue } from "./admission/inputs.js";

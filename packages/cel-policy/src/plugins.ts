@@ -7,7 +7,7 @@ import {
   type MaybePromise,
   type Plugin,
 } from "@pratique/core";
-import { builtInShape } from "@pratique/schema";
+import { builtInShape } from "@pratique/schema/fields";
 import { policyFields } from "./admission/binding-options.js";
 import { Definitions } from "./admission/definitions.js";
 import { Lookups } from "./admission/lookups.js";

@@ -1,6 +1,6 @@
 import { kubernetesEnvironment } from "@pratique/cel";
 import { getOwn, type KubeObject, kindOf } from "@pratique/core";
-import { builtInShape, type ObjectShape, violations } from "@pratique/schema";
+import { builtInShape, type ObjectShape, violations } from "@pratique/schema/fields";
 import { readPolicyMetadata } from "./documents/annotations.js";
 import { readMutatingBinding, readValidatingBinding } from "./documents/bindings.js";
 import { readMutatingPolicy } from "./documents/mutating-policy.js";

@@ -131,6 +131,7 @@ export {
   type Trace,
   type Validator,
 } from "./plugin.js";
+export { withSharedShape } from "./shared-shape.js";
 export { checkPlugin } from "./plugin-check.js";
 export { allContainersOf, CONTAINER_LISTS, isPodLevelResource, POD_KIND } from "./pods.js";
 export { amountOf, peakAmountOf, qosClassOf, type Side, SIDES } from "./pod-resources.js";

@@ -103,3 +103,11 @@ test.each([
 ])("multiplyDown: %s × %s to %i places is %s", (amount, factor, decimals, want) => {
   expect(Quantity.parse(amount).multiplyDown(Quantity.parse(factor), decimals).toString()).toBe(want);
 });
+
+test("a text gives the same amount or error each time, however many others were read in between", () => {
+  for (let round = 0; round < 2; round++) {
+    for (let i = 1; i < 1000; i++) expect([String(q(`${i}Mi`)), String(q(`${i}Mi`))]).toEqual([`${i}Mi`, `${i}Mi`]);
+    expect(() => q("1MiB")).toThrow("must match the regular expression");
+    expect(Quantity.tryParse("1MiB")).toBeUndefined();
+  }
+});

@@ -11,12 +11,16 @@ const MAX_INT64 = 2n ** 63n - 1n;
 /** `1e999999999` is a legal quantity, but adding 1 to it would take a billion digits. */
 const MAX_DIGITS = 10_000;
 
+/** A cluster uses the same few amounts over and over, and reading one takes big integers. */
+const KNOWN = { maxCount: 512, maxLength: 12 };
+
 const fitsInt64 = (value: bigint): boolean => BigInt.asIntN(64, value) === value;
 const abs = (value: bigint): bigint => (value < 0n ? -value : value);
 
 /** A Kubernetes resource quantity, such as `250m` or `1.5Gi`: exactly `digits` × 10^`exponent`. Immutable. */
 export class Quantity {
   static readonly ZERO = new Quantity(0n, 0, "DecimalSI", true);
+  static readonly #known = new Map<string, Quantity | string>();
 
   private constructor(
     private readonly digits: bigint,
@@ -48,6 +52,17 @@ export class Quantity {
   }
 
   static #read(text: string): Quantity | string {
+    if (text.length > KNOWN.maxLength) return Quantity.#readAnew(text);
+    const known = Quantity.#known;
+    let quantity = known.get(text);
+    if (quantity === undefined) {
+      if (known.size === KNOWN.maxCount) known.clear();
+      known.set(text, (quantity = Quantity.#readAnew(text)));
+    }
+    return quantity;
+  }
+
+  static #readAnew(text: string): Quantity | string {
     if (text.length > MAX_DIGITS) return `a quantity may have at most ${MAX_DIGITS} characters`;
     const parts = text === "" ? null : SYNTAX.exec(text);
     if (!parts) return "quantities must match the regular expression '^([+-]?[0-9.]+)([eEinumkKMGTP]*[-+]?[0-9]*)$'";

@@ -6,7 +6,7 @@ import {
   type Workload,
   WORKLOADS,
 } from "@pratique/core";
-import type { Shape } from "@pratique/schema";
+import type { Shape } from "@pratique/schema/fields";
 import type { Document } from "./kind.js";
 import type { CommonSpec } from "./policy.js";
 import { list, struct, TEXT } from "./shapes.js";

@@ -1,5 +1,5 @@
 import { InputError, type KubeObject } from "@pratique/core";
-import { violations } from "@pratique/schema";
+import { violations } from "@pratique/schema/fields";
 import { isClusterPolicy, readDocument } from "./read.js";
 
 export interface ConvertOptions {

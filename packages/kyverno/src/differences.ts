@@ -1,5 +1,5 @@
 import type { Workload } from "@pratique/core";
-import type { Violation } from "@pratique/schema";
+import type { Violation } from "@pratique/schema/fields";
 import type { AutogenSpec } from "./autogen.js";
 import type { Policy } from "./policy.js";
 

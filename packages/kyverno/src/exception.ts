@@ -1,7 +1,7 @@
 import type { NamedExpression } from "@pratique/cel-policy";
 import { type KubeObject, listOf, NAMESPACE_KIND, onAbort, type Plugin, recordOf, systemClock } from "@pratique/core";
 import { type CompiledException, ExceptionIndex, expiryProblems, parseTime, trackExpiry } from "@pratique/exceptions";
-import { violations } from "@pratique/schema";
+import { violations } from "@pratique/schema/fields";
 import type { Document, Kind } from "./kind.js";
 import { KINDS } from "./kinds.js";
 import { type Policy, readCommon } from "./policy.js";

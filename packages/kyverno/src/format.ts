@@ -1,6 +1,6 @@
 import { Definitions, titleOf } from "@pratique/cel-policy";
 import { type DocumentFormat, InputError, type Problem } from "@pratique/core";
-import { violations } from "@pratique/schema";
+import { violations } from "@pratique/schema/fields";
 import type { Compiled, KyvernoOptions } from "./kind.js";
 import { readDocument } from "./read.js";
 

@@ -1,7 +1,7 @@
 import type { Definitions, ReadContext } from "@pratique/cel-policy";
 import type { CompileContext, KubeObject, Plugin } from "@pratique/core";
 import type { CompiledException } from "@pratique/exceptions";
-import type { Shape, Violation } from "@pratique/schema";
+import type { Shape, Violation } from "@pratique/schema/fields";
 import type { Policy } from "./policy.js";
 
 export interface KyvernoOptions {

@@ -1,6 +1,6 @@
 import { asValue, type Definitions, failureOf, type Mutation, PatchError, patchObject } from "@pratique/cel-policy";
 import { type KubeObject, kindOf } from "@pratique/core";
-import { builtInShape, customResourceShape, type Shape } from "@pratique/schema";
+import { builtInShape, customResourceShape, type Shape } from "@pratique/schema/fields";
 import type { Scope } from "./scope.js";
 import { ANYTHING } from "./shapes.js";
 

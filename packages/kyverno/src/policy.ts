@@ -12,7 +12,7 @@ import {
   readPolicyMetadata,
 } from "@pratique/cel-policy";
 import type { ClusterNeed, MatchResources, Policy as PolicyFields } from "@pratique/core";
-import { violations } from "@pratique/schema";
+import { violations } from "@pratique/schema/fields";
 import { confineMatch } from "./confinement.js";
 import { refusalOf, UNTYPED_OR_VALUE } from "./environment.js";
 import type { Document } from "./kind.js";

@@ -1,6 +1,6 @@
 import { ReadContext } from "@pratique/cel-policy";
 import { getOwn, isDnsLabel, kindOf, type KubeObject } from "@pratique/core";
-import { violations } from "@pratique/schema";
+import { violations } from "@pratique/schema/fields";
 import { kyvernoEnvironment, librariesFor } from "./environment.js";
 import type { Compiled } from "./kind.js";
 import { KINDS } from "./kinds.js";

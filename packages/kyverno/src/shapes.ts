@@ -1,4 +1,4 @@
-import { builtInShape, type Field, type ObjectShape, type Shape, shapeAt } from "@pratique/schema";
+import { builtInShape, type Field, type ObjectShape, type Shape, shapeAt } from "@pratique/schema/fields";
 
 export const TEXT: Shape = { type: "string" };
 export const FLAG: Shape = { type: "boolean" };

@@ -6,7 +6,7 @@ import {
   type ValidatingSpec,
   type Validations,
 } from "@pratique/cel-policy";
-import type { Finding, Plugin, Validator, Workload } from "@pratique/core";
+import { type Finding, type Plugin, type Validator, type Workload, withSharedShape } from "@pratique/core";
 import { asItsPod, type AutogenSpec, constraintsFor, readControllers } from "./autogen.js";
 import type { Document, PluginContext } from "./kind.js";
 import { fieldsOf, type Policy, policyNeeds } from "./policy.js";
@@ -86,10 +86,10 @@ export function validatingPlugins(
         },
       ),
   });
-  const validators = [validatorFor({ definitions })];
+  const validators = [withSharedShape(validatorFor({ definitions }))];
   if (controllers.length > 0) {
     const generated = validatorFor({ present: asItsPod }, constraintsFor(controllers, policy.constraints));
-    validators.push({ ...generated, id: `${policy.id}/autogen` });
+    validators.push(withSharedShape({ ...generated, id: `${policy.id}/autogen` }));
   }
 
   const plugin = { name: policy.id, needs: policyNeeds(policy, definitions) };

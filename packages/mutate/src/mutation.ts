@@ -179,9 +179,9 @@ export class MutationRun implements Invocation<Mutator, unknown> {
   }
 
   #noteRelabeling(owner: PodOwner, pod: KubeObject): void {
-    const earlier = changedLabels(owner, this.#object);
     const changed = changedLabels(owner, pod);
     if (!this.#running || changed.length === 0) return;
+    const earlier = changedLabels(owner, this.#object);
     const { policy } = this.#running;
     const relabelers = (this.#relabelers ??= []);
     if (!this.#isExcepted) {

@@ -24,6 +24,8 @@ export interface PodOwner {
   namespace: string | undefined;
   /** The Pod's, before any mutation. */
   labels: Labels;
+  /** Kept, since they are needed after each mutator, and listing very many takes long. */
+  labelKeys: readonly string[];
 }
 
 export function podOwnerOf({ operation, kind, object, namespace, userInfo }: AdmissionRequest): PodOwner | undefined {
@@ -32,12 +34,13 @@ export function podOwnerOf({ operation, kind, object, namespace, userInfo }: Adm
   const { ownerReferences, labels = {} } = object?.metadata ?? {};
   const owner = recordOf(listOf(ownerReferences).find((one) => recordOf(one).controller === true));
   const workload = POD_OWNERS.find((one) => one.kind === owner.kind);
-  return workload && { kind: workload, name: String(owner.name), namespace, labels };
+  return workload && { kind: workload, name: String(owner.name), namespace, labels, labelKeys: Object.keys(labels) };
 }
 
 /** The labels that the Pod came with and has lost, or has with another value. */
-export function changedLabels({ labels }: PodOwner, pod: KubeObject): string[] {
-  return Object.keys(labels).filter((key) => pod.metadata?.labels?.[key] !== labels[key]);
+export function changedLabels({ labels, labelKeys }: PodOwner, pod: KubeObject): string[] {
+  const now = pod.metadata?.labels;
+  return labelKeys.filter((key) => now?.[key] !== labels[key]);
 }
 
 /**

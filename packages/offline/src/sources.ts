@@ -137,7 +137,7 @@ export async function loadCluster(
 async function withStringDataEncoded(documents: SourceDocument[]): Promise<SourceDocument[]> {
   const hasStringData = ({ object }: SourceDocument): boolean => object.kind === "Secret" && "stringData" in object;
   if (!documents.some(hasStringData)) return documents;
-  const { applyDefaults } = await import("@pratique/schema");
+  const { applyDefaults } = await import("@pratique/schema/fields");
   return documents.map((one) =>
     hasStringData(one) ? { ...one, object: applyDefaults(one.object) as SourceDocument["object"] } : one,
   );

@@ -143,9 +143,8 @@ function mentions(message: string, field: string): boolean {
 }
 
 function oneLine(text: string, maxLength: number): string {
-  return clip(text, maxLength)
-    .replace(/\p{Cc}+/gu, " ")
-    .trim();
+  const clipped = clip(text, maxLength);
+  return (/\p{Cc}/u.test(clipped) ? clipped.replace(/\p{Cc}+/gu, " ") : clipped).trim();
 }
 
 function leftOutNotice(count: number): string {

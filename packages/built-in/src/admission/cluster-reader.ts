@@ -6,7 +6,7 @@ import {
   InputError,
   type KubeObject,
 } from "@pratique/core";
-import { applyDefaults, findBuiltInFieldProblems } from "@pratique/schema";
+import { applyDefaults, findBuiltInFieldProblems } from "@pratique/schema/fields";
 
 type Kind = keyof BuiltInKinds;
 

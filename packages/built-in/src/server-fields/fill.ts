@@ -10,7 +10,7 @@ import {
   qualifiedResource,
   recordOf,
 } from "@pratique/core";
-import { applyDefaults, builtInShape } from "@pratique/schema";
+import { applyDefaults, builtInShape } from "@pratique/schema/fields";
 import { withGeneratedSelector } from "./job.js";
 import { withLabelKeysSelected } from "./pod.js";
 import type { ServiceRanges } from "./service-ranges.js";

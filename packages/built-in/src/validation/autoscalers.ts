@@ -1,5 +1,5 @@
 import type { k8s } from "@pratique/core";
-import type { Sparse } from "@pratique/schema";
+import type { Sparse } from "@pratique/schema/fields";
 import { atLeast, between, dnsLabel, format, pathSegment } from "./formats.js";
 import { containerResourceName, positiveQuantity } from "./quantities.js";
 import {

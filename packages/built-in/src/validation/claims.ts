@@ -1,5 +1,5 @@
 import { getOwn, jsonEqual, type k8s, type Labels } from "@pratique/core";
-import type { Sparse } from "@pratique/schema";
+import type { Sparse } from "@pratique/schema/fields";
 import type { FieldPath } from "./field-path.js";
 import { dnsLabel, dnsSubdomain } from "./formats.js";
 import { compare, positiveQuantity, wholeBytes } from "./quantities.js";

@@ -1,5 +1,5 @@
 import { getOwn, type k8s } from "@pratique/core";
-import type { Sparse } from "@pratique/schema";
+import type { Sparse } from "@pratique/schema/fields";
 import { dnsLabel } from "./formats.js";
 import { labels } from "./metadata.js";
 import { amounts, hugePagesBesideCompute } from "./pods/resources.js";

@@ -1,5 +1,5 @@
 import { builtInResources, kindOf, type KubeObject, type Problem } from "@pratique/core";
-import { builtInShape, type FieldProblem, findFieldProblems, type Shape, shapeAt } from "@pratique/schema";
+import { builtInShape, type FieldProblem, findFieldProblems, type Shape, shapeAt } from "@pratique/schema/fields";
 import { whyUnserved } from "./api-versions.js";
 
 const METADATA_CARRIER = { group: "", version: "v1", kind: "ConfigMap" };

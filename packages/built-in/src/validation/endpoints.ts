@@ -1,5 +1,5 @@
 import type { k8s } from "@pratique/core";
-import type { Sparse } from "@pratique/schema";
+import type { Sparse } from "@pratique/schema/fields";
 import { parseAddress, routableAddress } from "./addresses.js";
 import { dnsLabel, dnsSubdomain, format, labelValue, portNumber, protocol, qualifiedName } from "./formats.js";
 import {

@@ -1,5 +1,5 @@
 import { getOwn, type k8s } from "@pratique/core";
-import type { Sparse } from "@pratique/schema";
+import type { Sparse } from "@pratique/schema/fields";
 import { parseAddress } from "./addresses.js";
 import {
   dnsLabel,

@@ -1,5 +1,5 @@
 import { isDnsLabel, jsonEqual, type k8s, type Labels } from "@pratique/core";
-import type { Sparse } from "@pratique/schema";
+import type { Sparse } from "@pratique/schema/fields";
 import { cronSchedule } from "./cron-schedule.js";
 import {
   between,

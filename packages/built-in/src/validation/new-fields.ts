@@ -1,5 +1,5 @@
 import type { KubeObject, Problem } from "@pratique/core";
-import { applyDefaults } from "@pratique/schema";
+import { applyDefaults } from "@pratique/schema/fields";
 import { newFieldsOf } from "../server-kinds.js";
 import { validateDecoded } from "./validate-object.js";
 

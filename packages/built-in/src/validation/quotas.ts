@@ -1,5 +1,5 @@
 import { getOwn, type k8s, Quantity } from "@pratique/core";
-import type { Sparse } from "@pratique/schema";
+import type { Sparse } from "@pratique/schema/fields";
 import type { FieldPath } from "./field-path.js";
 import { isQualifiedName } from "./formats.js";
 import {

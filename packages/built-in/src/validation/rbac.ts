@@ -1,5 +1,5 @@
 import type { k8s } from "@pratique/core";
-import type { Sparse } from "@pratique/schema";
+import type { Sparse } from "@pratique/schema/fields";
 import { dnsSubdomain, pathSegment } from "./formats.js";
 import {
   all,

@@ -1,5 +1,5 @@
 import { didYouMean, jsonEqual, type KubeObject } from "@pratique/core";
-import type { Sparse } from "@pratique/schema";
+import type { Sparse } from "@pratique/schema/fields";
 import type { FieldPath } from "./field-path.js";
 
 /** Judges a value that has its type and its defaults. `fields` runs it only on a field that is set. */

@@ -1,5 +1,5 @@
 import { getOwn, type k8s, type Labels, type LabelSelectorRequirement, meetsRequirement } from "@pratique/core";
-import type { Sparse } from "@pratique/schema";
+import type { Sparse } from "@pratique/schema/fields";
 import { dnsSubdomain, labelValue, qualifiedName } from "./formats.js";
 import { labels } from "./metadata.js";
 import { all, each, fields, must, ratcheting, required, requiredOneOf, type Rule } from "./rules.js";

@@ -1,5 +1,5 @@
 import { getOwn, jsonEqual, type k8s } from "@pratique/core";
-import type { Sparse } from "@pratique/schema";
+import type { Sparse } from "@pratique/schema/fields";
 import { cidr, ipAddress, parseAddress, routableAddress } from "./addresses.js";
 import {
   between,

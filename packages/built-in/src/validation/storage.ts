@@ -1,5 +1,5 @@
 import { jsonEqual, type k8s, type Labels } from "@pratique/core";
-import type { Sparse } from "@pratique/schema";
+import type { Sparse } from "@pratique/schema/fields";
 import { accessModes, claim, claimUpdate, classAnnotation, volumeMode } from "./claims.js";
 import { between, caselessQualifiedName, dnsLabel, dnsSubdomain, noBacksteps, qualifiedName } from "./formats.js";
 import { positiveQuantity } from "./quantities.js";

@@ -1,5 +1,5 @@
 import { andThen, kindOf, type KubeObject, type MaybePromise, type Problem } from "@pratique/core";
-import { applyDefaults, builtInShape } from "@pratique/schema";
+import { applyDefaults, builtInShape } from "@pratique/schema/fields";
 import { findFieldErrors } from "./decoding.js";
 import { rulesOf } from "./families.js";
 import { FieldPath, Validation } from "./field-path.js";

@@ -1,5 +1,5 @@
 import { jsonEqual, type k8s } from "@pratique/core";
-import type { Sparse } from "@pratique/schema";
+import type { Sparse } from "@pratique/schema/fields";
 import { checkClaimSize, claimSpec } from "./claims.js";
 import { amountOf, countOrPercent, countOrShare, dnsLabel, notNegative } from "./formats.js";
 import { hostnameSafeName } from "./metadata.js";

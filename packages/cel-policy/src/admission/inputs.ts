@@ -41,34 +41,34 @@ export function withoutAuthorizer(inputs: Variables): Variables {
   return inputs.authorizer ? { ...inputs, authorizer: undefined, "authorizer.requestResource": undefined } : inputs;
 }
 
-/** What is empty is absent, as in the API server's own encoding. */
+/** What is empty is absent, as in the API server's own encoding. Field by field, since spreads take V8 far longer. */
 function requestValue(request: AdmissionRequest, { kind, resource }: Subject): Value {
   const { subResource, name, namespace } = request;
-  return asValue({
+  const value: Record<string, unknown> = {
     uid: "",
     kind: { group: kind.group, version: kind.version, kind: kind.kind },
     resource: { group: resource.group, version: resource.version, resource: resource.resource },
     requestKind: request.requestKind ?? request.kind,
     requestResource: request.requestResource ?? request.resource,
-    ...(subResource && { subResource, requestSubResource: subResource }),
-    ...(name && { name }),
-    ...(namespace && { namespace }),
-    operation: request.operation,
-    userInfo: userValue(request.userInfo),
-    object: null,
-    oldObject: null,
-    dryRun: request.dryRun ?? false,
-    options: request.options ?? null,
-  });
+  };
+  if (subResource) value.requestSubResource = value.subResource = subResource;
+  if (name) value.name = name;
+  if (namespace) value.namespace = namespace;
+  value.operation = request.operation;
+  value.userInfo = userValue(request.userInfo);
+  value.oldObject = value.object = null;
+  value.dryRun = request.dryRun ?? false;
+  value.options = request.options ?? null;
+  return asValue(value);
 }
 
 function userValue({ username, uid, groups, extra }: UserInfo): UserInfo {
-  return {
-    ...(username && { username }),
-    ...(uid && { uid }),
-    ...(groups?.length && { groups }),
-    ...(extra && Object.keys(extra).length > 0 && { extra }),
-  };
+  const user: UserInfo = {};
+  if (username) user.username = username;
+  if (uid) user.uid = uid;
+  if (groups?.length) user.groups = groups;
+  if (extra && Object.keys(extra).length > 0) user.extra = extra;
+  return user;
 }
 
 /** A Namespace from a file may lack the spec and the status that every stored one has. */

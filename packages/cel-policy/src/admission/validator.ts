@@ -1,4 +1,4 @@
-import type { Context, Finding, Validator } from "@pratique/core";
+import { type Context, type Finding, type Validator, withSharedShape } from "@pratique/core";
 import type { ValidatingPolicy } from "../model.js";
 import { type BindingOptions, policyFields } from "./binding-options.js";
 import { CONDITIONS_UNMET } from "./conditions.js";
@@ -64,7 +64,7 @@ export function createValidator(policy: ValidatingPolicy, options: ValidatorOpti
     return findings;
   }
 
-  return {
+  return withSharedShape<Validator>({
     ...policyFields(policy, options),
     mode: actions.includes("deny") ? "enforce" : actions.includes("warn") ? "warn" : "audit",
     readsOnly: true,
@@ -72,7 +72,7 @@ export function createValidator(policy: ValidatingPolicy, options: ValidatorOpti
       const lookups = new Lookups(request, context, usesAuthorizer);
       return lookups.settle(() => judge(lookups, context));
     },
-  };
+  });
 }
 
 /** Equal findings of one binding are merged. */

@@ -7,7 +7,7 @@ import {
   type KubeObject,
 } from "@pratique/core";
 import { convertAutoscaler, convertEvent, matchedResource } from "@pratique/matcher";
-import { applyDefaultsKeepingNewFields } from "@pratique/schema";
+import { applyDefaultsKeepingNewFields } from "@pratique/schema/fields";
 import type { CelPolicy } from "../model.js";
 import type { Definitions } from "./definitions.js";
 import { asValue } from "./inputs.js";

@@ -1,6 +1,6 @@
 import { formatFaults } from "@pratique/cel";
 import { type Finding, getOwn, type MatchResources } from "@pratique/core";
-import { metadataChecks, violations } from "@pratique/schema";
+import { metadataChecks, violations } from "@pratique/schema/fields";
 import type { Binding, ParamRef } from "../model.js";
 import { checkMatchResources, checkMutatingOperations, checkSelector } from "./match-resources.js";
 import type { Reader, ReadContext } from "./read-context.js";

@@ -1,6 +1,6 @@
 import { formatFaults } from "@pratique/cel";
 import type { LabelSelector, LabelSelectorRequirement, MatchResources, ResourceRule } from "@pratique/core";
-import { metadataChecks, violations } from "@pratique/schema";
+import { metadataChecks, violations } from "@pratique/schema/fields";
 import type { ReadContext } from "./read-context.js";
 
 const { duplicate, forbidden, invalid, required } = violations;

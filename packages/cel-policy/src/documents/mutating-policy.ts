@@ -1,4 +1,4 @@
-import { violations } from "@pratique/schema";
+import { violations } from "@pratique/schema/fields";
 import { PolicyCompiler } from "../expressions/compiler.js";
 import type { MutatingPolicy, Mutation, PatchType } from "../model.js";
 import { checkMutatingOperations } from "./match-resources.js";

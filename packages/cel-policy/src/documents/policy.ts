@@ -1,6 +1,6 @@
 import { formatFaults, type Program, RESERVED_WORDS } from "@pratique/cel";
 import { type GroupVersionKind, type MatchResources, toGroupVersionKind } from "@pratique/core";
-import { metadataChecks, violations } from "@pratique/schema";
+import { metadataChecks, violations } from "@pratique/schema/fields";
 import type { PolicyCompiler } from "../expressions/compiler.js";
 import type { CelPolicy } from "../model.js";
 import { checkMatchResources } from "./match-resources.js";

@@ -1,6 +1,13 @@
 import type { Environment } from "@pratique/cel";
 import { isRecord, type KubeObject } from "@pratique/core";
-import { findFieldProblems, metadataChecks, type Shape, shapeAt, type Violation, violations } from "@pratique/schema";
+import {
+  findFieldProblems,
+  metadataChecks,
+  type Shape,
+  shapeAt,
+  type Violation,
+  violations,
+} from "@pratique/schema/fields";
 
 /** Checks a decoded `spec`. What it gives is sound only if it has reported no error. */
 export type Reader<Spec, Result> = (name: string, spec: Spec, readContext: ReadContext) => Result;

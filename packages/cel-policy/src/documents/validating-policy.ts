@@ -1,6 +1,6 @@
 import { formatFaults } from "@pratique/cel";
-import { getOwn } from "@pratique/core";
-import { violations } from "@pratique/schema";
+import { getOwn, withSharedShape } from "@pratique/core";
+import { violations } from "@pratique/schema/fields";
 import { PolicyCompiler } from "../expressions/compiler.js";
 import type { ValidatingPolicy, Validation, Validations } from "../model.js";
 import { type PolicySpec, readPolicy } from "./policy.js";
@@ -35,7 +35,7 @@ export const readValidatingPolicy: Reader<ValidatingSpec, ValidatingPolicy> = (n
       /[\r\n]/.test(message.trim()) && invalid(path, message, "must not contain line breaks"),
     );
   });
-  return { kind: "ValidatingAdmissionPolicy", ...policy, ...own };
+  return withSharedShape({ kind: "ValidatingAdmissionPolicy", ...policy, ...own });
 };
 
 /** The part that Kyverno's policies share. */

@@ -17,7 +17,7 @@ import {
   type Type,
   walk,
 } from "@pratique/cel";
-import { type Violation, violations } from "@pratique/schema";
+import { type Violation, violations } from "@pratique/schema/fields";
 import type { ReadContext } from "../documents/read-context.js";
 import { ADMISSION_VARIABLES, VARIABLES_TYPE_NAME } from "./declarations.js";
 

@@ -1,5 +1,5 @@
 import { isRecord } from "@pratique/core";
-import { type ListShape, type ScalarShape, type Shape, shapeAt } from "@pratique/schema";
+import { type ListShape, type ScalarShape, type Shape, shapeAt } from "@pratique/schema/fields";
 import { keyOf } from "./list-keys.js";
 
 /** Why an apply configuration cannot be merged into an object; undefined if it can. */

@@ -1,5 +1,5 @@
 import { getOwn, isRecord, stringifyJson } from "@pratique/core";
-import type { ListShape } from "@pratique/schema";
+import type { ListShape } from "@pratique/schema/fields";
 
 /** What tells an item from the others in a set or a keyed list, as the API server writes it: `[name="web"]`. */
 export function keyOf(item: unknown, { listType, keys, items }: ListShape): string {

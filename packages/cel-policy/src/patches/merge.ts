@@ -1,5 +1,5 @@
 import { getOwn, isRecord, type Json, type JsonObject, setOwn } from "@pratique/core";
-import { type ListShape, type Shape, shapeAt } from "@pratique/schema";
+import { type ListShape, type Shape, shapeAt } from "@pratique/schema/fields";
 import { keyOf } from "./list-keys.js";
 
 /** Merges a checked configuration into a value, as server-side apply does. Neither is changed; the result shares with both. */
@@ -10,7 +10,9 @@ export function merge(value: Json | undefined, configuration: Json, shape: Shape
   const isGranular = (shape?.type === "object" || shape?.type === "any") && !shape.atomic;
   if (!isGranular || !isRecord(value) || !isRecord(configuration)) return configuration;
 
-  const merged: JsonObject = { ...value };
+  // A spread takes twice as long over a large map.
+  const merged: JsonObject = {};
+  for (const key of Object.keys(value)) setOwn(merged, key, value[key] as Json);
   for (const [key, child] of Object.entries(configuration)) {
     setOwn(merged, key, merge(getOwn(value, key), child, shapeAt(shape, key)));
   }

@@ -55,7 +55,8 @@ function withConfiguration(object: KubeObject, given: JsonObject, target: PatchT
   const fault = checkConfiguration(configuration, object, shape, target.replacesAtomics);
   if (fault) throw new PatchError(`error applying patch: ${fault}`);
   const merged = merge(object as JsonObject, configuration, shape) as KubeObject;
-  const [problem] = target.newProblems(merged);
+  // Only the configuration can bring one, and it is far smaller. The message gives its place in the object.
+  const [problem] = target.newProblems(configuration).length > 0 ? target.newProblems(merged) : [];
   if (problem) throw new PatchError(problem.message);
   return merged;
 }

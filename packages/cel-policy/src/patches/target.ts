@@ -8,7 +8,7 @@ import {
   findFieldProblems,
   type Shape,
   withAnyNewFields,
-} from "@pratique/schema";
+} from "@pratique/schema/fields";
 import type { Definitions } from "../admission/definitions.js";
 import type { Lookups } from "../admission/lookups.js";
 import type { View } from "../admission/versions.js";

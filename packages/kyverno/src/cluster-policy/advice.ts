@@ -1,5 +1,5 @@
 import { getOwn, type KubeObject, listOf, recordOf } from "@pratique/core";
-import { type Violation, violations } from "@pratique/schema";
+import { type Violation, violations } from "@pratique/schema/fields";
 
 const LIBRARY = "Kyverno's policy library has most of its policies in that form";
 const instead = (kind: string): string => `rewrite it as ${kind} (policies.kyverno.io); ${LIBRARY}`;

@@ -1,6 +1,6 @@
 import { checkSelector, type NamedExpression, type ReadContext } from "@pratique/cel-policy";
 import { type ApiResource, OPERATIONS, type ResourceRule, stringifyJson } from "@pratique/core";
-import { violations } from "@pratique/schema";
+import { violations } from "@pratique/schema/fields";
 import { allOf, anyOf, fits, not } from "./conditions.js";
 import { isPod, type KindSelector, mergeRules, parseKindSelector, pluralsOf } from "./kind-selector.js";
 import type { Filter, Filters, Rule } from "./spec.js";

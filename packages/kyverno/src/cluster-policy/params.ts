@@ -1,6 +1,6 @@
 import { checkSelector, type NamedExpression, type ReadContext } from "@pratique/cel-policy";
 import { type ApiResource, toGroupVersionKind } from "@pratique/core";
-import { violations } from "@pratique/schema";
+import { violations } from "@pratique/schema/fields";
 import { allOf, itemsOf, NAMESPACE, quoted, selects } from "./conditions.js";
 import { enclosed } from "./inline-variables.js";
 import { pluralsOf } from "./kind-selector.js";

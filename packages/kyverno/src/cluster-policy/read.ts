@@ -1,5 +1,5 @@
 import type { KubeObject } from "@pratique/core";
-import type { Violation } from "@pratique/schema";
+import type { Violation } from "@pratique/schema/fields";
 import type { Compiled } from "../kind.js";
 import type { Reading } from "../read.js";
 import { translate } from "./translate.js";

@@ -1,6 +1,6 @@
 import type { NamedExpression, ValidatingSpec, ValidationSpec } from "@pratique/cel-policy";
 import type { LabelSelector } from "@pratique/core";
-import { type ObjectShape, type Shape, shapeAt } from "@pratique/schema";
+import { type ObjectShape, type Shape, shapeAt } from "@pratique/schema/fields";
 import { documentShape, FLAG, INTEGER, list, nativeField, struct, TEXT } from "../shapes.js";
 
 /* The part of a ClusterPolicy that can be run. Any other field is refused, so nothing is dropped unseen. */

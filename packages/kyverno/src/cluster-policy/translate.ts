@@ -1,7 +1,7 @@
 import { kubernetesEnvironment } from "@pratique/cel";
 import { type NamedExpression, ReadContext } from "@pratique/cel-policy";
 import { type ApiResource, builtInResources, type KubeObject, resourcesDefinedBy, WORKLOADS } from "@pratique/core";
-import { violations } from "@pratique/schema";
+import { violations } from "@pratique/schema/fields";
 import { ruleRefusals, withoutEmptyFields } from "./advice.js";
 import { allOf, isOverridden, not } from "./conditions.js";
 import { inlining } from "./inline-variables.js";

@@ -12,7 +12,7 @@ import {
   stringifyJson,
 } from "@pratique/core";
 import { refuseUnreachablePolicies } from "@pratique/matcher";
-import { type Violation, violations } from "@pratique/schema";
+import { type Violation, violations } from "@pratique/schema/fields";
 import { DEFINITION_KIND } from "../background/needs.js";
 import { isKeptByTenant } from "../background/protection.js";
 import type { KyvernoOptions } from "../kind.js";

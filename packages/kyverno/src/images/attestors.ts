@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { CelObject, DYN, ErrorValue, libraryType, type Program, STRING, type Type, type Value } from "@pratique/cel";
 import { FieldError, messageOf } from "@pratique/core";
 import { type Attestor, checkAttestor } from "@pratique/image-signatures";
-import { violations } from "@pratique/schema";
+import { violations } from "@pratique/schema/fields";
 import type { Document } from "../kind.js";
 import type { Policy } from "../policy.js";
 import type { Scope } from "../scope.js";

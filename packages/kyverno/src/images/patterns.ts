@@ -1,7 +1,7 @@
 import { BOOL, type Program, STRING } from "@pratique/cel";
 import { failureOf } from "@pratique/cel-policy";
 import { InputError, messageOf } from "@pratique/core";
-import { violations } from "@pratique/schema";
+import { violations } from "@pratique/schema/fields";
 import { RE2JS } from "re2js";
 import type { Document } from "../kind.js";
 import type { Policy } from "../policy.js";

@@ -1,6 +1,6 @@
 import { DYN, listOf, mapOf, type Program, STRING } from "@pratique/cel";
 import type { MatchResources, ResourceRule } from "@pratique/core";
-import { violations } from "@pratique/schema";
+import { violations } from "@pratique/schema/fields";
 import type { Document } from "../kind.js";
 import { type Policy, readCommon } from "../policy.js";
 import { type Checks, readChecks } from "../validation.js";

@@ -8,7 +8,7 @@ import {
   type KubeObject,
 } from "@pratique/core";
 import { ImageVerifier, type RegistryOptions } from "@pratique/image-signatures";
-import { violations } from "@pratique/schema";
+import { violations } from "@pratique/schema/fields";
 import { confinementFault } from "../confinement.js";
 import type { Document } from "../kind.js";
 

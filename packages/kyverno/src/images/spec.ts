@@ -1,6 +1,6 @@
 import type { Identity } from "@pratique/image-signatures";
 import type { NamedExpression } from "@pratique/cel-policy";
-import type { Shape } from "@pratique/schema";
+import type { Shape } from "@pratique/schema/fields";
 import { autogenField } from "../autogen.js";
 import { admissionFields, ANYTHING, FLAG, list, nativeFields, struct, TEXT } from "../shapes.js";
 import type { ValidationsSpec } from "../validation.js";

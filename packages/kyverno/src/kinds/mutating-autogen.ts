@@ -1,5 +1,5 @@
 import type { Mutation } from "@pratique/cel-policy";
-import type { Violation } from "@pratique/schema";
+import type { Violation } from "@pratique/schema/fields";
 
 /*
  * A mutation gives a patch, so showing it the template would not be enough. Its text is rewritten as Kyverno rewrites

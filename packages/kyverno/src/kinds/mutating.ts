@@ -10,7 +10,7 @@ import {
   type ValidatingSpec,
 } from "@pratique/cel-policy";
 import type { Draft, Finding, MatchResources, Mutator, Workload } from "@pratique/core";
-import { type ObjectShape, violations } from "@pratique/schema";
+import { type ObjectShape, violations } from "@pratique/schema/fields";
 import { autogenField, type AutogenSpec, constraintsFor, readControllers } from "../autogen.js";
 import { readMutateExisting } from "../background/mutating/read.js";
 import type { Document, Kind, PluginContext } from "../kind.js";

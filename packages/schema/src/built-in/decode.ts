@@ -23,6 +23,8 @@ function isEmpty(value: unknown): boolean {
  */
 export function decode(value: unknown, shape: Shape, finish?: Finisher): unknown {
   let mistypedCount = 0;
+  /** The last map that was given an entry. To ask a large one whether it is empty is to list all its keys. */
+  let filledMap: unknown;
 
   function decodeValue(given: unknown, shape: Shape): unknown {
     if (shape.type === "any") return cloneJson(given);
@@ -42,7 +44,11 @@ export function decode(value: unknown, shape: Shape, finish?: Finisher): unknown
   function decodeField(given: unknown, { shape, default: fallback, omitEmpty }: Field): unknown {
     const mistypedBefore = mistypedCount;
     const decoded = given == null ? undefined : decodeValue(given, shape);
-    if (decoded !== undefined && (!omitEmpty || mistypedCount > mistypedBefore || !isEmpty(decoded))) return decoded;
+    if (
+      decoded !== undefined &&
+      (!omitEmpty || mistypedCount > mistypedBefore || decoded === filledMap || !isEmpty(decoded))
+    )
+      return decoded;
     if (omitEmpty && isEmpty(fallback)) return undefined;
     return fallback == null ? fallback : decodeValue(fallback, shape);
   }
@@ -54,7 +60,9 @@ export function decode(value: unknown, shape: Shape, finish?: Finisher): unknown
     for (const key of Object.keys(given)) {
       const field = fields.get(key);
       const decoded = field ? decodeField(given[key], field) : values && decodeValue(given[key], values);
-      if (decoded !== undefined) setOwn(object, key, decoded);
+      if (decoded === undefined) continue;
+      setOwn(object, key, decoded);
+      if (name === undefined) filledMap = object;
     }
     for (const [key, field] of fieldsWithDefaults(fields)) {
       const decoded = key in given ? undefined : decodeField(undefined, field);

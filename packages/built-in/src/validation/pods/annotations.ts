@@ -1,5 +1,5 @@
 import { getOwn, type k8s } from "@pratique/core";
-import type { Sparse } from "@pratique/schema";
+import type { Sparse } from "@pratique/schema/fields";
 import type { FieldPath } from "../field-path.js";
 import { format, MAX_INT32, relativePath } from "../formats.js";
 import { quote } from "../rules.js";

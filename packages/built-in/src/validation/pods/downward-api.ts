@@ -1,5 +1,5 @@
 import { didYouMean, type k8s } from "@pratique/core";
-import type { Sparse } from "@pratique/schema";
+import type { Sparse } from "@pratique/schema/fields";
 import { caselessQualifiedName, qualifiedName } from "../formats.js";
 import { compare } from "../quantities.js";
 import { fields, listed, oneOf, onParent, quote, required, type Rule } from "../rules.js";

@@ -1,5 +1,5 @@
 import type { k8s } from "@pratique/core";
-import type { Sparse } from "@pratique/schema";
+import type { Sparse } from "@pratique/schema/fields";
 import { dataKey, dnsSubdomain, format } from "../formats.js";
 import { all, each, exactlyOne, fields, must, onParent, quote, required, type Rule } from "../rules.js";
 import { fieldRef, resourceFieldRef } from "./downward-api.js";

@@ -1,5 +1,5 @@
 import { isDnsSubdomain, type k8s } from "@pratique/core";
-import type { Sparse } from "@pratique/schema";
+import type { Sparse } from "@pratique/schema/fields";
 import { ipAddress } from "../addresses.js";
 import { between, dnsLabel, dnsSubdomain, format, MAX_INT32, qualifiedName } from "../formats.js";
 import { annotations, labels } from "../metadata.js";

@@ -1,5 +1,5 @@
 import { isDnsSubdomain, jsonEqual, type k8s } from "@pratique/core";
-import type { Sparse } from "@pratique/schema";
+import type { Sparse } from "@pratique/schema/fields";
 import type { FieldPath } from "../field-path.js";
 import { format } from "../formats.js";
 import { hostnameSafeName, nameOf } from "../metadata.js";

@@ -1,5 +1,5 @@
 import type { k8s } from "@pratique/core";
-import type { Sparse } from "@pratique/schema";
+import type { Sparse } from "@pratique/schema/fields";
 import type { FieldPath } from "../field-path.js";
 import { quote, type Rule } from "../rules.js";
 import type { Container, PodSpec } from "./containers.js";

@@ -1,5 +1,5 @@
 import type { k8s } from "@pratique/core";
-import type { Sparse } from "@pratique/schema";
+import type { Sparse } from "@pratique/schema/fields";
 import { atLeast, format, notNegative, portNumber, portNumberOrName } from "../formats.js";
 import { eachUnindexed, exactlyOne, fields, forbidden, must, oneOf, onParent, required, type Rule } from "../rules.js";
 

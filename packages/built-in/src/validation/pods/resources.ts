@@ -1,5 +1,5 @@
 import { getOwn, isPodLevelResource, type k8s, peakAmountOf, Quantity } from "@pratique/core";
-import type { Sparse } from "@pratique/schema";
+import type { Sparse } from "@pratique/schema/fields";
 import { dnsLabel } from "../formats.js";
 import {
   canOvercommit,

@@ -1,5 +1,5 @@
 import type { k8s } from "@pratique/core";
-import type { Sparse } from "@pratique/schema";
+import type { Sparse } from "@pratique/schema/fields";
 import { between, dnsSubdomain, format, MAX_INT32, maxBytes, relativePath } from "../formats.js";
 import { all, each, fields, must, oneOf, required, requiredOneOf, type Rule, uniqueNames } from "../rules.js";
 

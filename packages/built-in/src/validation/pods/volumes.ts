@@ -1,5 +1,5 @@
 import type { k8s } from "@pratique/core";
-import type { Sparse } from "@pratique/schema";
+import type { Sparse } from "@pratique/schema/fields";
 import { checkClaimSize, claimSpec } from "../claims.js";
 import type { FieldPath } from "../field-path.js";
 import { between, dnsLabel, dnsSubdomain, format, relativePath } from "../formats.js";

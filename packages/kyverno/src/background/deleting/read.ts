@@ -1,6 +1,6 @@
 import { type NamedExpression, readConditions } from "@pratique/cel-policy";
 import { type AdmissionRequest, type DeleteOptions, InputError, messageOf, type ResourceRule } from "@pratique/core";
-import { violations } from "@pratique/schema";
+import { violations } from "@pratique/schema/fields";
 import type { Document, Kind } from "../../kind.js";
 import { type CommonSpec, type Policy, readCommon } from "../../policy.js";
 import { withScope } from "../../scope.js";

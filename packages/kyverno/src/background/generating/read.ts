@@ -1,7 +1,7 @@
 import type { Program } from "@pratique/cel";
 import { readAnnotations, type ValidatingSpec } from "@pratique/cel-policy";
 import { type ClusterNeed, isRecord, kindOf, recordOf } from "@pratique/core";
-import { violations } from "@pratique/schema";
+import { violations } from "@pratique/schema/fields";
 import { confineNeed } from "../../confinement.js";
 import { refusalOf } from "../../environment.js";
 import type { Document, Kind } from "../../kind.js";

@@ -1,7 +1,7 @@
 import { type Program, toJson } from "@pratique/cel";
 import { failureOf, type PolicyCompiler, type ReadContext } from "@pratique/cel-policy";
 import { InputError, isRecord, type Json, mapJsonLeaves, messageOf } from "@pratique/core";
-import { violations } from "@pratique/schema";
+import { violations } from "@pratique/schema/fields";
 import { CORE_SCHEMA, intYaml11Tag, loadAll, mergeTag } from "js-yaml";
 import type { Scope } from "../../scope.js";
 

@@ -1,7 +1,7 @@
 import type { Program } from "@pratique/cel";
 import { checkMatchResources, readConditions } from "@pratique/cel-policy";
 import type { ClusterNeed, MatchResources } from "@pratique/core";
-import { violations } from "@pratique/schema";
+import { violations } from "@pratique/schema/fields";
 import { confineNeed } from "../../confinement.js";
 import type { Compiled, Document } from "../../kind.js";
 import type { MutatingPolicy, MutatingSpec } from "../../kinds/mutating.js";
