@@ -11,6 +11,8 @@ export interface Command {
   /** By default Node. */
   program?: string;
   args: string[];
+  /** For one that is far shorter than its rival, and so could fall in a quiet or a busy moment: a round is the mean of so many. */
+  runs?: number;
   /** The exit status. */
   status: number;
   /** Throws unless the output is right. */
@@ -23,7 +25,23 @@ const TIMED = 'TIMEFORMAT="\n%3R %3U %3S"; time "$@"';
 /** Reading extra certificates can triple the cost of `node -e 0`, which would flatter every ratio to it. */
 export const PLAIN_NODE = { NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined };
 
-async function time(command: Command): Promise<{ cpuMs: number; wallMs: number }> {
+interface Times {
+  cpuMs: number;
+  wallMs: number;
+}
+
+async function meanTime(command: Command): Promise<Times> {
+  const { runs = 1 } = command;
+  const mean = { cpuMs: 0, wallMs: 0 };
+  for (let i = 0; i < runs; i++) {
+    const { cpuMs, wallMs } = await time(command);
+    mean.cpuMs += cpuMs / runs;
+    mean.wallMs += wallMs / runs;
+  }
+  return mean;
+}
+
+async function time(command: Command): Promise<Times> {
   const args = ["-c", TIMED, "bash", command.program ?? process.execPath, ...command.args];
   const { status, stdout, stderr } = await run("bash", args, { env: PLAIN_NODE, timeoutMs: 600_000 });
   equal(status, command.status, `${command.name} ended with ${String(status)}:\n${stderr}`);
@@ -41,7 +59,7 @@ export async function compareCommands(
   rounds: number,
   commands: [Command, Command],
 ): Promise<{ cpu: [number[], number[]]; rows: string[][] }> {
-  const runs = await takeTurns(Math.ceil(rounds), commands, time);
+  const runs = await takeTurns(Math.ceil(rounds), commands, meanTime);
   const [first = [], second = []] = runs.map((own) => own.map(({ cpuMs }) => cpuMs));
   const rows = commands.map(({ name }, i) => [
     name,

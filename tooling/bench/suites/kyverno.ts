@@ -50,6 +50,7 @@ function checking(bench: Bench, kyverno: string, policies: string[], count: numb
   };
   const ours: Command = {
     name: `\`check\` of ${count}`,
+    runs: count === 1 ? 3 : 25,
     args: [
       PRATIQUE,
       "check",
