@@ -18,7 +18,7 @@ export function addUninstallCommand(program: Command): void {
     .option("--delete-data", "also delete its CRDs, and with them all Tenants and stored data")
     .option(
       "--drain-seconds <number>",
-      "how long the guard on Tenants' owners outlasts their rights",
+      "how long to keep the guard on Tenants' owners after removing their rights",
       wholeNumberUpTo(3600),
       60,
     )
