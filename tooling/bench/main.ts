@@ -8,7 +8,7 @@ import { drawChart } from "./chart.js";
 import { replaceSection, toMarkdown } from "./markdown.js";
 import { podReview } from "./pod-review.js";
 import type { Bench, Outcome, Suite, Table } from "./suite.js";
-import { areAllMeasured, type Figures, TARGET_SUITES, targetTable } from "./targets.js";
+import { areAllMeasured, type Figures, figureTable, TARGET_SUITES, targetTable } from "./targets.js";
 
 const COUNTS = { rounds: 41, requests: 400, "warm-up": 10_000 };
 
@@ -96,10 +96,10 @@ async function main(): Promise<void> {
 
   const conditions = describeConditions(values);
   console.log(conditions);
-  function report(name: string, tables: Table[], file: string | undefined): void {
-    const markdown = tables.map(toMarkdown).join("\n\n");
-    console.log(`\n${markdown}`);
-    if (file) writeFileSync(file, replaceSection(readFileSync(file, "utf8"), name, `${markdown}\n\n${conditions}`));
+  const markdownOf = (tables: Table[]): string => tables.map(toMarkdown).join("\n\n");
+  function write(name: string, tables: Table[]): void {
+    const section = `${markdownOf(tables)}\n\n${conditions}`;
+    if (page) writeFileSync(page, replaceSection(readFileSync(page, "utf8"), name, section));
   }
 
   const outcomes: Outcome[] = [];
@@ -108,14 +108,16 @@ async function main(): Promise<void> {
     const start = performance.now();
     const outcome = await runSuite(suite, values);
     console.error(`It took ${((performance.now() - start) / 1000).toFixed(0)} s.`);
-    report(name, outcome.tables, page);
+    console.log(`\n${markdownOf(outcome.tables)}`);
+    write(name, outcome.tables);
     outcomes.push(outcome);
   }
 
   const figures = outcomes.reduce<Figures>((all, outcome) => ({ ...all, ...outcome.figures }), {});
   const targets = targetTable(figures);
+  if (targets.rows.length > 0) console.log(`\n${toMarkdown(targets)}`);
   // A run of some suites must not take the others' rows from the page.
-  if (targets.rows.length > 0) report("targets", [targets], areAllMeasured(figures) ? page : undefined);
+  if (areAllMeasured(figures)) write("targets", [figureTable(figures)]);
   if (values.chart) writeFileSync(values.chart, drawChart(outcomes.flatMap(({ chart = [] }) => chart)));
 }
 

@@ -92,6 +92,12 @@ export function targetTable(figures: Figures): Table {
   return { title: "The targets", columns: ["Work", "Figure", "Target", "Result"], rows };
 }
 
+/** For the manual, which gives what was measured and not what the project aims at. */
+export function figureTable(figures: Figures): Table {
+  const { columns, rows } = targetTable(figures);
+  return { title: "The ratios", columns: columns.slice(0, 2), rows: rows.map((row) => row.slice(0, 2)) };
+}
+
 export function areAllMeasured(figures: Figures): boolean {
   return targetTable(figures).rows.length === Object.keys(TARGETS).length;
 }
