@@ -57,7 +57,7 @@ const TARGETS = {
   tenantMemory: memory("a Tenant"),
   checkOne: atMost(5, "`check` of one manifest ÷ `node -e 0`"),
   checkMany: atMost(11, "`check` of 10,000 manifests ÷ 1,000"),
-  builtIn: atMost(1.5, "`check` of 10,000 manifests, with the built-in checks ÷ the baseline without"),
+  builtIn: atMost(1.5, "`check` of 10,000 manifests, with the built-in checks ÷ without"),
   presetsServed: atMost(2.5, "`recommended` and `pod-security-restricted`, served ÷ the floor"),
   presetsCheck: atMost(5, "`check` of one manifest with both ÷ `node -e 0`"),
   testMany: atMost(12, "`test` of 200 tests on 100 modules ÷ 20 on 10"),
