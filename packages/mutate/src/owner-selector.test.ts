@@ -51,3 +51,18 @@ test("if the owner cannot be read, the mutation stands and the log says why", as
   expect((await run({ zone: "b" }, { cluster: refusing, log })).patch).toHaveLength(1);
   expect(log.lines).toMatchObject([{ level: "warn", policy: "relabel", reason: "no" }]);
 });
+
+test("a controller's Pod whose labels are null is mutated as one with none", () => {
+  const ownerReferences = [{ kind: "ReplicaSet", name: "web", controller: true }];
+  const object = { ...pod(), metadata: { name: "web-1", namespace: "shop", labels: null, ownerReferences } };
+  const request = createRequest(object, { userInfo: { username: "system:kube-controller-manager" } });
+  const labelling = {
+    name: "team",
+    match: {},
+    mutate: (draft) => void (draft.object.metadata.labels = { team: "shop" }),
+  };
+  expect(createMutate([labelling], runnerOptions({ cluster }))(request, call)).toMatchObject({
+    findings: [],
+    patch: [{ op: "replace", path: "/metadata/labels", value: { team: "shop" } }],
+  });
+});

@@ -31,8 +31,9 @@ export interface PodOwner {
 export function podOwnerOf({ operation, kind, object, namespace, userInfo }: AdmissionRequest): PodOwner | undefined {
   if (operation !== "CREATE" || kind.kind !== "Pod" || kind.group || !isKubernetesController(userInfo))
     return undefined;
-  const { ownerReferences, labels = {} } = object?.metadata ?? {};
-  const owner = recordOf(listOf(ownerReferences).find((one) => recordOf(one).controller === true));
+  // A review that was written by hand can have null here.
+  const labels = object?.metadata?.labels ?? {};
+  const owner = recordOf(listOf(object?.metadata?.ownerReferences).find((one) => recordOf(one).controller === true));
   const workload = POD_OWNERS.find((one) => one.kind === owner.kind);
   return workload && { kind: workload, name: String(owner.name), namespace, labels, labelKeys: Object.keys(labels) };
 }
