@@ -60,7 +60,7 @@ export async function run(): Promise<never> {
   process.exit();
 }
 
-/** If `only` names a command, the others are left out, since setting up all their options takes as long as a small check. */
+/** If `only` names a command, the others are left out, since setting up all their options slows the start. */
 export function createProgram(only = ""): Command {
   const { version } = createRequire(import.meta.url)("../package.json") as { version: string };
   const program = new Command("pratique")

@@ -143,8 +143,9 @@ function mentions(message: string, field: string): boolean {
 }
 
 function oneLine(text: string, maxLength: number): string {
-  const clipped = clip(text, maxLength);
-  return (/\p{Cc}/u.test(clipped) ? clipped.replace(/\p{Cc}+/gu, " ") : clipped).trim();
+  return clip(text, maxLength)
+    .replace(/\p{Cc}+/gu, " ")
+    .trim();
 }
 
 function leftOutNotice(count: number): string {

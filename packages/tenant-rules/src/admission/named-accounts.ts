@@ -1,4 +1,12 @@
-import { type ClusterIndex, type Finding, isRecord, listOf, NAMESPACE_KIND, type UserInfo } from "@pratique/core";
+import {
+  type ClusterIndex,
+  type Finding,
+  isRecord,
+  listOf,
+  NAMESPACE_KIND,
+  recordOf,
+  type UserInfo,
+} from "@pratique/core";
 import { WHO_ADMINISTERS } from "../administrators.js";
 import { NAMESPACE_CREATOR_ROLE, READER_PREFIX, TENANT_KIND } from "../names.js";
 import { Requester } from "../requester.js";
@@ -18,14 +26,13 @@ function homesOf(subjects: unknown): string[] {
     });
 }
 
-const fieldOf = (holder: unknown, field: string): unknown => (isRecord(holder) ? holder[field] : undefined);
-
 const TENANTS_BY_ACCOUNT_HOME: ClusterIndex = {
   kind: TENANT_KIND,
   keys({ spec }) {
-    const ofRules = listOf(fieldOf(spec, "rules")).map((rule) => fieldOf(fieldOf(rule, "permissions"), "bindings"));
-    const bindings = [fieldOf(spec, "additionalRoleBindings"), ...ofRules].flatMap(listOf);
-    const subjects = [fieldOf(spec, "owners"), ...bindings.map((binding) => fieldOf(binding, "subjects"))];
+    const { rules, additionalRoleBindings, owners } = recordOf(spec);
+    const ofRules = listOf(rules).map((rule) => recordOf(recordOf(rule).permissions).bindings);
+    const bindings = [additionalRoleBindings, ...ofRules].flatMap(listOf);
+    const subjects = [owners, ...bindings.map((binding) => recordOf(binding).subjects)];
     return [...new Set(subjects.flatMap(homesOf))];
   },
 };
