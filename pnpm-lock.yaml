@@ -773,6 +773,9 @@ importers:
 
   packages/worker-pool:
     dependencies:
+      '@pratique/capability':
+        specifier: workspace:^
+        version: link:../capability
       '@pratique/core':
         specifier: workspace:^
         version: link:../core

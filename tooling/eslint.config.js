@@ -42,7 +42,7 @@ const mayImport = {
   pepr: ["capability", "core", "loader", "watch-queue"],
   exceptions: ["cel-policy", "core", "matcher"],
   "policy-reports": ["core", "engine", "matcher", "reports", "watch-queue"],
-  "worker-pool": ["core", "engine", "watch-queue", "webhook"],
+  "worker-pool": ["capability", "core", "engine", "watch-queue", "webhook"],
   "built-in": ["cel", "core", "pod-security", "schema"],
   "pod-security": ["core"],
   kyverno: [

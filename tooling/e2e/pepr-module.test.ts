@@ -61,6 +61,7 @@ describe.skipIf(!hasPrograms())("a Pepr module, behind a real API server", () =>
   let plane, replica;
   const get = async (path) => (await plane.request("GET", path)).body;
   const messages = () => replica.logs.map(({ msg }) => msg);
+  const storedKeys = () => String(messages().filter((msg) => msg.startsWith("stored")));
 
   beforeAll(async () => {
     plane = await ControlPlane.start();
@@ -68,10 +69,10 @@ describe.skipIf(!hasPrograms())("a Pepr module, behind a real API server", () =>
     replica = await startReplica(["--policies", join(MODULE, "pepr.fixture.ts"), "--kubeconfig", plane.kubeconfig]);
     await replica.ready();
     await registerWebhooks(plane, replica, "bakery", ["cakes", "secrets", "pods"]);
-    await eventually(
-      "the webhooks",
-      async () => (await plane.request("POST", `${CAKES}?dryRun=All`, cake("dry-cake"))).warnings.length,
-    );
+    await eventually("both webhooks", async () => {
+      const { body, warnings } = await plane.request("POST", `${CAKES}?dryRun=All`, cake("dry-cake"));
+      return body.spec?.icing && warnings.length;
+    });
   });
   afterAll(async () => {
     await replica?.stop();
@@ -103,6 +104,9 @@ describe.skipIf(!hasPrograms())("a Pepr module, behind a real API server", () =>
       expect.arrayContaining(["before CREATE lemon-cake", "after true JSONPatch", "after true undefined"]),
     );
 
+    // The API server holds back the first objects of a new CRD for 2 s, and a removal replaces a write that is waiting.
+    await expect.poll(storedKeys, SOON).toContain("v2-ordered lemon-cake");
+
     const patch = (body) => plane.request("PATCH", `${CAKES}/lemon-cake`, body, MERGE);
     expect(await patch({ spec: { layers: 1 } })).toMatchObject({
       status: 409,
@@ -121,16 +125,8 @@ describe.skipIf(!hasPrograms())("a Pepr module, behind a real API server", () =>
     expect((await get(`${BAKERY}/configmaps`)).items.map(({ metadata }) => metadata.name)).toEqual([
       "ticket-lemon-cake",
     ]);
-    expect(
-      messages()
-        .filter((msg) => msg.startsWith("stored"))
-        .join(),
-    ).toContain("v2-ordered lemon-cake");
-    expect(
-      messages()
-        .filter((msg) => msg.startsWith("stored"))
-        .join(),
-    ).not.toContain("dry-cake");
+    expect(storedKeys()).toContain("v2-ordered lemon-cake");
+    expect(storedKeys()).not.toContain("dry-cake");
   });
 
   test("an object that has lost its label is not taken for deleted, and is still finalized", async () => {

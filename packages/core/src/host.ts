@@ -8,6 +8,7 @@ import { MemoryCluster } from "./memory-cluster.js";
 import { type Metrics, noMetrics } from "./metrics.js";
 import type { GroupVersionKind } from "./objects.js";
 import type { Mode } from "./mode.js";
+import type { StoreChannel } from "./store-channel.js";
 
 /** Where Pratique keeps its own objects, unless it is told otherwise. */
 export const DEFAULT_NAMESPACE = "pratique-system";
@@ -65,8 +66,8 @@ export interface Host {
   refresh?: () => void;
   /** The exceptions of the set that is serving, for a controller whose work they can excuse. An Engine gives them. */
   exceptionSources?: () => readonly ExceptionSource[];
-  /** With no connection: the threads whose hosts have the same name here share their Stores. */
-  storeChannel?: string;
+  /** In a worker thread. */
+  storeChannel?: StoreChannel;
   /** With no connection: hears of each call that a policy would make to the API server, to check it against `needs`. */
   onApiCall?: (call: ApiCall) => void;
 }

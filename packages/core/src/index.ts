@@ -43,6 +43,7 @@ export {
 } from "./exceptions.js";
 export { checkFindings, failureMessage } from "./findings.js";
 export { type ApiCall, type Connection, createHost, DEFAULT_NAMESPACE, type Host } from "./host.js";
+export type { StoreChannel, StoreLink } from "./store-channel.js";
 export { impersonated } from "./impersonation.js";
 export type { Change, Informer, Informers } from "./informers.js";
 export { Cidr, IpAddress } from "./ip.js";

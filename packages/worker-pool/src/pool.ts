@@ -1,6 +1,6 @@
-import { randomUUID } from "node:crypto";
 import { performance } from "node:perf_hooks";
 import type { WorkerOptions } from "node:worker_threads";
+import { SharedStores } from "@pratique/capability/shared-stores";
 import { createHost, type Host, isEnforcing, messageOf, type Plugin, sleep } from "@pratique/core";
 import type { Evaluators, PendingReview } from "@pratique/webhook";
 import { type ControllerSet, ControllerThread } from "./front/controller-thread.js";
@@ -60,12 +60,19 @@ export class WorkerPool<Data = undefined> implements Evaluators {
   constructor(options: WorkerPoolOptions) {
     const { module, workers = 2, role = "all", controllerTimeoutMs = 10_000, execArgv, resourceLimits } = options;
     if (!Number.isInteger(workers) || workers < 1) throw new RangeError(`"workers" must be 1 or more, not ${workers}`);
-    const host = createHost({ ...options, storeChannel: options.connection ? undefined : randomUUID() });
+    const host = createHost(options);
     const worker = {
       execArgv,
       resourceLimits: { ...resourceLimitsFor(process.constrainedMemory()), ...resourceLimits },
     };
-    this.#settings = { module, host, worker, gauges: new TrackedGauges(), threads: new Set() };
+    this.#settings = {
+      module,
+      host,
+      worker,
+      gauges: new TrackedGauges(),
+      stores: new SharedStores(host),
+      threads: new Set(),
+    };
     this.#workers = workers;
     this.#role = role;
     this.#aroundLoad = options.aroundLoad ?? ((_, load) => load());
@@ -139,6 +146,7 @@ export class WorkerPool<Data = undefined> implements Evaluators {
     for (const thread of this.#settings.threads) thread.discard();
     this.#dispatcher.refuseOverdue(Infinity);
     clearInterval(this.#timer);
+    await this.#settings.stores.close();
   }
 
   async #swapIn(first: PolicyThread, source: Source): Promise<void> {

@@ -18,7 +18,7 @@ export type HostSettings = Pick<Host, "id" | "namespace" | "ignoredNamespaces" |
 export interface WorkerData {
   port: MessagePort;
   memory: SharedArrayBuffer;
-  host: HostSettings & Pick<Host, "neverLeads" | "neverAdmits" | "storeChannel">;
+  host: HostSettings & Pick<Host, "neverLeads" | "neverAdmits">;
   isConnected: boolean;
   hasMetrics: boolean;
   logLevel: string;
@@ -75,6 +75,7 @@ export interface ThreadMethods {
   suspend(id: string, reason: string, forMs: number): void;
   /** `states` comes with the last of a run of changes, and says that the caches are whole again. */
   cacheChanges(changes: CacheChange[], states?: { caches: CacheState[]; isConnected: boolean; at: number }): void;
+  storeMessage(link: number, message: unknown): void;
 }
 
 /** What a thread asks of the front. */
@@ -96,6 +97,8 @@ export interface FrontMethods {
   cancel(id: number): void;
   hold(id: number, kind: GroupVersionKind, selection: Selection): void;
   release(id: number): void;
+  openStore(link: number, firstMessage: unknown): void;
+  storeMessage(link: number, message: unknown): void;
 }
 
 export type ChannelToThread = Channel<ThreadMethods, FrontMethods>;

@@ -30,6 +30,22 @@ export class Contents {
     return this.#entries.get(key) ?? null;
   }
 
+  /** With `changes` made, whether or not they fit. */
+  copy(changes: readonly KeyEdit[] = []): Contents {
+    const copy = new Contents();
+    for (const [key, value] of this.#entries) copy.#entries.set(key, value);
+    copy.#bytes = this.#bytes;
+    for (const change of changes) copy.#put(change);
+    return copy;
+  }
+
+  changesSince(before: Contents): KeyEdit[] {
+    const changes: KeyEdit[] = [];
+    for (const key of before.#entries.keys()) if (!this.#entries.has(key)) changes.push({ key, value: null });
+    for (const [key, value] of this.#entries) if (before.get(key) !== value) changes.push({ key, value });
+    return changes;
+  }
+
   /** Why the edit would not fit. One that frees room always fits. */
   refusalOf(edit: Edit): InputError | undefined {
     if (edit === "clear") return undefined;
@@ -50,14 +66,18 @@ export class Contents {
     if (edit.expected !== undefined && edit.expected !== this.get(edit.key)) return false;
     const refusal = this.refusalOf(edit);
     if (refusal) return refusal;
-    this.#bytes += this.#growthBy(edit);
-    if (edit.value === null) this.#entries.delete(edit.key);
-    else this.#entries.set(edit.key, edit.value);
+    this.#put(edit);
     return true;
   }
 
   equals({ entries }: Contents): boolean {
     return entries.size === this.#entries.size && [...entries].every(([key, value]) => this.get(key) === value);
+  }
+
+  #put(edit: KeyEdit): void {
+    this.#bytes += this.#growthBy(edit);
+    if (edit.value === null) this.#entries.delete(edit.key);
+    else this.#entries.set(edit.key, edit.value);
   }
 
   #growthBy({ key, value }: KeyEdit): number {

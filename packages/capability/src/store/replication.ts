@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import {
   apiVersionOf,
   backoffDelay,
+  type Clock,
   type Connection,
   type Host,
   type Informer,
@@ -15,15 +16,23 @@ import { ensureDefinition, ensureNamespace, retryUntilDone } from "@pratique/wat
 import { SharedControllers } from "../controllers/shared-controllers.js";
 import { Contents } from "./contents.js";
 import { type StoreCache, type Plan, plan } from "./store-cache.js";
-import { STORE_DEFINITION, STORE_KIND, storeName, type StoreObject, type StorePlace } from "./resource.js";
+import { contentsOf, STORE_DEFINITION, STORE_KIND, storeName, type StoreObject, type StorePlace } from "./resource.js";
 
+/** How long a policy waits for a write to be stored. */
+export const CONFIRM_MS = 15_000;
+const FLUSH_MS = 10_000;
 const WRITERS_REMEMBERED = 32;
 const REQUEST_MS = 5000;
 const RECHECK_MS = 5000;
 const AFTER_CONFLICT = { firstMs: 4, maxMs: 200 };
 const AFTER_FAILURE = { firstMs: 100, maxMs: 2000 };
 
-const contentsOf = (object: StoreObject | undefined): Contents => new Contents(Object.entries(object?.data ?? {}));
+/** Waits for the writes on their way for as long as a stop may. */
+export async function flushWithin(clock: Clock, flushing: Promise<unknown>): Promise<void> {
+  const done = new AbortController();
+  await Promise.race([flushing, sleep(clock, FLUSH_MS, done.signal)]);
+  done.abort();
+}
 
 /** Keeps a cache and its PratiqueStore in step, until the host's signal aborts. */
 export class Replication {

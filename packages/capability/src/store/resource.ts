@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type { ClusterNeed, GroupVersionKind, KubeObject } from "@pratique/core";
 import { sanitizeResourceName } from "../sdk.js";
+import { Contents } from "./contents.js";
 
 export const STORE_KIND: GroupVersionKind = { group: "pratique.dev", version: "v1", kind: "PratiqueStore" };
 
@@ -9,6 +10,10 @@ export interface StoreObject extends KubeObject {
   capability?: string;
   data?: Record<string, string>;
   lastWrites?: string[];
+}
+
+export function contentsOf(object: StoreObject | undefined): Contents {
+  return new Contents(Object.entries(object?.data ?? {}));
 }
 
 export const STORE_DEFINITION: KubeObject = {

@@ -1,12 +1,5 @@
 import { Contents, type Edit } from "./contents.js";
-
-type Outcome = boolean | Error;
-
-export interface Write {
-  edit: Edit;
-  /** Each is told how it ended. */
-  waiters: Set<(outcome: Outcome) => void>;
-}
+import { isPlain, type Outcome, type Write, WriteQueue } from "./write-queue.js";
 
 /** What a batch of writes makes of some contents. */
 export interface Plan {
@@ -20,12 +13,11 @@ export class StoreCache {
   #stored: Contents | undefined;
   /** What is stored, as the plain writes on their way will leave it. */
   #view = new Contents();
-  readonly #writes = new Set<Write>();
-  /** The plain writes that a later one can replace, so that an outage holds one write for a key, not all of them. */
-  readonly #replaceable = new Map<string, Write>();
+  readonly #writes = new WriteQueue();
 
   constructor(
-    private readonly onChange: () => void,
+    /** Gets what was stored before. It is called before any waiter is told. */
+    private readonly onSettle: (before: Contents | undefined) => void,
     private readonly onLoss: (error: Error) => void,
   ) {}
 
@@ -45,50 +37,43 @@ export class StoreCache {
     return this.#writes.size;
   }
 
+  /** What the view has on top of what is stored. */
+  get pending(): Edit[] {
+    return this.#writes.plain.map(({ edit }) => edit);
+  }
+
   /** Whether the writes on their way settle this key's value, whatever is stored. */
   decides(key: string): boolean {
-    return [...this.#writes].some(({ edit }) => edit === "clear" || (edit.key === key && isPlain(edit)));
+    return this.pending.some((edit) => edit === "clear" || edit.key === key);
   }
 
   add(edit: Edit): Write {
-    const replaced = edit !== "clear" && isPlain(edit) ? this.#replaceable.get(edit.key) : undefined;
-    const write: Write = { edit, waiters: replaced?.waiters ?? new Set() };
-    if (replaced) this.#writes.delete(replaced);
-    this.#writes.add(write);
-    if (edit === "clear") this.#replaceable.clear();
-    else if (isPlain(edit)) this.#replaceable.set(edit.key, write);
-    else this.#replaceable.delete(edit.key);
     if (isPlain(edit)) this.#view.apply(edit);
-    return write;
+    return this.#writes.add(edit);
   }
 
-  /** Only before the first load, when nobody can be waiting for one. */
+  /** Only when nobody can be waiting for one. */
   dropWrites(): void {
-    this.#writes.clear();
-    this.#replaceable.clear();
-    this.#view = new Contents();
+    this.#writes.drain();
+    this.#view = this.stored.copy();
   }
 
   /** The writes to send next. They stay in the view until they are settled. */
   takeBatch(): Write[] {
-    this.#replaceable.clear();
-    return [...this.#writes];
+    return this.#writes.takeBatch();
   }
 
   /** Records what is stored now, and the end of the writes that led to it. */
   settle(stored: Contents, outcomes: Plan["outcomes"] = new Map()): void {
-    const hasChanged = !this.#stored?.equals(stored);
+    const before = this.#stored;
     this.#stored = stored;
     for (const write of outcomes.keys()) this.#writes.delete(write);
-    this.#view = plan(
-      stored,
-      [...this.#writes].filter(({ edit }) => isPlain(edit)),
-    ).contents;
+    this.#view = plan(stored, this.#writes.plain).contents;
+    this.onSettle(before);
     for (const [{ waiters }, outcome] of outcomes) {
       if (outcome instanceof Error && waiters.size === 0) this.onLoss(outcome);
       for (const tell of waiters) tell(outcome);
     }
-    if (hasChanged) this.onChange();
   }
 
   /** Settles every write here and now, as a Store in memory does. */
@@ -99,10 +84,6 @@ export class StoreCache {
 }
 
 export function plan(base: Contents, batch: readonly Write[]): Plan {
-  const contents = new Contents(base.entries);
+  const contents = base.copy();
   return { contents, outcomes: new Map(batch.map((write) => [write, contents.apply(write.edit)])) };
-}
-
-function isPlain(edit: Edit): boolean {
-  return edit === "clear" || edit.expected === undefined;
 }

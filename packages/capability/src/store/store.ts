@@ -1,11 +1,12 @@
-import { type Clock, type Host, isEnforcing, messageOf, silentLogger, sleep, systemClock } from "@pratique/core";
+import { type Clock, type Host, isEnforcing, messageOf, silentLogger, systemClock } from "@pratique/core";
 import { type CapabilityIdentity, currentCapability, runAs } from "../current-capability.js";
 import { isDryRun, outsideDryRun } from "../dry-run.js";
-import { Contents, type Edit } from "./contents.js";
+import type { Contents, Edit } from "./contents.js";
 import { StoreCache } from "./store-cache.js";
-import { Replication } from "./replication.js";
-import { STORE_KIND, storeName, type StoreObject, type StorePlace } from "./resource.js";
+import { CONFIRM_MS, flushWithin, Replication } from "./replication.js";
+import { contentsOf, STORE_KIND, storeName, type StoreObject, type StorePlace } from "./resource.js";
 import { ThreadReplication } from "./thread-replication.js";
+import type { Write } from "./write-queue.js";
 
 /** Gets a copy of all that is stored. Its keys start with `v2-`, as Pepr's do. */
 export type StoreListener = (data: Record<string, string>) => unknown;
@@ -33,15 +34,13 @@ export interface Store {
   onReady(listener: StoreListener): void;
 }
 
-const CONFIRM_MS = 15_000;
-const FLUSH_MS = 10_000;
-
 interface Session {
   host: Host;
-  replication: Replication | undefined;
+  replication?: Replication;
+  /** In a worker thread, in place of `replication`. */
+  mainThread?: ThreadReplication;
   end: AbortController;
   place: StorePlace;
-  threads?: ThreadReplication;
   /** Why it could not be read from a view. */
   failure?: string;
   /** The copies from before a reload that still have writes to send. */
@@ -54,15 +53,20 @@ const openSessions = new Set<Session>();
 /** A Store and its life. Until it is opened in a cluster, it is in memory. */
 export class ReplicatedStore {
   readonly #listeners = new Set<StoreListener>();
-  readonly #cache = new StoreCache(
-    () => this.#tell(this.#listeners),
+  readonly #cache: StoreCache = new StoreCache(
+    (before) => {
+      if (!before?.equals(this.#cache.stored)) this.#tell(this.#listeners);
+    },
     (error) => this.#report("a write to the Store was refused", error),
   );
   #session: Session | undefined;
   /** The last session in a cluster, once it is over. */
   #ended: Session | undefined;
   #isLocalSendDue = false;
-  /** True while a module's `onReady` listener does again what it has done in an earlier thread. */
+  /**
+   * True while a module's `onReady` listener does again what it has done in an earlier thread. Any user's slow request
+   * can start a thread, which must not put a module's first values back over the live ones.
+   */
   #isRepeating = false;
 
   /** Whose it is, once that has started. */
@@ -98,7 +102,7 @@ export class ReplicatedStore {
       const isModules = !this.#session;
       const unsubscribe = this.api.subscribe((data) => {
         unsubscribe();
-        this.#isRepeating = isModules && this.#session !== undefined && repeatsStart(this.#session.host);
+        this.#isRepeating = isModules && this.#session?.host.isLateThread === true;
         try {
           return listener(data);
         } finally {
@@ -110,33 +114,38 @@ export class ReplicatedStore {
 
   /** Resolves once it has loaded, or the API server has refused it. */
   open(given: Host, place: StorePlace): Promise<void> {
+    if (this.#session?.mainThread) return this.#session.mainThread.settled;
     // Its own signal, since it goes on writing after the host has stopped.
     const end = new AbortController();
     const host = { ...given, signal: end.signal };
-    const { connection } = host;
-    if (repeatsStart(host) && !this.#ended && !this.#cache.isLoaded) this.#cache.dropWrites();
+    const { connection, storeChannel } = host;
+    if (host.isLateThread && !this.#ended && !this.#cache.isLoaded) this.#cache.dropWrites();
     return outsideDryRun(async () => {
-      const replication = connection && new Replication(this.#cache, place, host, connection);
-      this.#session = { host, replication, end, place, predecessors: new Set() };
-      if (replication) openSessions.add(this.#session);
-      else await this.#loadFromView(this.#session);
-      void replication?.send();
-      await replication?.settled;
+      const session: Session = (this.#session = { host, end, place, predecessors: new Set() });
+      if (storeChannel) {
+        session.mainThread = new ThreadReplication(this.#cache, host.clock);
+        session.mainThread.open(storeChannel, place, connection ? undefined : await this.#readView(session));
+      } else if (connection) {
+        session.replication = new Replication(this.#cache, place, host, connection);
+        openSessions.add(session);
+        void session.replication.send();
+      } else {
+        const stored = await this.#readView(session);
+        if (stored) this.#cache.settle(stored);
+        this.#cache.settleLocally();
+      }
+      await (session.mainThread ?? session.replication)?.settled;
     });
   }
 
-  async #loadFromView(session: Session): Promise<void> {
+  async #readView(session: Session): Promise<Contents | undefined> {
     const { host, place } = session;
     try {
       const stored: StoreObject | undefined = await host.cluster.get(STORE_KIND, storeName(place), host.namespace);
-      if (stored) this.#cache.settle(new Contents(Object.entries(stored.data ?? {})));
+      return stored && contentsOf(stored);
     } catch (error) {
       session.failure = messageOf(error);
       throw error;
-    }
-    this.#cache.settleLocally();
-    if (host.storeChannel !== undefined && !host.signal.aborted) {
-      session.threads = new ThreadReplication(this.#cache, `${host.storeChannel}/${storeName(place)}`, host.signal);
     }
   }
 
@@ -144,7 +153,9 @@ export class ReplicatedStore {
   async close(): Promise<void> {
     const session = this.#session;
     if (!session) return;
-    const { host, place, replication } = session;
+    const { host, place, replication, mainThread } = session;
+    // The main thread goes on sending, and the session lasts as long as this thread.
+    if (mainThread) return flushWithin(host.clock, mainThread.flush());
     openSessions.delete(session);
     const predecessors = [...session.predecessors].map((store) => store.close());
     const successor = [...openSessions].find(
@@ -157,7 +168,7 @@ export class ReplicatedStore {
         this.#end(session);
       });
     } else {
-      if (replication) await Promise.race([replication.send(), sleep(host.clock, FLUSH_MS, session.end.signal)]);
+      if (replication) await flushWithin(host.clock, replication.send());
       else this.#cache.settleLocally();
       this.#end(session);
     }
@@ -170,7 +181,7 @@ export class ReplicatedStore {
     session.end.abort(session.replication ? undefined : "closed");
     if (this.#session !== session) return;
     const { backlog } = this.#cache;
-    if (backlog > 0)
+    if (backlog > 0 && isEnforcing(session.host))
       this.#report(`${backlog} writes to the Store were lost`, session.replication?.lastFailure ?? "it was stopped");
     this.#session = undefined;
     this.#ended = session.replication && session;
@@ -178,8 +189,8 @@ export class ReplicatedStore {
 
   /** A value that is not here yet, or out of date, could pass for a verdict, so reading it fails. */
   #loaded(key?: string): StoreCache {
-    const { replication, failure, threads } = this.#session ?? {};
-    threads?.receive();
+    const { failure } = this.#session ?? {};
+    const replication = this.#replication;
     if (failure !== undefined) throw new Error(`the Store could not be read: ${failure}`);
     if (!replication || (this.#cache.isLoaded && !replication.isStale)) return this.#cache;
     if (key !== undefined && this.#cache.decides(key)) return this.#cache;
@@ -197,8 +208,7 @@ export class ReplicatedStore {
   #write(edit: Edit): void {
     this.#check(edit);
     if (this.#isDryRun || this.#isRepeating) return;
-    this.#cache.add(edit);
-    this.#send();
+    this.#add(edit);
   }
 
   async #writeAndWait(edit: Exclude<Edit, "clear">): Promise<boolean> {
@@ -207,14 +217,13 @@ export class ReplicatedStore {
     if (this.#isRepeating && edit.expected === undefined) return true;
     if (!this.#session && !this.#ended)
       throw new Error("the Store cannot confirm a write before its capability has started; use Store.onReady");
-    const { waiters } = this.#cache.add(edit);
-    this.#send();
+    const { waiters } = this.#add(edit);
     return new Promise((resolve, reject) => {
       const cancel = this.#clock.setTimer(CONFIRM_MS, () => {
         waiters.delete(tell);
         reject(
           new Error(
-            `the write was not confirmed in ${CONFIRM_MS / 1000} s, and may still happen${because(this.#session?.replication)}`,
+            `the write was not confirmed in ${CONFIRM_MS / 1000} s, and may still happen${because(this.#replication)}`,
           ),
         );
       });
@@ -235,6 +244,17 @@ export class ReplicatedStore {
     return this.#session?.host.clock ?? systemClock;
   }
 
+  get #replication(): Replication | ThreadReplication | undefined {
+    return this.#session?.mainThread ?? this.#session?.replication;
+  }
+
+  #add(edit: Edit): Write {
+    if (this.#session?.mainThread) return this.#session.mainThread.add(edit);
+    const write = this.#cache.add(edit);
+    this.#send();
+    return write;
+  }
+
   #send(): void {
     if (this.#session?.replication) void this.#session.replication.send();
     else if (!this.#session && this.#ended) {
@@ -243,11 +263,9 @@ export class ReplicatedStore {
       void this.close();
     } else if (this.#session && !this.#isLocalSendDue) {
       this.#isLocalSendDue = true;
-      // Other threads must have it before the request that wrote it is answered.
-      (this.#session.threads ? queueMicrotask : setImmediate)(() => {
+      setImmediate(() => {
         this.#isLocalSendDue = false;
-        if (this.#session?.threads) this.#session.threads.send();
-        else this.#cache.settleLocally();
+        this.#cache.settleLocally();
       });
     }
   }
@@ -272,12 +290,7 @@ export class ReplicatedStore {
   }
 }
 
-/** Any user's slow request can start a thread, which must not put a module's first values back over the live ones. */
-function repeatsStart({ isLateThread, connection }: Host): boolean {
-  return isLateThread === true && connection !== undefined;
-}
-
-function because(replication: Replication | undefined): string {
+function because(replication: Pick<Replication, "lastFailure"> | undefined): string {
   return replication?.lastFailure ? `: ${replication.lastFailure}` : "";
 }
 

@@ -1,67 +1,112 @@
-import { BroadcastChannel, type MessagePort, receiveMessageOnPort } from "node:worker_threads";
-import { onAbort } from "@pratique/core";
-import { Contents } from "./contents.js";
+import { type Clock, InputError, type StoreChannel, type StoreLink } from "@pratique/core";
+import type { Contents, Edit } from "./contents.js";
+import type { StorePlace } from "./resource.js";
 import type { StoreCache } from "./store-cache.js";
+import type { MainMessage, OpeningMessage, WriteMessage } from "./thread-messages.js";
+import { isPlain, type Write, WriteQueue } from "./write-queue.js";
 
-/** A key's last write, by a clock that all the threads of a process share. Null for a removal. */
-type Entry = [key: string, value: string | null, at: bigint];
+/** Past this, a policy that writes without end waits for the main thread, and its writes replace each other meanwhile. */
+const MAX_BATCHES_UNDER_WAY = 256;
 
-interface Message {
-  entries: Entry[];
-  /** The sender has just started, and asks for all that the others have. */
-  isNew?: boolean;
-}
-
-/** Keeps a Store in memory the same in all the threads of a server that has no cluster. The last write of a key wins. */
+/** Keeps a worker thread's cache in step with the main thread's, which puts the writes of all threads in one order. */
 export class ThreadReplication {
-  readonly #channel: BroadcastChannel;
-  readonly #entries = new Map<string, Entry>();
-  /** What the cache had stored when this last looked. */
-  #known = new Contents();
+  /** Resolves once the Store has loaded, or the API server has refused it. */
+  readonly settled: Promise<void>;
+  /** Why the Store is not loaded, or the last write has not gone through. */
+  lastFailure: string | undefined;
+  readonly #unsent = new WriteQueue();
+  /** The batches that the main thread has yet to receive. They come after all that it has told of. */
+  readonly #underWay: Write[][] = [];
+  readonly #awaited = new Map<number, Write["waiters"]>();
+  #lastAwaited = 0;
+  #link: StoreLink | undefined;
+  #freshUntil: BigInt64Array | undefined;
+  #markSettled!: () => void;
 
   constructor(
     private readonly cache: StoreCache,
-    name: string,
-    signal: AbortSignal,
+    private readonly clock: Clock,
   ) {
-    this.#known = cache.stored;
-    // Every thread starts with the same, and anything written since must win over it.
-    for (const [key, value] of this.#known.entries) this.#entries.set(key, [key, value, 0n]);
-    this.#channel = new BroadcastChannel(name).unref();
-    this.#channel.onmessage = (event) => this.#take((event as { data: Message }).data);
-    this.#channel.postMessage({ entries: [], isNew: true });
-    onAbort(signal, () => this.#channel.close());
+    this.settled = new Promise((resolve) => (this.#markSettled = resolve));
+    // From the top of a module.
+    for (const edit of cache.pending) this.#unsent.add(edit);
   }
 
-  /** Takes in what has been sent, without waiting for the event loop, so that one request sees the last one's writes. */
-  receive(): void {
-    for (let next; (next = receiveMessageOnPort(this.#channel as unknown as MessagePort));) {
-      this.#take(next.message as Message);
+  /** Whether other replicas' writes may have been missed. */
+  get isStale(): boolean {
+    return this.#freshUntil !== undefined && this.clock.now() >= Atomics.load(this.#freshUntil, 0);
+  }
+
+  open(channel: StoreChannel, place: StorePlace, initial?: Contents): void {
+    const opening: OpeningMessage = { place, initial: initial?.entries };
+    this.#link = channel.open(opening, (message) => this.#receive(message as MainMessage));
+    this.#sendSoon();
+  }
+
+  add(edit: Edit): Write {
+    if (isPlain(edit)) this.cache.add(edit);
+    const write = this.#unsent.add(edit);
+    this.#sendSoon();
+    return write;
+  }
+
+  /** Hands every write over. Resolves once those that are awaited have their outcomes. */
+  flush(): Promise<unknown> {
+    this.#link?.sendSoon(() => this.#takeBatch());
+    const awaited = [...this.#awaited.values(), ...this.#unsent.takeBatch().map(({ waiters }) => waiters)];
+    return Promise.all(awaited.filter(({ size }) => size > 0).map((all) => new Promise((told) => all.add(told))));
+  }
+
+  #sendSoon(): void {
+    if (this.#unsent.size > 0 && this.#underWay.length < MAX_BATCHES_UNDER_WAY)
+      this.#link?.sendSoon(() => this.#takeBatch());
+  }
+
+  #takeBatch(): WriteMessage {
+    const batch = this.#unsent.drain();
+    this.#underWay.push(batch);
+    const writes = batch.map(({ edit, waiters }): [Edit, number?] => {
+      if (waiters.size === 0) return [edit];
+      this.#awaited.set(++this.#lastAwaited, waiters);
+      return [edit, this.#lastAwaited];
+    });
+    return { writes };
+  }
+
+  #receive(message: MainMessage): void {
+    const { cache } = this;
+    switch (message.type) {
+      case "opened":
+        this.#freshUntil = message.freshUntil;
+        break;
+      case "status":
+        this.lastFailure = message.lastFailure;
+        if (message.isSettled) this.#markSettled();
+        break;
+      case "received":
+        this.#underWay.shift();
+        this.#sendSoon();
+        break;
+      case "written":
+        this.#addBeforeOwn(message.edits);
+        break;
+      case "settled":
+        cache.dropWrites();
+        this.#addBeforeOwn(message.pending);
+        if (message.changes) cache.settle(cache.stored.copy(message.changes));
+        break;
+      case "outcome": {
+        const { awaited, outcome } = message;
+        const waiters = this.#awaited.get(awaited) ?? [];
+        this.#awaited.delete(awaited);
+        if (outcome === undefined) break;
+        for (const tell of waiters) tell(typeof outcome === "string" ? new InputError(outcome) : outcome);
+      }
     }
   }
 
-  /** Settles the cache's writes, and tells the other threads what they changed. */
-  send(): void {
-    this.receive();
-    const before = this.#known;
-    this.cache.settleLocally();
-    const after = (this.#known = this.cache.stored);
-    const at = process.hrtime.bigint();
-    const entries = [...new Set([...before.entries.keys(), ...after.entries.keys()])]
-      .filter((key) => before.get(key) !== after.get(key))
-      .map((key): Entry => [key, after.get(key), at]);
-    for (const entry of entries) this.#entries.set(entry[0], entry);
-    if (entries.length > 0) this.#channel.postMessage({ entries });
-  }
-
-  #take({ entries, isNew }: Message): void {
-    if (isNew) this.#channel.postMessage({ entries: [...this.#entries.values()] });
-    const newer = entries.filter(([key, , at]) => at > (this.#entries.get(key)?.[2] ?? -1n));
-    if (newer.length === 0) return;
-    for (const entry of newer) this.#entries.set(entry[0], entry);
-    const values = [...this.#entries.values()].flatMap(([key, value]): [string, string][] =>
-      value === null ? [] : [[key, value]],
-    );
-    this.cache.settle((this.#known = new Contents(values)));
+  #addBeforeOwn(edits: readonly Edit[]): void {
+    const own = [...this.#underWay.flat(), ...this.#unsent.plain].map(({ edit }) => edit).filter(isPlain);
+    for (const edit of [...edits, ...own]) this.cache.add(edit);
   }
 }

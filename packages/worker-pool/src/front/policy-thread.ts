@@ -1,5 +1,6 @@
 import { performance } from "node:perf_hooks";
 import { MessageChannel, Worker, type WorkerOptions } from "node:worker_threads";
+import type { SharedStores } from "@pratique/capability/shared-stores";
 import { type Host, messageOf, noMetrics, type Plugin } from "@pratique/core";
 import { Channel } from "../channel.js";
 import type { Assignment, ChannelToThread, Outcome, Source, WorkerData } from "../protocol.js";
@@ -8,6 +9,7 @@ import { CacheRelay } from "./cache-relay.js";
 import { relayClient } from "./client-relay.js";
 import { levelOf, relayLog } from "./log-relay.js";
 import { MetricsRelay, type TrackedGauges } from "./metrics-relay.js";
+import { relayStores } from "./store-relay.js";
 
 export type ThreadKind = "evaluator" | "controllers";
 
@@ -33,6 +35,7 @@ export interface ThreadSettings {
   host: Host;
   worker: Pick<WorkerOptions, "execArgv" | "resourceLimits">;
   gauges: TrackedGauges;
+  stores: SharedStores;
   /** Those that have not ended. */
   threads: Set<PolicyThread>;
 }
@@ -71,7 +74,7 @@ export class PolicyThread {
     readonly kind: ThreadKind,
     private readonly settings: ThreadSettings,
   ) {
-    const { id, namespace, ignoredNamespaces, mode, storeChannel, log, metrics, connection } = settings.host;
+    const { id, namespace, ignoredNamespaces, mode, log, metrics, connection } = settings.host;
     const { port1, port2: port } = new MessageChannel();
     const workerData: WorkerData = {
       port,
@@ -81,7 +84,6 @@ export class PolicyThread {
         namespace,
         ignoredNamespaces,
         mode,
-        storeChannel,
         neverLeads: kind === "evaluator",
         neverAdmits: kind === "controllers",
       },
@@ -102,6 +104,7 @@ export class PolicyThread {
     relayLog(channel, this.memory, log);
     this.#metrics = new MetricsRelay(channel, this.memory, metrics, settings.gauges);
     if (connection) relayClient(channel, connection.client, this.#life.signal);
+    relayStores(channel, settings.stores, this.#life.signal);
     this.#caches = connection && new CacheRelay(channel, connection.informers);
     channel.handle({
       defineCallee: (number, calleeId, name) => void this.#callees.set(number, { id: calleeId, name }),

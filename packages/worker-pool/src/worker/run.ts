@@ -10,6 +10,7 @@ import { threadClient } from "./client.js";
 import { threadConsole, threadLogger } from "./logger.js";
 import { ThreadMetrics } from "./metrics.js";
 import { type LoadPlugins, ThreadPolicySet } from "./policy-set.js";
+import { ThreadStoreChannel } from "./store-channel.js";
 
 /** Makes this thread one of a pool's. Call it once, in the module that the pool is given. */
 export function runPolicyThread<Data = undefined>(load: LoadPlugins<Data>): void {
@@ -20,14 +21,17 @@ export function runPolicyThread<Data = undefined>(load: LoadPlugins<Data>): void
   const log = threadLogger(channel, memory, logLevel);
   const metrics = hasMetrics ? new ThreadMetrics(channel, memory) : undefined;
   const tracker = new CallTracker(channel, memory);
+  const storeChannel = new ThreadStoreChannel(channel);
   const life = new AbortController();
   let set: ThreadPolicySet | undefined;
   let reviews: AssignedReviews | undefined;
   globalThis.console = threadConsole(channel, memory);
   process.on("uncaughtException", (error) => logStray(log, error));
 
-  const report = (outcomes: Outcome[], isAcknowledgement: boolean): void =>
+  const report = (outcomes: Outcome[], isAcknowledgement: boolean): void => {
+    storeChannel.flush();
     channel.post("report", outcomes, metrics?.takeSamples() ?? 0, isAcknowledgement);
+  };
 
   /** With no cluster to hear from, a thread that has nothing left to run would wait for ever. */
   function unlessInVain<T>(work: Promise<T>): Promise<T> {
@@ -46,7 +50,15 @@ export function runPolicyThread<Data = undefined>(load: LoadPlugins<Data>): void
   channel.handle({
     async load({ data, snapshot: given, isLateThread }) {
       const connection = isConnected ? await connect(channel, log, settings.ignoredNamespaces) : undefined;
-      const host = createHost({ ...settings, isLateThread, log, metrics, connection, signal: life.signal });
+      const host = createHost({
+        ...settings,
+        isLateThread,
+        log,
+        metrics,
+        connection,
+        storeChannel,
+        signal: life.signal,
+      });
       const snapshot = given ?? new Map<string, unknown>();
       set = await unlessInVain(ThreadPolicySet.load(load, { data, snapshot }, host, channel));
       reviews = new AssignedReviews(set.engine, new Reviewer(host), memory, tracker, (one) => report([one], false));
