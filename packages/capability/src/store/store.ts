@@ -155,7 +155,7 @@ export class ReplicatedStore {
     if (!session) return;
     const { host, place, replication, mainThread } = session;
     // The main thread goes on sending, and the session lasts as long as this thread.
-    if (mainThread) return flushWithin(host.clock, mainThread.flush());
+    if (mainThread) return mainThread.flush();
     openSessions.delete(session);
     const predecessors = [...session.predecessors].map((store) => store.close());
     const successor = [...openSessions].find(

@@ -50,16 +50,13 @@ export class ThreadReplication {
     return write;
   }
 
-  /** Hands every write over. Resolves once those that are awaited have their outcomes. */
-  flush(): Promise<unknown> {
-    this.#link?.sendSoon(() => this.#takeBatch());
-    const awaited = [...this.#awaited.values(), ...this.#unsent.takeBatch().map(({ waiters }) => waiters)];
-    return Promise.all(awaited.filter(({ size }) => size > 0).map((all) => new Promise((told) => all.add(told))));
+  /** Hands the writes over, however many batches are under way. */
+  flush(): void {
+    if (this.#unsent.size > 0) this.#link?.sendSoon(() => this.#takeBatch());
   }
 
   #sendSoon(): void {
-    if (this.#unsent.size > 0 && this.#underWay.length < MAX_BATCHES_UNDER_WAY)
-      this.#link?.sendSoon(() => this.#takeBatch());
+    if (this.#underWay.length < MAX_BATCHES_UNDER_WAY) this.flush();
   }
 
   #takeBatch(): WriteMessage {
