@@ -126,18 +126,24 @@ describe.skipIf(!hasPrograms())("an owner stays inside the Tenant", () => {
       );
   });
 
-  test("an owner cannot create the namespace of a ServiceAccount that has rights waiting for it", async () => {
-    const { metadata } = await admin.create(`${RBAC}/clusterrolebindings`, {
-      metadata: { name: "left-over" },
-      roleRef: { kind: "ClusterRole", name: "cluster-admin" },
-      subjects: [{ kind: "ServiceAccount", namespace: "gitops", name: "deployer" }],
-    });
-    const create = (as) => tryNamespace(labelled("gitops"), as);
-    await until(create).toMatchObject(refusal('the ClusterRoleBinding "left-over" gives rights'));
-    expect((await create(admin)).status).toBe(201);
-    await admin.remove(`${RBAC}/clusterrolebindings/${metadata.name}`);
-    await until(create).toMatchObject({ status: 201 });
-  });
+  test.each([
+    ["clusterrolebindings", 'the ClusterRoleBinding "left-over"'],
+    ["namespaces/kube-system/rolebindings", 'the RoleBinding "kube-system/left-over"'],
+  ])(
+    "an owner cannot create the namespace of a ServiceAccount that has rights waiting in %s",
+    async (path, grantor) => {
+      const { metadata } = await admin.create(`${RBAC}/${path}`, {
+        metadata: { name: "left-over" },
+        roleRef: { kind: "ClusterRole", name: "cluster-admin" },
+        subjects: [{ kind: "ServiceAccount", namespace: "gitops", name: "deployer" }],
+      });
+      const create = (as) => tryNamespace(labelled("gitops"), as);
+      await until(create).toMatchObject(refusal(`${grantor} gives rights`));
+      expect((await create(admin)).status).toBe(201);
+      await admin.remove(`${RBAC}/${path}/${metadata.name}`);
+      await until(create).toMatchObject({ status: 201 });
+    },
+  );
 
   test("the guard holds for a request that is under way when its sender ceases to be an owner", async () => {
     await admin.create(TENANTS, tenant("brief", { owners: [{ kind: "User", name: "eve" }] }));

@@ -21,7 +21,7 @@ import { type LiveCluster, retryUntilDone } from "@pratique/watch-queue";
 import { AuditEvents } from "./admission/audit-events.js";
 import type { Allocator } from "./admission/allocator.js";
 import { INGRESSES_BY_ROUTE } from "./admission/collisions.js";
-import { BINDINGS_BY_ACCOUNT_HOME } from "./admission/named-accounts.js";
+import { BINDINGS_BY_ACCOUNT_HOME, CLUSTER_BINDINGS_BY_ACCOUNT_HOME } from "./admission/named-accounts.js";
 import { NAMESPACE_POLICY } from "./admission/namespace-policies.js";
 import { OBJECT_POLICY } from "./admission/object-validators.js";
 import { CLASS_TYPES, classesOf } from "./classes/tenant-classes.js";
@@ -44,7 +44,10 @@ const ALWAYS: ClusterNeed[] = [
   { kind: TENANT_KIND, indexes: [TENANTS_BY_OWNER] },
   { kind: NAMESPACE_KIND, cached: true },
 ];
-const CLUSTER_BINDINGS: ClusterNeed = { kind: BINDINGS_BY_ACCOUNT_HOME.kind, indexes: [BINDINGS_BY_ACCOUNT_HOME] };
+const BINDINGS = [CLUSTER_BINDINGS_BY_ACCOUNT_HOME, BINDINGS_BY_ACCOUNT_HOME].map((index): ClusterNeed => ({
+  kind: index.kind,
+  indexes: [index],
+}));
 const INGRESSES: ClusterNeed = { kind: INGRESSES_BY_ROUTE.kind, indexes: [INGRESSES_BY_ROUTE] };
 const INGRESS_CLASSES: ClusterNeed = { kind: INGRESS_CLASS_KIND, cached: true };
 const PRIORITY_CLASSES: ClusterNeed = { kind: CLASS_TYPES.priority.kind, cached: true };
@@ -195,7 +198,7 @@ export class TenantConnection {
     if (allQuotasOf(version).length > 0 || collisionScope !== "Disabled") this.#watchOtherWebhooks();
     const { priority, runtime } = classesOf(version.spec);
     const needs = [
-      CLUSTER_BINDINGS,
+      ...BINDINGS,
       collisionScope !== "Disabled" && INGRESSES,
       readsClasses && INGRESS_CLASSES,
       // Pods come too often for a direct read. Claims and Gateways do not.

@@ -15,6 +15,19 @@ const bound = (subject, name = "left-over") => ({
     },
   ],
 });
+const boundIn = (where, metadata = {}) => ({
+  objects: [
+    namespace("lab-dev", "lab"),
+    namespace("shop-dev", "shop"),
+    {
+      apiVersion: "rbac.authorization.k8s.io/v1",
+      kind: "RoleBinding",
+      metadata: { name: "left-over", namespace: where, ...metadata },
+      roleRef: { kind: "ClusterRole", name: "admin" },
+      subjects: [account],
+    },
+  ],
+});
 const joining = (name) => ({
   objects: [
     {
@@ -35,6 +48,12 @@ test.each([
   ["another Tenant's bindings", { lab: { additionalRoleBindings: bindings } }, "another Tenant"],
   ["another Tenant's rule", { lab: { rules: [{ permissions: { bindings } }] } }, "another Tenant"],
   ["another Tenant's TenantOwner", joining("lab"), 'the TenantOwner "robot"'],
+  ["a RoleBinding outside Tenants", boundIn("kube-system"), 'the RoleBinding "kube-system/left-over"'],
+  ["a RoleBinding of another Tenant", boundIn("lab-dev"), "a RoleBinding of another Tenant"],
+  ["one that only has the label of ours", boundIn("lab-dev", { labels: { [LABEL]: "lab" } }), "a RoleBinding of"],
+  ["one that only has a name like ours", boundIn("kube-system", { name: "pratique:admin" }), "the RoleBinding"],
+  ["a RoleBinding of its own Tenant", boundIn("shop-dev"), undefined],
+  ["a RoleBinding in that same namespace", boundIn("ci"), undefined],
   ["its own Tenant's TenantOwner", joining("shop"), undefined],
   ["its own Tenant", { shop: { additionalRoleBindings: bindings } }, undefined],
   ["the owners' right to create namespaces", bound(account, "pratique-namespace-creator"), undefined],
@@ -47,6 +66,16 @@ test.each([
   );
   expect((await judge(namespace("ci-2", "shop"))).denials).toEqual([]);
   expect((await judge(namespace("ci", "shop"), { userInfo: root })).denials).toEqual([]);
+});
+
+test.each([
+  ["lab-dev", []],
+  ["kube-system", [expect.stringContaining("kube-system/left-over")]],
+])("a name with the Tenant's forced prefix, whose account is named by a RoleBinding in %s", async (where, denials) => {
+  const { objects } = boundIn(where);
+  objects.at(-1).subjects = [{ ...account, namespace: "shop-ci" }];
+  const { judge } = await admission([tenant({ forceTenantPrefix: true }), tenant({ owners: [] }, "lab")], objects);
+  expect((await judge(namespace("shop-ci", "shop"))).denials).toEqual(denials);
 });
 
 test("a namespace that the Tenant has already is left to the API server, and can be edited", async () => {

@@ -10,8 +10,9 @@ import {
 import { WHO_ADMINISTERS } from "../administrators.js";
 import { NAMESPACE_CREATOR_ROLE, READER_PREFIX, TENANT_KIND } from "../names.js";
 import { Requester } from "../requester.js";
-import { CLUSTER_ROLE_BINDING_KIND } from "../roles.js";
+import { CLUSTER_ROLE_BINDING_KIND, isManagedBinding, ROLE_BINDING_KIND } from "../roles.js";
 import { joins, ownerIn } from "../tenant-owners.js";
+import { forcesPrefix } from "./namespace-names.js";
 import type { TenantNamespace } from "./tenant-namespace.js";
 
 const FIELD = "metadata.name";
@@ -38,10 +39,18 @@ const TENANTS_BY_ACCOUNT_HOME: ClusterIndex = {
 };
 
 /** Pratique's own only repeat what the Tenants say. */
-export const BINDINGS_BY_ACCOUNT_HOME: ClusterIndex = {
+export const CLUSTER_BINDINGS_BY_ACCOUNT_HOME: ClusterIndex = {
   kind: CLUSTER_ROLE_BINDING_KIND,
   keys: ({ metadata: { name = "" } = {}, subjects }) =>
     name === NAMESPACE_CREATOR_ROLE || name.startsWith(READER_PREFIX) ? [] : [...new Set(homesOf(subjects))],
+};
+
+export const BINDINGS_BY_ACCOUNT_HOME: ClusterIndex = {
+  kind: ROLE_BINDING_KIND,
+  keys: (binding) =>
+    isManagedBinding(binding)
+      ? []
+      : [...new Set(homesOf(binding.subjects))].filter((home) => home !== binding.metadata?.namespace),
 };
 
 /**
@@ -52,7 +61,7 @@ export async function validateNamedAccounts(userInfo: UserInfo, where: TenantNam
   const { namespace, tenant, directory, cluster } = where;
   const name = namespace.metadata?.name ?? "";
   if (await new Requester(userInfo, directory, cluster).isAdministrator()) return [];
-  const grantor = await grantorIn(name, where);
+  const grantor = (await grantorIn(name, where)) ?? (await roleBindingFor(name, where));
   if (grantor === undefined) return [];
   // The API server then reports the conflict, which is how tools learn that they need not create it.
   if (directory.tenantNameOf(await (cluster.admitted ?? cluster).get(NAMESPACE_KIND, name)) === tenant.name) return [];
@@ -62,7 +71,7 @@ export async function validateNamedAccounts(userInfo: UserInfo, where: TenantNam
 
 async function grantorIn(name: string, { tenant, directory, cluster }: TenantNamespace): Promise<string | undefined> {
   if (homesOf(directory.administrators).includes(name)) return "--administrator";
-  const [binding] = await cluster.lookup(BINDINGS_BY_ACCOUNT_HOME, name);
+  const [binding] = await (cluster.admitted ?? cluster).lookup(CLUSTER_BINDINGS_BY_ACCOUNT_HOME, name);
   if (binding) return `the ClusterRoleBinding "${binding.metadata?.name ?? ""}"`;
   const naming = await directory.lookup(TENANTS_BY_ACCOUNT_HOME, name, cluster);
   if (naming.some(({ metadata }) => metadata?.name !== tenant.name)) return "another Tenant";
@@ -70,4 +79,15 @@ async function grantorIn(name: string, { tenant, directory, cluster }: TenantNam
   const others = owners.length > 0 ? (await directory.list(cluster)).filter((one) => one.name !== tenant.name) : [];
   const owner = owners.find((one) => others.some((other) => joins(one, other)));
   return owner && `the TenantOwner "${owner.metadata?.name ?? ""}"`;
+}
+
+async function roleBindingFor(name: string, where: TenantNamespace): Promise<string | undefined> {
+  const { tenant, directory, cluster } = where;
+  for (const { metadata } of await (cluster.admitted ?? cluster).lookup(BINDINGS_BY_ACCOUNT_HOME, name)) {
+    const holder = directory.tenantNameOf(await cluster.get(NAMESPACE_KIND, metadata?.namespace ?? ""));
+    if (holder === undefined) return `the RoleBinding "${metadata?.namespace ?? ""}/${metadata?.name ?? ""}"`;
+    // A name with this Tenant's prefix says whom the rights are for, and another Tenant must not be able to block it.
+    if (holder !== tenant.name && !forcesPrefix(where)) return "a RoleBinding of another Tenant";
+  }
+  return undefined;
 }

@@ -17,16 +17,19 @@ export function checkReserved(name: string, tenant: string, directory: Directory
   return [{ action: "deny", field: FIELD, message }];
 }
 
+export function forcesPrefix({ tenant, directory }: TenantNamespace): boolean {
+  return tenant.spec.source.forceTenantPrefix ?? directory.forcesPrefix;
+}
+
 /** Refuses a new namespace whose name lacks its Tenant's prefix, or has the longer one of another Tenant. */
 export function validatePrefix(tenantNamespace: TenantNamespace): MaybePromise<Finding[]> {
   const { namespace, tenant, directory, cluster } = tenantNamespace;
-  const { forceTenantPrefix } = tenant.spec.source;
-  if (!(forceTenantPrefix ?? directory.forcesPrefix)) return [];
+  if (!forcesPrefix(tenantNamespace)) return [];
   const name = namespace.metadata?.name || namespace.metadata?.generateName || "";
   const prefix = `${tenant.name}-`;
   const report = new Report(tenant.name);
   const deny = (advice: string): void => {
-    const rule = forceTenantPrefix ? "spec.forceTenantPrefix" : "--force-tenant-prefix";
+    const rule = tenant.spec.source.forceTenantPrefix ? "spec.forceTenantPrefix" : "--force-tenant-prefix";
     if (!report.isDenied) report.deny(FIELD, `the name "${name}" is denied`, rule, advice);
   };
   if (!name.startsWith(prefix)) deny(`allowed: a name that starts with "${prefix}"`);
