@@ -255,6 +255,7 @@ describe.skipIf(!hasPrograms())("Tenants, served by two replicas with the least 
     );
     await admin.remove(first);
     await admin.change(second, { subjects: [user("mallory")] });
+    await until(() => grantsIn("ops-b")).toEqual(all);
     await admin.change(third, { metadata: { labels: null }, subjects: [user("mallory")] });
     await until(() => grantsIn("ops-b")).toEqual(all);
 

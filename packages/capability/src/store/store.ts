@@ -154,8 +154,11 @@ export class ReplicatedStore {
     const session = this.#session;
     if (!session) return;
     const { host, place, replication, mainThread } = session;
-    // The main thread goes on sending, and the session lasts as long as this thread.
-    if (mainThread) return mainThread.flush();
+    if (mainThread) {
+      // The main thread goes on sending, and the session lasts as long as this thread.
+      mainThread.flush();
+      return;
+    }
     openSessions.delete(session);
     const predecessors = [...session.predecessors].map((store) => store.close());
     const successor = [...openSessions].find(

@@ -111,7 +111,7 @@ test.each(["a cluster", "no cluster"])(
       }
 
       for (const one of threads) while (one.toMain.length > 0) toMain(one);
-      for (const one of threads) ((one.isHeld = false), one.deliver());
+      for (const one of threads) Object.assign(one, { isHeld: false }).deliver();
       await pass();
       for (const { Store } of threads) expect(contentsOf(Store)).toEqual(expected);
       if (where === "a cluster") expect(cluster.list("PratiqueStore")[0]?.data ?? {}).toEqual(expected);
