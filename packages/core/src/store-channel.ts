@@ -5,6 +5,8 @@ export interface StoreChannel {
 }
 
 export interface StoreLink {
-  /** Sends what `take` gives, once the running code has returned and before any review is answered. The last call wins. */
-  sendSoon(take: () => unknown): void;
+  /** Sends what `take` gives before the thread next answers a review, or stops. It replaces a `take` that is waiting. */
+  queue(take: () => unknown): void;
+  /** Sends it earlier: once the code that is running has returned. */
+  flushSoon(): void;
 }

@@ -152,13 +152,9 @@ export class ReplicatedStore {
   /** Sends what is waiting: for as long as a reload's copy of the Store is open, or else for up to 10 s. */
   async close(): Promise<void> {
     const session = this.#session;
-    if (!session) return;
-    const { host, place, replication, mainThread } = session;
-    if (mainThread) {
-      // The main thread goes on sending, and the session lasts as long as this thread.
-      mainThread.flush();
-      return;
-    }
+    // In a worker thread the session lasts as long as the thread, and the main thread goes on sending.
+    if (!session || session.mainThread) return;
+    const { host, place, replication } = session;
     openSessions.delete(session);
     const predecessors = [...session.predecessors].map((store) => store.close());
     const successor = [...openSessions].find(

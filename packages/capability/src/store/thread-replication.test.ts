@@ -32,13 +32,12 @@ function replica(connection) {
     };
     function open(first, onMessage) {
       const write = stores.open(first, (message) => enqueue(thread.toThread, onMessage, message), life.signal);
-      let isDue = false;
-      return {
-        sendSoon(take) {
-          if (!isDue) queueMicrotask(() => ((isDue = false), enqueue(thread.toMain, write, take())));
-          isDue = true;
-        },
+      let due;
+      thread.answer = () => {
+        if (due) enqueue(thread.toMain, write, due());
+        due = undefined;
       };
+      return { queue: (take) => (due = take), flushSoon: () => queueMicrotask(thread.answer) };
     }
     const capability = new Capability({ name: "caps" });
     setUp?.(capability.Store);
@@ -102,7 +101,7 @@ test.each(["a cluster", "no cluster"])(
           if (deed === "clear") one.Store.clear();
           else if (edit.value === null) one.Store.removeItem(edit.key);
           else one.Store.setItem(edit.key, edit.value);
-          await Promise.resolve();
+          one.answer();
         }
         for (const { Store, edits, toThread } of threads) {
           const seen = contentsOf(Store);
@@ -202,7 +201,7 @@ test("a policy that writes faster than the main thread reads sends a bounded num
   const [one, two] = [await start(), await start()];
   one.isHeld = true;
   for (let i = 1; i <= 2000; i++) await Promise.resolve(one.Store.setItem("count", String(i)));
-  expect(one.toMain).toHaveLength(256);
+  expect(one.toMain).toHaveLength(4);
   one.isHeld = false;
   one.deliver();
   await pass();

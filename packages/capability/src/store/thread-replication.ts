@@ -5,8 +5,8 @@ import type { StoreCache } from "./store-cache.js";
 import type { MainMessage, OpeningMessage, WriteMessage } from "./thread-messages.js";
 import { isPlain, type Write, WriteQueue } from "./write-queue.js";
 
-/** Past this, a policy that writes without end waits for the main thread, and its writes replace each other meanwhile. */
-const MAX_BATCHES_UNDER_WAY = 256;
+/** Past this, writes are gathered into one batch, so that a policy that writes without end cannot flood the other threads. */
+const MAX_BATCHES_UNDER_WAY = 4;
 
 /** Keeps a worker thread's cache in step with the main thread's, which puts the writes of all threads in one order. */
 export class ThreadReplication {
@@ -50,13 +50,10 @@ export class ThreadReplication {
     return write;
   }
 
-  /** Hands the writes over, however many batches are under way. */
-  flush(): void {
-    if (this.#unsent.size > 0) this.#link?.sendSoon(() => this.#takeBatch());
-  }
-
   #sendSoon(): void {
-    if (this.#underWay.length < MAX_BATCHES_UNDER_WAY) this.flush();
+    if (this.#unsent.size === 0) return;
+    this.#link?.queue(() => this.#takeBatch());
+    if (this.#underWay.length < MAX_BATCHES_UNDER_WAY) this.#link?.flushSoon();
   }
 
   #takeBatch(): WriteMessage {

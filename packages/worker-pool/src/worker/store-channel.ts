@@ -7,6 +7,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export class ThreadStoreChannel implements StoreChannel {
   readonly #listeners: ((message: unknown) => void)[] = [];
   readonly #due = new Map<number, () => unknown>();
+  #isFlushDue = false;
 
   constructor(private readonly channel: ChannelToFront) {
     channel.handle({ storeMessage: (link, message) => this.#listeners[link]?.(message) });
@@ -18,9 +19,14 @@ export class ThreadStoreChannel implements StoreChannel {
     const waiting = setTimeout(() => undefined, LONGEST_TIMER_MS);
     void this.channel.call("openStore", link, firstMessage).finally(() => clearTimeout(waiting));
     return {
-      sendSoon: (take) => {
-        if (this.#due.size === 0) queueMicrotask(() => this.flush());
-        this.#due.set(link, take);
+      queue: (take) => void this.#due.set(link, take),
+      flushSoon: () => {
+        if (this.#isFlushDue) return;
+        this.#isFlushDue = true;
+        queueMicrotask(() => {
+          this.#isFlushDue = false;
+          this.flush();
+        });
       },
     };
   }
