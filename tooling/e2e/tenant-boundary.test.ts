@@ -53,6 +53,12 @@ describe.skipIf(!hasPrograms())("an owner stays inside the Tenant", () => {
   const creators = async () => ((await admin.send("GET", CREATOR)).body.subjects ?? []).map(({ name }) => name);
   const message = async () => (await admin.get(`${TENANTS}/shop`)).status?.conditions[0].message;
   const tryNamespace = (namespace, as = ada) => as.post(`${NAMESPACES}?dryRun=All`, namespace);
+  /** The first answer that is not RBAC's, which hears of a binding a moment after it is stored. */
+  const onceAuthorized = (namespace) =>
+    eventually("the right", async () => {
+      const reply = await tryNamespace(namespace);
+      return !reply.body.message?.includes("cannot create") && reply;
+    });
 
   /** Resolves once the API server has authorized the request and waits for its body. The result sends that. */
   async function begin(as, method, path, type) {
@@ -98,10 +104,7 @@ describe.skipIf(!hasPrograms())("an owner stays inside the Tenant", () => {
   test("from the first moment of the right to create namespaces, a name that the webhooks skip is refused", async () => {
     const args = ["--ignore-namespace", "ignored", "--exclude-namespace", "excluded", "--exclude-namespace", "later"];
     const starting = Fleet.start(plane, args, { kubeconfig, count: 1 }).then((started) => (fleet = started));
-    const first = await eventually("the right", async () => {
-      const reply = await tryNamespace(labelled("later"));
-      return !reply.body.message?.includes("cannot create") && reply;
-    });
+    const first = await onceAuthorized(labelled("later"));
     await starting;
     expect(first).toMatchObject(byGuard("name is reserved"));
     for (const name of ["ignored", "kube-shop"]) {
@@ -160,14 +163,20 @@ describe.skipIf(!hasPrograms())("an owner stays inside the Tenant", () => {
   test.skipIf(!hasPolicies)(
     "a guard that is deleted comes back, and one that is disabled takes the right with it",
     async () => {
+      const { metadata: before } = await admin.get(CREATOR);
       await admin.remove(GUARD);
       await eventually("the guard", () => admin.get(GUARD));
+      // With nothing else to do, the leader looks at the edit before the API server has read it.
+      await eventually("the right to go and come back", async () => {
+        const { metadata, subjects } = await admin.get(CREATOR);
+        return metadata.resourceVersion !== before.resourceVersion && subjects;
+      });
       await admin.change(GUARD, { spec: { matchResources: { objectSelector: { matchLabels: { never: "set" } } } } });
       await until(message).toContain("does not apply the guard");
       expect(await creators()).toEqual([]);
       await admin.remove(GUARD);
       await until(creators).toEqual(["ada"]);
-      expect(await tryNamespace(labelled("later"))).toMatchObject(byGuard("name is reserved"));
+      expect(await onceAuthorized(labelled("later"))).toMatchObject(byGuard("name is reserved"));
     },
   );
 
@@ -262,7 +271,7 @@ describe.skipIf(!hasPrograms())("an owner stays inside the Tenant", () => {
   test("the guard holds with no replica and no webhook", async () => {
     await until(creators).toEqual(["ada"]);
     await fleet.remove(fleet.replicas[0], "SIGKILL");
-    expect(await tryNamespace(labelled("later"))).toMatchObject(byGuard("name is reserved"));
+    expect(await onceAuthorized(labelled("later"))).toMatchObject(byGuard("name is reserved"));
     for (const phase of ["mutating", "validating"])
       await admin.remove(`${ADMISSION}/${phase}webhookconfigurations/pratique`);
     await until(() => tryNamespace({ metadata: { name: "free" } })).toMatchObject(byGuard("must belong to a Tenant"));

@@ -59,6 +59,8 @@ export class NamespaceGuard {
   async #confirm({ probe, refusal }: Guard, signal: AbortSignal): Promise<void> {
     const { client, host } = this.context;
     const giveUpAt = host.clock.now() + MAX_WAIT_MS;
+    // Until the API server has read an edit, the version that was confirmed before answers the probe.
+    if (this.#confirmed) await sleep(host.clock, MAX_WAIT_MS, signal);
     for (;;) {
       const answer = await client.create(probe, { signal, dryRun: true }).catch((error: unknown) => {
         if (!isKubeError(error) || error.code === 0) throw error;
