@@ -8,6 +8,12 @@ const UNIT = { testTimeout: 60_000, hookTimeout: 60_000 };
 const STATEFUL = ["apps", "packages/{capability,loader,offline,pepr,testing,worker-pool}"].map(
   (folder) => `${folder}/**/*.test.ts`,
 );
+/** These count or drain the fake timers, which a loop that an earlier file left running would add to. */
+const COUNT_TIMERS = [
+  "packages/validate/src/processor.test.ts",
+  "packages/watch-queue/src/{leader-election,work-queue}.test.ts",
+];
+const ISOLATED = [...STATEFUL, ...COUNT_TIMERS];
 /** Together they would take CI past its time. `npm run test:long` and the version matrix run them. */
 const LONG = [
   "tooling/e2e/{caches,capability-upgrades,controllers,from-capsule,helm,packages,registration}.test.ts",
@@ -26,6 +32,8 @@ export default defineConfig({
   test: {
     // End-to-end tests spend much of their time waiting, so even two cores are better used by four at a time.
     maxWorkers: Math.max(4, Math.floor(availableParallelism() / 2)),
+    // The default of 1 s is less than a busy machine can stall for.
+    expect: { poll: { timeout: 30_000 } },
     projects: [
       {
         extends: true,
@@ -35,10 +43,10 @@ export default defineConfig({
           name: "unit",
           isolate: false,
           include: ["packages/**/*.test.ts"],
-          exclude: [...defaultExclude, ...STATEFUL],
+          exclude: [...defaultExclude, ...ISOLATED],
         },
       },
-      { extends: true, test: { ...UNIT, name: "isolated", include: STATEFUL } },
+      { extends: true, test: { ...UNIT, name: "isolated", include: ISOLATED } },
       {
         extends: true,
         test: {

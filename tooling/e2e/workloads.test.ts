@@ -214,7 +214,7 @@ describe.skipIf(!hasPrograms())("a rule on Pods, beside a real controller manage
     expect((await post("third")).body.message).toContain("2 of 1 is taken");
     const audited = async () =>
       (await admin.get("/api/v1/namespaces/lab/events")).items.map(({ involvedObject }) => involvedObject.name).sort();
-    await expect.poll(audited, { timeout: 10_000 }).toEqual(["extra", "first"]);
+    await expect.poll(audited).toEqual(["extra", "first"]);
 
     await start(["--mode", "warn"]);
     const warnings = async () => (await post("third", { query: "?dryRun=All" })).warnings;

@@ -69,7 +69,7 @@ test("it turns ready with a plugin that has prepared a moment after it started, 
   );
   onTestFinished(() => rmSync(file));
   const { readiness } = await start({ policies: [file] });
-  await expect.poll(readiness, { timeout: 10_000 }).toBe(200);
+  await expect.poll(readiness).toBe(200);
 });
 
 test("in the mode warn, not even a refusal denies", async () => {
