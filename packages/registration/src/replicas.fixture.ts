@@ -16,7 +16,9 @@ const matches = ({ metadata }, { fieldSelector, labelSelector }) =>
 /** Replicas on objects in memory and a fake clock, for what takes minutes on a real API server. */
 export function memoryFleet() {
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "Date"] });
-  onTestFinished(() => void vi.useRealTimers());
+  const life = new AbortController();
+  // A replica that went on with real timers would arm the fake ones of a later file in this process.
+  onTestFinished(() => void (life.abort(), vi.useRealTimers()));
   const objects = new Map();
   const watchers = new Set();
   const history = [];
@@ -86,7 +88,7 @@ export function memoryFleet() {
     /** A replica whose one policy is on the given resource. */
     async add(resource = "pods", { keyPair, ...options } = {}) {
       const replica = { isCutOff: false, log: recordingLogger() };
-      const host = createHost({ log: replica.log, connection: connectionOf(replica) });
+      const host = createHost({ log: replica.log, connection: connectionOf(replica), signal: life.signal });
       replica.isReady = () => !replica.isCutOff && replica.registration.isReady;
       replica.registration = new Registration(host, {
         target: "hook",
