@@ -58,12 +58,13 @@ test.each([
   expect(seen).toHaveLength(requests);
 });
 
-test.each<{ name: string; handler: Handler; want: object }>([
-  { name: "silence", handler: () => undefined, want: { code: 0, reason: "DeadlineExceeded" } },
+test.each<{ name: string; handler: Handler; want: object; timeoutMs?: number }>([
+  { name: "silence", handler: () => undefined, want: { code: 0, reason: "DeadlineExceeded" }, timeoutMs: 700 },
   {
     name: "a body that stalls",
     handler: (reply) => reply.writeHead(200, JSON_TYPE).write("{"),
     want: { reason: "DeadlineExceeded" },
+    timeoutMs: 700,
   },
   { name: "a reset", handler: (reply) => reply.destroy(), want: { code: 0, reason: "Unreachable" } },
   { name: "broken JSON", handler: (reply) => reply.writeHead(200, JSON_TYPE).end("{"), want: { reason: "BadReply" } },
@@ -73,10 +74,10 @@ test.each<{ name: string; handler: Handler; want: object }>([
     handler: (reply) => reply.writeHead(502).end("no upstream\n"),
     want: { code: 502, reason: "BadGateway", message: "GET /api/v1/namespaces/shop/pods/web: HTTP 502 no upstream" },
   },
-])("reports $name as a KubeError", async ({ handler, want }) => {
+])("reports $name as a KubeError", async ({ handler, want, timeoutMs }) => {
   const { client } = await serve(handler);
   await client.resourceOf(POD);
-  await expect(client.get(web, { timeoutMs: 700 })).rejects.toMatchObject({ name: "KubeError", ...want });
+  await expect(client.get(web, { timeoutMs })).rejects.toMatchObject({ name: "KubeError", ...want });
 });
 
 test("repeats a read whose kept connection was closed, but not a write", async () => {

@@ -7,6 +7,7 @@ import {
   renameSync,
   rmSync,
   symlinkSync,
+  utimesSync,
   writeFileSync,
   writeSync,
 } from "node:fs";
@@ -29,7 +30,12 @@ function folderWith(files) {
     mkdirSync(dirname(at(name)), { recursive: true });
     writeFileSync(at(name), text);
   };
-  for (const [name, text] of Object.entries(files)) write(name, text);
+  // Some kernels stamp files by a clock that ticks every 10 ms, so a prompt edit of the same size would leave no trace.
+  const earlier = new Date(Date.now() - 1000);
+  for (const [name, text] of Object.entries(files)) {
+    write(name, text);
+    utimesSync(at(name), earlier, earlier);
+  }
   return { at, write };
 }
 

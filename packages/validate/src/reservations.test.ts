@@ -1,4 +1,4 @@
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { call, createRequest, pod, recordingLogger, runnerOptions } from "../../core/src/requests.fixture.js";
 import { createValidate } from "./index.js";
 
@@ -58,10 +58,13 @@ test("a failure that its policy ignores releases nothing", async () => {
 });
 
 test("one that overruns denies, and is released when it arrives", async () => {
+  // On a real clock the time could be up before it is asked to reserve.
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
   const release = vi.fn();
   let arrive;
   const slow = reserving("slow", [], {}, { reserve: () => new Promise((resolve) => (arrive = resolve)) });
-  const { findings } = await run([slow], undefined, { timeoutMs: 5 });
+  const [{ findings }] = await Promise.all([run([slow]), vi.advanceTimersByTimeAsync(call.timeoutMs)]);
   expect(findings).toMatchObject([{ action: "deny", message: expect.stringContaining("no answer within") }]);
   arrive({ release });
   await vi.waitFor(() => expect(release).toHaveBeenCalledOnce());
