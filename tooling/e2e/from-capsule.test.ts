@@ -158,6 +158,8 @@ test.skipIf(!hasPrograms())(
       metadata: { name: "probe", ownerReferences: [{ ...ownerReference, apiVersion: "v1", kind: "Namespace" }] },
     });
     await eventually("the garbage collector", () => admin.isGone(`${NAMESPACES}/default/secrets/${metadata.name}`));
+    // Capsule gave bo no RoleBinding here, and Pratique gives one only once a namespace has its objects.
+    for (const namespace of ["oil-dev", "oil-prod"]) await eventually("bo's rights", () => bo.get(podsIn(namespace)));
     expect(await kept()).toEqual(before);
     expect((await admin.get(policiesIn("oil-prod"))).items).toMatchObject([{ spec: fromOwnTenant(LABEL) }]);
     expect((await admin.get(DEFINITIONS)).items.map(({ spec }) => spec.group)).not.toContain("capsule.clastix.io");

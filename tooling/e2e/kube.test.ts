@@ -170,7 +170,8 @@ describe.skipIf(!hasPrograms())("kube and watch-queue, against a real API server
     await eventually("the cache to be fresh", () => informer.isFresh);
     await admin.delete(addressOf(definition));
     await eventually("the deletion", () => heard.includes("DELETED"));
-    expect(await view.list(kind)).toEqual([]);
+    // A read fails between the end of the kind and its removal from discovery.
+    await expect.poll(() => view.list(kind)).toEqual([]);
   });
 
   test("one object that is nested thousands deep does not stop its kind's cache", async () => {
@@ -254,7 +255,9 @@ describe.skipIf(!hasPrograms())("kube and watch-queue, against a real API server
       roleRef: { kind: "ClusterRole", name: "reader" },
       subjects: [{ kind: "User", name: "reader" }],
     });
-    const view = await viewOf(throughProxy({ "Impersonate-User": "reader" }), CONFIG_MAP, SECRET);
+    const reader = throughProxy({ "Impersonate-User": "reader" });
+    await eventually("the right to ConfigMaps", () => reader.list(CONFIG_MAP, { namespace }));
+    const view = await viewOf(reader, CONFIG_MAP, SECRET);
     expect(await view.list(CONFIG_MAP, namespace)).toEqual([]);
     await expect(view.list(SECRET)).rejects.toMatchObject({ reason: "Forbidden" });
     await allow(["configmaps", "secrets"]);

@@ -195,7 +195,10 @@ describe.skipIf(!hasPrograms())("in a cluster", () => {
     // That role may list everything, so its holder may grant that.
     const reader = ["--clusterrole=system:controller:resourcequota-controller", "--user=ann"];
     await plane.kubectl(["create", "clusterrolebinding", "reader", ...reader]);
-    expect((await plane.kubectl([...widen, "--as=ann"])).stderr).toContain("recommended/no-wildcard-rbac");
+    // RBAC refuses her until it has heard of both bindings.
+    await expect
+      .poll(async () => (await plane.kubectl([...widen, "--as=ann"])).stderr)
+      .toContain("recommended/no-wildcard-rbac");
   });
 
   test("a restarted API server puts its default roles back", async () => {

@@ -360,6 +360,7 @@ describe.skipIf(!hasPrograms())("two replicas that register themselves", () => {
     await fleet.remove(last, "SIGINT");
     expect([last.child.exitCode, await statuses()]).toEqual([0, [404, 404, 404]]);
     expect(last.logs.map(({ msg }) => msg)).toContain("deleted ValidatingWebhookConfiguration pratique");
-    expect((await create("bad")).status).toBe(201);
+    // The API server goes on calling a deleted webhook for a moment.
+    await expect.poll(async () => (await create("bad")).status).toBe(201);
   });
 });

@@ -110,7 +110,7 @@ describe.skipIf(!hasPrograms())("a team on board, with Kubernetes' controllers r
   test("the objects are there before the first RoleBinding", async () => {
     await until(async () => (await admin.get(`${RBAC}/namespaces/shop-web/rolebindings`)).items).toHaveLength(3);
     const paths = [POLICY, `${WEB}/limitranges/pratique-shop-0`, `${WEB}/configmaps/settings`, `${WEB}/secrets/pull`];
-    const objects = await Promise.all(paths.map((path) => ada.get(path)));
+    const objects = await Promise.all(paths.map((path) => eventually("ada's rights", () => ada.get(path))));
     expect(objects).toMatchObject([
       { spec: { ingress: [{ from: [{ namespaceSelector: { matchLabels: { [LABEL]: "shop" } } }] }] } },
       { spec: { limits: [{ default: { cpu: "500m" } }] } },

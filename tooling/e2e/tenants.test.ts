@@ -20,7 +20,8 @@ import {
   user,
 } from "./tenants.fixture.js";
 
-const RESERVATION_SECONDS = 8;
+/** It must outlast the 7 s for which a request waits for a reserved place, on a busy machine too. */
+const RESERVATION_SECONDS = 12;
 const times = (count, make) => Promise.all(Array.from({ length: count }, (_, i) => make(i)));
 const stored = (replies) => replies.filter(({ status }) => status === 201);
 const refusal = (text) => ({ status: 403, body: { message: expect.stringContaining(text) } });
@@ -167,7 +168,8 @@ describe.skipIf(!hasPrograms())("Tenants, served by two replicas with the least 
       { apiGroups: [""], resources: ["namespaces", "namespaces/status", "namespaces/finalize"], verbs: ["*"] },
     ]);
     const ada = caller(plane, "ada");
-    await eventually("ada's rights", () => ada.get(`${NAMESPACES}/lab`));
+    // Every owner may get a Namespace, so only a list shows the new role.
+    await eventually("ada's rights", () => ada.get(NAMESPACES));
     for (const [name, label] of [
       ["lab", "shop"],
       ["default", "shop"],
@@ -380,14 +382,13 @@ describe.skipIf(!hasPrograms())("Tenants, served by two replicas with the least 
   test("killing the leader midway never lets too many in, and the quota can be filled afterwards", async () => {
     const paths = await withQuota("crash", 10);
     await admin.create(paths[0], pod("first"));
-    const leads = await Promise.all(
-      fleet.replicas.map(async ({ metrics }) =>
-        /^pratique_leader\{lease="pratique-leader"\} 1$/m.test(await metrics()),
-      ),
-    );
+    const leader = await eventually("a leader", async () => {
+      for (const replica of fleet.replicas)
+        if (/^pratique_leader\{lease="pratique-leader"\} 1$/m.test(await replica.metrics())) return replica;
+    });
     const calls = Array.from({ length: 50 }, (_, i) => admin.post(paths[i % 3], pod(`web-${i}`)));
     await Promise.race(calls);
-    await fleet.remove(fleet.replicas[leads.indexOf(true)], "SIGKILL");
+    await fleet.remove(leader, "SIGKILL");
     await Promise.all(calls);
 
     let next = 0;
