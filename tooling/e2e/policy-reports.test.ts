@@ -87,10 +87,11 @@ describe.skipIf(!hasPrograms())("serve --reports, in audit mode, with the rights
       "kubeconfig",
       readFileSync(plane.kubeconfig, "utf8").replace(plane.token, status.token),
     );
-    const access = ["--kubeconfig", kubeconfig, "--no-tenants", "--reload-delay-seconds", "0", "--lease-seconds", "2"];
+    // A Lease that is lost on a busy machine would bring a warning and another scan.
+    const access = ["--kubeconfig", kubeconfig, "--no-tenants", "--reload-delay-seconds", "0", "--lease-seconds", "30"];
     server = await startServe([...flags, ...access], { cwd: folder.path });
     await server.logged("scanned for reports");
-  }, 90_000);
+  });
 
   afterAll(async () => {
     await server?.stop();

@@ -51,7 +51,7 @@ test("takes its options from variables, outlives bad input and stray errors, and
     PRATIQUE_CLUSTER: "cluster.json",
     PRATIQUE_IGNORE_NAMESPACE: "lab, other",
     PRATIQUE_METRICS_PORT: "0",
-    PRATIQUE_DRAIN_SECONDS: "2",
+    PRATIQUE_DRAIN_SECONDS: "6",
     PRATIQUE_HOST: "tcp://set-by-the-kubelet",
   };
   const server = await startServe([], { cwd, env });

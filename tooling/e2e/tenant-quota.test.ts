@@ -86,9 +86,9 @@ describe.skipIf(!hasPrograms())("a Tenant's limits, through two replicas with th
       await admin.create("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", gatewayDefinition(...kind));
     }
     const kubeconfig = folder.write("kubeconfig", kubeconfigFor(plane, { as: "pratique" }));
-    // So long that no test can pass by waiting for a reservation to expire.
+    // So long that no test can pass by waiting for a reservation to expire, and no count waits for a new leader.
     [fleet] = await Promise.all([
-      Fleet.start(plane, ["--reservation-seconds", "600"], { kubeconfig }),
+      Fleet.start(plane, ["--reservation-seconds", "600", "--lease-seconds", "30"], { kubeconfig }),
       plane.startControllerManager(["resourcequota-controller", "persistentvolume-binder-controller"]),
     ]);
     await eventually("the webhooks", async () => {
