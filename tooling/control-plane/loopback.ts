@@ -2,10 +2,15 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 
+const PORTS_PER_WORKER = 500;
+let offset = Math.floor(Math.random() * PORTS_PER_WORKER);
+
 /** A free port from below the ephemeral range, so that no outgoing connection takes it while its server restarts. */
 export async function freePort(): Promise<number> {
-  for (let attempt = 0; attempt < 100; attempt++) {
-    const port = 10_000 + Math.floor(Math.random() * 20_000);
+  // A port stays unbound for a while, so each test worker has a range of its own, and goes through it in order.
+  const first = 10_000 + (Number(process.env.VITEST_POOL_ID ?? 0) % 40) * PORTS_PER_WORKER;
+  for (let attempt = 0; attempt < PORTS_PER_WORKER; attempt++) {
+    const port = first + (offset++ % PORTS_PER_WORKER);
     const server = createServer().listen(port, "127.0.0.1");
     try {
       await once(server, "listening");

@@ -124,7 +124,7 @@ describe.skipIf(!hasPrograms())("pratique serve, connected to a real API server"
     const doneBy = () => new Set(replica.logs.filter(({ msg }) => msg === "did later").map(({ alias }) => alias));
     await expect.poll(doneBy, { timeout: 30_000 }).toEqual(new Set(["watch", "reconcile"]));
     expect(await replica.validate("any", {}, { namespace: "faults" })).toMatchObject({ allowed: true });
-    expect(replica.logs).toContainEqual(expect.objectContaining({ msg: "a listener of the Store failed" }));
+    await replica.logged("a listener of the Store failed");
     const scraped = () => expect.poll(replica.metrics, { timeout: 30_000 });
     await scraped().toMatch(/^pratique_queue_retries_total\{queue="faults\/v1\/ConfigMap"\} [1-9]/m);
     await scraped().toMatch(/^pratique_queue_depth\{queue="faults\/v1\/ConfigMap"\} \d/m);

@@ -90,14 +90,15 @@ describe.skipIf(!hasPrograms())("pratique serve, with worker threads and a real 
 
   test("all threads share one watch, a replacement has the last good policies, and a reload ends the old", async () => {
     const replica = await start("reloaded", "--role", "admission");
-    const { body } = await plane.request("GET", "/metrics");
-    expect(body).toMatch(/^apiserver_longrunning_requests\{.*"serviceaccounts",scope="namespace".*"WATCH".*\} 1$/m);
+    await expect
+      .poll(async () => (await plane.request("GET", "/metrics")).body)
+      .toMatch(/^apiserver_longrunning_requests\{.*"serviceaccounts",scope="namespace".*"WATCH".*\} 1$/m);
 
     scratch.write("reloaded.ts", `${policy("two")} export const = broken;`);
     await replica.logged("could not reload the policies; the last good ones keep serving");
     const request = createRequest({ apiVersion: "v1", kind: "ConfigMap", metadata: { name: "block" } });
     for (const restarts of [1, 2]) {
-      const { status } = (await callHttps(replica, "/validate?timeout=3s", reviewOf(request))).body.response;
+      const { status } = (await callHttps(replica, "/validate?timeout=6s", reviewOf(request))).body.response;
       expect(status.message).toMatch(/^guard\/validate-1: .*, and was ended$/);
       expect(await replica.metrics()).toContain(`restarts_total{thread="evaluator",cause="blocked"} ${restarts}`);
       await eventually("a replacement", async () => /state="working"\} [23]/.test(await replica.metrics()));

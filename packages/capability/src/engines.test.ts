@@ -61,10 +61,14 @@ test("each engine has a Store of its own, which starts with what the module did 
   });
   const { Store } = capability;
   Store.setItem("count", "0");
-  Store.onReady(async () => Store.setItem("region", await regionBy(K8s)));
+  let ready = 0;
+  Store.onReady(async () => {
+    Store.setItem("region", await regionBy(K8s));
+    ready++;
+  });
   const plugins = capability.toPlugins();
   const [east, west] = [await engineIn("east", plugins), await engineIn("west", plugins)];
-  await sleep(1);
+  await expect.poll(() => ready).toBe(2);
   expect([await east.ask(), await east.ask(), await west.ask()]).toEqual(["0+ east", "0++ east", "0+ west"]);
 });
 
