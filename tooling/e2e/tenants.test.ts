@@ -260,6 +260,9 @@ describe.skipIf(!hasPrograms())("Tenants, served by two replicas with the least 
     await until(() => grantsIn("ops-b")).toEqual(all);
     await admin.change(third, { metadata: { labels: null }, subjects: [user("mallory")] });
     await until(() => grantsIn("ops-b")).toEqual(all);
+    // As 0.1.0 made them. Without this label, every thread would cache them.
+    await admin.change(third, { metadata: { labels: { "pratique.dev/role-binding": null } } });
+    await until(async () => (await admin.get(third)).metadata.labels["pratique.dev/role-binding"]).toBe("true");
 
     await admin.change(`${NAMESPACES}/ops-a`, { metadata: { labels: { [LABEL]: null } } });
     await until(() => Promise.all(["ops-a", "ops-b"].map(grantsIn))).toEqual([[], ["admin: oli", "view: on-call"]]);

@@ -33,7 +33,7 @@ import { Compactor } from "./ledger/compactor.js";
 import { Ledgers } from "./ledger/ledgers.js";
 import { OtherWebhooks } from "./ledger/other-webhooks.js";
 import type { QuotaDependencies } from "./ledger/quota-reservation.js";
-import { NAMESPACE_CREATOR_ROLE, TENANT_KIND, TENANT_LABEL } from "./names.js";
+import { BINDING_LABEL, NAMESPACE_CREATOR_ROLE, TENANT_KIND, TENANT_LABEL } from "./names.js";
 import { allQuotasOf } from "./quota/namespace-limit.js";
 import { RegisteredWebhooks } from "./registered-webhooks.js";
 import { CLUSTER_ROLE_KIND } from "./roles.js";
@@ -44,10 +44,10 @@ const ALWAYS: ClusterNeed[] = [
   { kind: TENANT_KIND, indexes: [TENANTS_BY_OWNER] },
   { kind: NAMESPACE_KIND, cached: true },
 ];
-const BINDINGS = [CLUSTER_BINDINGS_BY_ACCOUNT_HOME, BINDINGS_BY_ACCOUNT_HOME].map((index): ClusterNeed => ({
-  kind: index.kind,
-  indexes: [index],
-}));
+const CLUSTER_BINDINGS: ClusterNeed = {
+  kind: CLUSTER_BINDINGS_BY_ACCOUNT_HOME.kind,
+  indexes: [CLUSTER_BINDINGS_BY_ACCOUNT_HOME],
+};
 const INGRESSES: ClusterNeed = { kind: INGRESSES_BY_ROUTE.kind, indexes: [INGRESSES_BY_ROUTE] };
 const INGRESS_CLASSES: ClusterNeed = { kind: INGRESS_CLASS_KIND, cached: true };
 const PRIORITY_CLASSES: ClusterNeed = { kind: CLASS_TYPES.priority.kind, cached: true };
@@ -67,6 +67,7 @@ export class TenantConnection {
   readonly discovery: Discovery;
   readonly #caches = new Map<ClusterNeed, Promise<unknown>>();
   readonly #informers = new Map<GroupVersionKind, Informer>();
+  #bindingsCached: Promise<unknown> | undefined;
   #sawTenantsCovered = false;
   #otherWebhooks: OtherWebhooks | undefined;
 
@@ -125,7 +126,7 @@ export class TenantConnection {
     await Promise.all([this.cluster.cache(ALWAYS, this.host.signal), asksForAccount && this.#learnAccount()]);
     await retryUntilDone("list Namespaces and Tenants", () => this.#checkCaches(), this.host);
     await retryUntilDone("look for earlier Tenants", () => this.#learnOfEarlierTenants(), this.host);
-    await Promise.all(this.#caches.values());
+    await Promise.all([...this.#caches.values(), this.#bindingsCached]);
   }
 
   get storedTenants(): readonly KubeObject[] {
@@ -196,9 +197,12 @@ export class TenantConnection {
     const version = this.directory.versionOf(tenant);
     const { collisionScope, readsClasses } = version.spec.ingress;
     if (allQuotasOf(version).length > 0 || collisionScope !== "Disabled") this.#watchOtherWebhooks();
+    this.#bindingsCached ??= this.cluster
+      .cacheIndex(BINDINGS_BY_ACCOUNT_HOME, `!${BINDING_LABEL}`, this.host.signal)
+      .catch(() => undefined);
     const { priority, runtime } = classesOf(version.spec);
     const needs = [
-      ...BINDINGS,
+      CLUSTER_BINDINGS,
       collisionScope !== "Disabled" && INGRESSES,
       readsClasses && INGRESS_CLASSES,
       // Pods come too often for a direct read. Claims and Gateways do not.

@@ -23,6 +23,8 @@ export const CAPSULE_OWNER_PROMOTION_LABEL = "owner.projectcapsule.dev/promote";
 export const CAPSULE_OWNER_TENANT_LABEL = "projectcapsule.dev/tenant";
 /** With the tenant label, it marks the RoleBindings that are the controller's to change and delete. */
 export const BINDING_PREFIX = "pratique:";
+/** On those RoleBindings too. A watch cannot select by a prefix, and admission caches all the others. */
+export const BINDING_LABEL = "pratique.dev/role-binding";
 /** Of the ClusterRole and binding by which a Tenant's owners read it. */
 export const READER_PREFIX = `${BINDING_PREFIX}tenant:`;
 export const TENANT_FINALIZER = "pratique.dev/namespaces";

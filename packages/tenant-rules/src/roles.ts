@@ -1,5 +1,5 @@
-import type { GroupVersionKind, KubeObject } from "@pratique/core";
-import { BINDING_PREFIX, DEFAULT_OWNER_ROLES, TENANT_LABEL } from "./names.js";
+import type { GroupVersionKind } from "@pratique/core";
+import { DEFAULT_OWNER_ROLES } from "./names.js";
 import type { Owner } from "./schema/permissions.js";
 import type { TenantSpec } from "./schema/tenant.js";
 
@@ -8,11 +8,6 @@ export const CLUSTER_ROLE_KIND: GroupVersionKind = { group: RBAC_GROUP, version:
 export const CLUSTER_ROLE_BINDING_KIND: GroupVersionKind = { ...CLUSTER_ROLE_KIND, kind: "ClusterRoleBinding" };
 export const ROLE_BINDING_KIND: GroupVersionKind = { ...CLUSTER_ROLE_KIND, kind: "RoleBinding" };
 export const SERVICE_ACCOUNT_KIND: GroupVersionKind = { group: "", version: "v1", kind: "ServiceAccount" };
-
-/** Whether a RoleBinding is the controller's to change and delete. */
-export function isManagedBinding({ metadata: { name = "", labels } = {} }: KubeObject): boolean {
-  return name.startsWith(BINDING_PREFIX) && labels?.[TENANT_LABEL] !== undefined;
-}
 
 export function rolesOf({ clusterRoles = [...DEFAULT_OWNER_ROLES] }: Owner): string[] {
   return clusterRoles;

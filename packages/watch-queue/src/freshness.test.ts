@@ -259,3 +259,20 @@ test.each([
   await pass(5000);
   expect([await cluster.read(), cluster.heard]).toEqual(["cached restored", ["MODIFIED"]]);
 });
+
+test("a cache of part of a kind answers its index while it is fresh, and no other read", async () => {
+  const { server, informers, life, reset } = await watched();
+  const client = { list: vi.fn(async () => ({ items: [shop("direct")] })) };
+  const hold = vi.spyOn(informers, "hold");
+  const view = new LiveCluster({ client, informers });
+  const index = { kind: NAMESPACE_KIND, keys: ({ metadata }) => [metadata.name] };
+  await Promise.all([view.cacheIndex(index, "stage", life.signal), pass(3000)]);
+  expect(hold.mock.calls).toEqual([[NAMESPACE_KIND, life.signal, { labelSelector: "stage" }]]);
+  expect(view.lookup(index, "shop")).toEqual([shop("old")]);
+  expect(await view.list(NAMESPACE_KIND)).toEqual([shop("direct")]);
+
+  server.fault = failure(0, "Unreachable");
+  reset();
+  await pass(20_000);
+  expect(await view.lookup(index, "shop")).toEqual([shop("direct")]);
+});

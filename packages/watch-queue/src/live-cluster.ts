@@ -44,6 +44,8 @@ export class LiveCluster implements ClusterView {
   readonly #groupsReadAt = new Map<string, number>();
   /** Every hold on a kind's informer. They all lead to the same cache. */
   readonly #held = new Map<string, Informer[]>();
+  /** The caches that hold only part of a kind, and so serve only one index. */
+  readonly #partial = new Map<ClusterIndex, Informer>();
   /** The lists under way that stand in for a stale cache. */
   readonly #listing = new Map<string, Promise<readonly KubeObject[]>>();
 
@@ -70,6 +72,15 @@ export class LiveCluster implements ClusterView {
     await Promise.all(holds);
   }
 
+  /** Like `cache`, for an index that gives keys only to the objects that `labelSelector` selects. It holds no others. */
+  cacheIndex(index: ClusterIndex, labelSelector: string, signal: AbortSignal): Promise<void> {
+    const informer = this.#connection.informers.hold(index.kind, signal, { labelSelector });
+    this.#partial.set(index, informer);
+    onAbort(signal, () => this.#partial.get(index) === informer && this.#partial.delete(index));
+    informer.lookup(index, "");
+    return informer.settled();
+  }
+
   /** Learns these groups' resources now, so that `equivalentsOf` knows them from the first request on. */
   async discover(groups: Iterable<string>): Promise<void> {
     await Promise.all([...new Set(groups)].map((group) => this.#readGroup(group)));
@@ -84,8 +95,9 @@ export class LiveCluster implements ClusterView {
   }
 
   lookup(index: ClusterIndex, key: string): MaybePromise<readonly KubeObject[]> {
+    const partial = this.#partial.get(index);
     return (
-      this.#freshCache(index.kind)?.lookup(index, key) ??
+      (partial?.isFresh ? partial : this.#freshCache(index.kind))?.lookup(index, key) ??
       this.#listDirectly(index.kind).then((objects) => objects.filter((object) => index.keys(object).includes(key)))
     );
   }

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { BINDING_LABEL } from "../names.js";
 import { admission, LABEL, namespace, root, tenant } from "../tenants.fixture.js";
 
 const byUsername = { kind: "ServiceAccount", name: "system:serviceaccount:ci:deployer" };
@@ -50,8 +51,8 @@ test.each([
   ["another Tenant's TenantOwner", joining("lab"), 'the TenantOwner "robot"'],
   ["a RoleBinding outside Tenants", boundIn("kube-system"), 'the RoleBinding "kube-system/left-over"'],
   ["a RoleBinding of another Tenant", boundIn("lab-dev"), "a RoleBinding of another Tenant"],
-  ["one that only has the label of ours", boundIn("lab-dev", { labels: { [LABEL]: "lab" } }), "a RoleBinding of"],
-  ["one that only has a name like ours", boundIn("kube-system", { name: "pratique:admin" }), "the RoleBinding"],
+  ["one that has that Tenant's label", boundIn("lab-dev", { labels: { [LABEL]: "lab" } }), "a RoleBinding of"],
+  ["a RoleBinding that the controller keeps", boundIn("lab-dev", { labels: { [BINDING_LABEL]: "true" } }), undefined],
   ["a RoleBinding of its own Tenant", boundIn("shop-dev"), undefined],
   ["a RoleBinding in that same namespace", boundIn("ci"), undefined],
   ["its own Tenant's TenantOwner", joining("shop"), undefined],

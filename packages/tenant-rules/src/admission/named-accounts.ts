@@ -8,9 +8,9 @@ import {
   type UserInfo,
 } from "@pratique/core";
 import { WHO_ADMINISTERS } from "../administrators.js";
-import { NAMESPACE_CREATOR_ROLE, READER_PREFIX, TENANT_KIND } from "../names.js";
+import { BINDING_LABEL, NAMESPACE_CREATOR_ROLE, READER_PREFIX, TENANT_KIND } from "../names.js";
 import { Requester } from "../requester.js";
-import { CLUSTER_ROLE_BINDING_KIND, isManagedBinding, ROLE_BINDING_KIND } from "../roles.js";
+import { CLUSTER_ROLE_BINDING_KIND, ROLE_BINDING_KIND } from "../roles.js";
 import { joins, ownerIn } from "../tenant-owners.js";
 import { forcesPrefix } from "./namespace-names.js";
 import type { TenantNamespace } from "./tenant-namespace.js";
@@ -45,12 +45,11 @@ export const CLUSTER_BINDINGS_BY_ACCOUNT_HOME: ClusterIndex = {
     name === NAMESPACE_CREATOR_ROLE || name.startsWith(READER_PREFIX) ? [] : [...new Set(homesOf(subjects))],
 };
 
+/** Without Pratique's own either. */
 export const BINDINGS_BY_ACCOUNT_HOME: ClusterIndex = {
   kind: ROLE_BINDING_KIND,
-  keys: (binding) =>
-    isManagedBinding(binding)
-      ? []
-      : [...new Set(homesOf(binding.subjects))].filter((home) => home !== binding.metadata?.namespace),
+  keys: ({ metadata: { labels, namespace } = {}, subjects }) =>
+    labels?.[BINDING_LABEL] === undefined ? [...new Set(homesOf(subjects))].filter((home) => home !== namespace) : [],
 };
 
 /**

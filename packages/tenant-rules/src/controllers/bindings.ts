@@ -1,7 +1,7 @@
 import { addressOf, getOwn, type Informer, isKubeError, jsonEqual, type k8s, type KubeObject } from "@pratique/core";
 import { WorkQueue } from "@pratique/watch-queue";
-import { TENANT_LABEL } from "../names.js";
-import { isManagedBinding, ROLE_BINDING_KIND } from "../roles.js";
+import { BINDING_PREFIX, TENANT_LABEL } from "../names.js";
+import { ROLE_BINDING_KIND } from "../roles.js";
 import { METADATA_FIELDS } from "../schema/metadata.js";
 import type { TenantVersion } from "../tenant-version.js";
 import type { ControllerContext } from "./controller-context.js";
@@ -9,6 +9,8 @@ import type { ObjectController } from "./objects.js";
 import type { OwnerTracker } from "./owners.js";
 import { tryAll, tryAllAtOnce } from "./try-all.js";
 import { wantedBindings } from "./wanted-bindings.js";
+
+const isOurs = ({ metadata }: KubeObject): boolean => metadata?.name?.startsWith(BINDING_PREFIX) === true;
 
 /** Keeps the RoleBindings of owners, bindings and promotions, and deletes those that are no longer called for. */
 export class BindingController {
@@ -21,8 +23,7 @@ export class BindingController {
     private readonly objects: ObjectController,
   ) {
     const { host, connection, reconcileErrors } = context;
-    // With no selector, it shares the cache that admission has.
-    this.#bindings = connection.informers.hold(ROLE_BINDING_KIND, host.signal);
+    this.#bindings = connection.informers.hold(ROLE_BINDING_KIND, host.signal, { labelSelector: TENANT_LABEL });
     this.queue = new WorkQueue<string>({
       ...host,
       name: "tenant-bindings",
@@ -37,8 +38,8 @@ export class BindingController {
     owners.onChange((tenant) => context.namespacesOf(tenant).forEach(({ metadata }) => add(metadata?.name)));
     objects.onComplete(add);
     context.namespaces.subscribe(({ object }) => add(object.metadata?.name));
-    this.#bindings.subscribe(({ object, previous = object }) => {
-      if (isManagedBinding(object) || isManagedBinding(previous)) add(object.metadata?.namespace);
+    this.#bindings.subscribe(({ object }) => {
+      if (isOurs(object)) add(object.metadata?.namespace);
     });
   }
 
@@ -57,9 +58,7 @@ export class BindingController {
       .flatMap((binding) => (coverTenants ? binding : this.#withNoNewSubject(binding)))
       .map((binding) => ({ ...binding, metadata: { ...binding.metadata, ownerReferences: owners } }));
     const names = new Set(wanted.map(({ metadata }) => metadata.name));
-    const stale = this.#bindings
-      .list(name)
-      .filter((binding) => isManagedBinding(binding) && !names.has(binding.metadata?.name));
+    const stale = this.#bindings.list(name).filter((binding) => isOurs(binding) && !names.has(binding.metadata?.name));
     context.checkFresh(this.#bindings, ...this.owners.informers);
     await tryAll([
       () => tryAllAtOnce(wanted.map((binding) => () => this.#ensure(binding, signal))),
@@ -76,7 +75,7 @@ export class BindingController {
     if (!tenant || !namespace || webhooks.excludedNamespaces.includes(name)) return [];
     const hasRights = this.#bindings
       .list(name)
-      .some((binding) => isManagedBinding(binding) && binding.metadata?.labels?.[TENANT_LABEL] === tenant.name);
+      .some((binding) => isOurs(binding) && binding.metadata?.labels?.[TENANT_LABEL] === tenant.name);
     // The first rights wait for the objects, so that no Pod precedes its NetworkPolicy.
     if (!hasRights && !this.objects.isComplete(namespace, tenant)) return [];
     return wantedBindings(tenant, namespace, await this.owners.membersOf(tenant));
@@ -96,7 +95,7 @@ export class BindingController {
     const address = addressOf(wanted);
     const cached = this.#bindings.get(address.name, address.namespace);
     if (cached && isAsWanted(cached, wanted)) return;
-    // It may have been made or repaired just now.
+    // It may exist all the same: just made, or stripped of the label that the cache selects by.
     const stored = await client.get(address, { signal });
     if (stored && jsonEqual(stored.roleRef, wanted.roleRef)) {
       if (!isAsWanted(stored, wanted)) await client.update(repaired(stored, wanted), { signal });

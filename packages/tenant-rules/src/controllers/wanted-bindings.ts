@@ -1,7 +1,7 @@
 import { apiVersionOf, type k8s, type KubeObject, type Labels } from "@pratique/core";
 import { compileSelector } from "@pratique/matcher";
 import { digestOf } from "../digest.js";
-import { BINDING_PREFIX, TENANT_LABEL } from "../names.js";
+import { BINDING_LABEL, BINDING_PREFIX, TENANT_LABEL } from "../names.js";
 import { RBAC_GROUP, ROLE_BINDING_KIND } from "../roles.js";
 import { type BindingSubject, type Owner, parseAccount, type RoleBindingSpec } from "../schema/permissions.js";
 import type { TenantVersion } from "../tenant-version.js";
@@ -63,7 +63,12 @@ export function wantedBindings(
   return [...byName].map(([name, { role, subjects, labels, annotations }]) => ({
     apiVersion: apiVersionOf(ROLE_BINDING_KIND),
     kind: ROLE_BINDING_KIND.kind,
-    metadata: { name, namespace: metadata?.name, labels: { ...labels, [TENANT_LABEL]: tenant.name }, annotations },
+    metadata: {
+      name,
+      namespace: metadata?.name,
+      labels: { ...labels, [TENANT_LABEL]: tenant.name, [BINDING_LABEL]: "true" },
+      annotations,
+    },
     roleRef: { apiGroup: RBAC_GROUP, kind: "ClusterRole", name: role },
     subjects: distinctSubjects(subjects),
   }));

@@ -1,5 +1,5 @@
 import { apiVersionOf, getOwn, type GroupVersionKind, isNamespaceKind, type KubeObject, setOwn } from "@pratique/core";
-import { CAPSULE_TENANT_LABEL, OWNER_PROMOTION_LABEL, PROMOTION_LABEL, TENANT_LABEL } from "../names.js";
+import { BINDING_LABEL, CAPSULE_TENANT_LABEL, OWNER_PROMOTION_LABEL, PROMOTION_LABEL, TENANT_LABEL } from "../names.js";
 import { matchesGlob, matchesKey, type TextTest } from "../patterns.js";
 import type { Report } from "../report.js";
 import { METADATA_FIELDS, type MetadataEntry, type MetadataField } from "../schema/metadata.js";
@@ -20,7 +20,13 @@ export interface KeyPolicy {
   managed: string | undefined;
 }
 
-const INVISIBLE_LABELS = new Set([TENANT_LABEL, CAPSULE_TENANT_LABEL, PROMOTION_LABEL, OWNER_PROMOTION_LABEL]);
+const INVISIBLE_LABELS = new Set([
+  TENANT_LABEL,
+  CAPSULE_TENANT_LABEL,
+  BINDING_LABEL,
+  PROMOTION_LABEL,
+  OWNER_PROMOTION_LABEL,
+]);
 
 export const isInvisible = (field: MetadataField, key: string): boolean =>
   field === "labels" && INVISIBLE_LABELS.has(key);
