@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { InputError, messageOf } from "@pratique/core";
 import { drawChart } from "./chart.js";
-import { replaceSection, toMarkdown } from "./markdown.js";
+import { replaceSection, toMarkdown, withTargets } from "./markdown.js";
 import { podReview } from "./pod-review.js";
 import type { Bench, Outcome, Suite, Table } from "./suite.js";
 import { areAllMeasured, type Figures, figureTable, TARGET_SUITES, targetTable } from "./targets.js";
@@ -108,7 +108,7 @@ async function main(): Promise<void> {
     const start = performance.now();
     const outcome = await runSuite(suite, values);
     console.error(`It took ${((performance.now() - start) / 1000).toFixed(0)} s.`);
-    console.log(`\n${markdownOf(outcome.tables)}`);
+    console.log(`\n${markdownOf(outcome.tables.map(withTargets))}`);
     write(name, outcome.tables);
     outcomes.push(outcome);
   }

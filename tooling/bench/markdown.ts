@@ -10,6 +10,13 @@ export function toMarkdown({ title, columns, rows }: Table): string {
   return [`### ${title}`, "", line(columns), line(rule), ...rows.map(line)].join("\n");
 }
 
+/** For the terminal: the table with its targets as a last column. */
+export function withTargets({ targets, ...table }: Table): Table {
+  if (!targets) return table;
+  const rows = table.rows.map((row, i) => [...row, targets[i] ?? ""]);
+  return { ...table, columns: [...table.columns, "Target"], rows };
+}
+
 /** Puts `text` between the page's `<!-- bench: NAME -->` and the next `<!-- /bench -->`. */
 export function replaceSection(page: string, name: string, text: string): string {
   const [opening, closing] = [`<!-- bench: ${name} -->`, "<!-- /bench -->"];

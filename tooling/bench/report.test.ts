@@ -1,7 +1,8 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { drawChart } from "./chart.js";
 import { fraction, microseconds, spread, times } from "./figures.js";
-import { replaceSection } from "./markdown.js";
+import { replaceSection, toMarkdown, withTargets } from "./markdown.js";
 import { differences, median, quantile, ratios } from "./statistics.js";
 import { areAllMeasured, targetTable } from "./targets.js";
 import { takeTurns } from "./turns.js";
@@ -55,6 +56,13 @@ describe("targets", () => {
     [{ celMemory: [121], peprMemory: [1, 200, 900] }, "at most 0.6×", "**missed**"],
   ])("%j against %s is %s", (figures, target, result) => {
     expect(targetTable(figures).rows.map((row) => row.slice(2))).toEqual([[target, result]]);
+  });
+
+  test("a table's own are printed, and stay out of the manual", () => {
+    const table = { title: "Scans", columns: ["Work", "Ratio"], rows: [["First", "6.51"]], targets: ["at most 11"] };
+    expect(toMarkdown(withTargets(table))).toMatch(/Target \|\n.*\n\| First \| +6.51 \| at most 11 \|$/);
+    expect(toMarkdown(table)).not.toMatch(/Target|at most/);
+    expect(readFileSync(new URL("../../docs/performance.md", import.meta.url), "utf8")).not.toMatch(/ Target \|/);
   });
 
   test("what was not measured is not judged", () => {

@@ -42,4 +42,6 @@ export interface Table {
   title: string;
   columns: string[];
   rows: string[][];
+  /** One for each row. The command prints them, and the manual does not. */
+  targets?: string[];
 }

@@ -83,27 +83,32 @@ export default {
 
     const count = Number(bench.options.pods ?? 10_000);
     const [few, many] = [await measureWith(count / 10), await measureWith(count)];
-    const row = (work: string, a: number, b: number, target: string): string[] => [
+    const row = (work: string, a: number, b: number): string[] => [
       work,
       ...[a, b, b / a].map((figure) => figure.toFixed(2)),
-      target,
     ];
     const scale = (["first", "second"] as const).flatMap((scan) => [
-      row(`The ${scan} scan, seconds`, few[scan].seconds, many[scan].seconds, "at most 11"),
-      row(`The ${scan} scan, peak MB`, few[scan].peakMegabytes, many[scan].peakMegabytes, "flat"),
+      row(`The ${scan} scan, seconds`, few[scan].seconds, many[scan].seconds),
+      row(`The ${scan} scan, peak MB`, few[scan].peakMegabytes, many[scan].peakMegabytes),
     ]);
     const latency = (["first", "second"] as const).map((scan) =>
-      row(`During the ${scan} scan`, many.idleP99, many[scan].p99, "at most 2"),
+      row(`During the ${scan} scan`, many.idleP99, many[scan].p99),
     );
     const sizes = [count / 10, count].map((pods) => `${pods.toLocaleString("en")} Pods`);
     return {
       tables: [
         {
           title: "Background scans: the first writes every report, and the second none",
-          columns: ["Work", ...sizes, "Ratio", "Target"],
+          columns: ["Work", ...sizes, "Ratio"],
           rows: scale,
+          targets: ["at most 11", "flat", "at most 11", "flat"],
         },
-        { title: "Admission's p99, in ms", columns: ["When", "Idle", "Scanning", "Ratio", "Target"], rows: latency },
+        {
+          title: "Admission's p99, in ms",
+          columns: ["When", "Idle", "Scanning", "Ratio"],
+          rows: latency,
+          targets: ["at most 2", "at most 2"],
+        },
       ],
     };
   },
