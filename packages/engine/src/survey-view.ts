@@ -86,7 +86,7 @@ export class SurveyView implements ClusterView {
   }
 
   readonly #isPresent = (object: KubeObject): boolean =>
-    !this.absent || (object.metadata?.uid !== this.absent.metadata?.uid && !isPodOf(this.absent, object));
+    !this.absent || (!isSame(this.absent, object) && !isPodOf(this.absent, object));
 
   readonly #read = (objects: readonly KubeObject[]): KubeObject[] => {
     for (const object of objects) this.onRead?.(object);
@@ -158,4 +158,11 @@ function remembered<T>(
     answers.set(key, andThen(ask(), settle));
   }
   return answers.get(key) as MaybePromise<T>;
+}
+
+/** Objects from files may have no uid. */
+function isSame({ kind, metadata = {} }: KubeObject, other: KubeObject): boolean {
+  const { uid, name, namespace } = other.metadata ?? {};
+  if (uid !== undefined || metadata.uid !== undefined) return uid === metadata.uid;
+  return other.kind === kind && name === metadata.name && namespace === metadata.namespace;
 }

@@ -1,4 +1,13 @@
-import { createHost, kindOf, placeIn, type Plugin, type Problem, type SourceDocument } from "@pratique/core";
+import {
+  createHost,
+  kindOf,
+  type MemoryCluster,
+  NAMESPACE_KIND,
+  placeIn,
+  type Plugin,
+  type Problem,
+  type SourceDocument,
+} from "@pratique/core";
 import { Engine, scanObject, SurveyView } from "@pratique/engine";
 import { documentFormats, isException } from "./formats.js";
 import { loadCluster, loadPoliciesFor, type PolicyOptions } from "./sources.js";
@@ -26,6 +35,7 @@ export async function lintExceptions(
     return loaded.documents;
   });
 
+  const [missing] = assumeNamespaces(cluster, stored);
   const review = new (await import("@pratique/exceptions")).ExceptionReview([...plugins.values()]);
   const view = new SurveyView(cluster);
   const engine = new Engine({ cluster: view, readOnly: true });
@@ -40,13 +50,27 @@ export async function lintExceptions(
   await engine.stop();
 
   const advice = hasOwn ? "" : "; if a module or a preset has it, give that with --policies or --preset";
+  const caveat = missing ? `; but --cluster lacks the Namespace ${missing}, so its labels are unknown` : "";
   for (const { source = "", severity, path, message } of problems) {
     // `lintDocument` has said so.
     if (path === "spec.expiresAt") continue;
-    const problem = { severity, path, message: path.startsWith("spec.policies") ? message + advice : message };
+    const problem = { severity, path, message: message + (path.startsWith("spec.policies") ? advice : caveat) };
     found.set(source, [...(found.get(source) ?? []), problem]);
   }
   return found;
+}
+
+/** As in `check`, a Namespace that was not given exists, with only its name label. A survey sees only what is stored. */
+function assumeNamespaces(cluster: MemoryCluster, stored: readonly SourceDocument[]): string[] {
+  const assumed: string[] = [];
+  for (const { object } of stored) {
+    const resource = cluster.resourceOf(kindOf(object));
+    const name = resource && placeIn("default", object, resource).metadata?.namespace;
+    if (!name || cluster.stored(NAMESPACE_KIND, name)) continue;
+    cluster.put({ apiVersion: "v1", kind: "Namespace", metadata: { name } });
+    assumed.push(name);
+  }
+  return assumed;
 }
 
 /** Inputs are judged alone, so two may have one name. The last stands for both. */
