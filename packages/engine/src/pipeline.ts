@@ -39,6 +39,8 @@ export interface Outcome {
   exceptions?: ExceptionUse[];
   /** For a workload: what would become of the Pod that its controller creates. It has no `object` if nothing concerns it. */
   pods?: Outcome;
+  /** For a workload's Pod: the findings that are left out, since the workload has them too. Absent if none is. */
+  repeated?: PolicyFinding[];
   /** What controllers would write because of it. Absent if nothing. */
   effects?: Effect[];
   /** In a scan that asks for it: what would become of an update that leaves the stored object as it is. */

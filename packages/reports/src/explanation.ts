@@ -22,8 +22,10 @@ export function renderSteps(outcome: Outcome, colors: Colors, redaction: Redacti
 
 const nameOf = ({ phase, policy }: Step): string => `${phase} ${policy}`;
 
-function conclusionOf({ id, phase, change }: Step, { findings }: Outcome): string {
-  const actions = new Set(findings.filter((finding) => finding.id === id).map(({ action }) => action));
+function conclusionOf({ id, phase, change }: Step, { findings, repeated = [] }: Outcome): string {
+  const actions = new Set(
+    [...findings, ...repeated].filter((finding) => finding.id === id).map(({ action }) => action),
+  );
   if (actions.has("deny")) return "matched, and denied";
   if (change) return "matched, and changed the object";
   if (actions.size > 0) return `matched, and ${actions.has("warn") ? "warned" : "audited"}`;

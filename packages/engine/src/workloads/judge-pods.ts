@@ -19,7 +19,9 @@ export async function judgePods<T extends Pick<Outcome, "allowed" | "findings" |
   const outcome = await createPod(podRequest);
   const placed = outcome.findings.map((finding) => inTemplate(finding, outcome.object ?? {}, object, workload));
   const findings = withoutRepeats(placed, own);
-  return { ...outcome, findings, allowed: isAllowed({ findings }) };
+  const kept = new Set(findings);
+  const repeated = placed.filter((finding) => !kept.has(finding));
+  return { ...outcome, findings, allowed: isAllowed({ findings }), ...(repeated.length > 0 && { repeated }) };
 }
 
 /** An autogen rule sees only the template, so where it is silent, what its policy finds on the Pod is news. */
