@@ -21,6 +21,7 @@ test.skipIf(!hasPrograms())("every command of the tutorial prints what the tutor
     server.child.kill("SIGINT");
     await once(server.child, "exit");
     expect(await webhooks()).toBe("");
+    expect(server.printed).not.toMatch(/could not (watch|list)/);
   }
 
   let commands = 0;
@@ -30,7 +31,8 @@ test.skipIf(!hasPrograms())("every command of the tutorial prints what the tutor
     if (language === "sh") {
       if (server) await pressCtrlC();
       server = terminal.start(text.replace("8443", port));
-      await eventually("the webhooks", webhooks, 120_000);
+      await eventually("the webhooks", () => server.child.exitCode !== null || webhooks(), 120_000);
+      expect(server.child.exitCode, server.printed).toBe(null);
     } else if (language !== "console") terminal.folder.write(path, text);
     else {
       for (const [, command, shown] of text.matchAll(/^\$ (.*)\n((?:[^$].*\n|\n)*)/gm)) {

@@ -55,6 +55,8 @@ const RUNTIME_CLASSES: ClusterNeed = { kind: CLASS_TYPES.runtime.kind, cached: t
 
 /** For how long a first Tenant is held back. It leaves time to answer within the usual 10 s. */
 const WEBHOOK_WAIT_MS = 7000;
+/** After the CRD is installed, the watch of Tenants takes a moment to try again. */
+const FIRST_LIST_MS = 5000;
 
 /** What one replica has for Tenants in a real cluster. */
 export class TenantConnection {
@@ -124,7 +126,8 @@ export class TenantConnection {
       }
     });
     await Promise.all([this.cluster.cache(ALWAYS, this.host.signal), asksForAccount && this.#learnAccount()]);
-    await retryUntilDone("list Namespaces and Tenants", () => this.#checkCaches(), this.host);
+    const listing = { ...this.host, quietMs: FIRST_LIST_MS };
+    await retryUntilDone("list Namespaces and Tenants", () => this.#checkCaches(), listing);
     await retryUntilDone("look for earlier Tenants", () => this.#learnOfEarlierTenants(), this.host);
     await Promise.all([...this.#caches.values(), this.#bindingsCached]);
   }

@@ -27,6 +27,8 @@ export interface ReflectorSettings extends Required<Dependencies> {
 const HEALTHY_WATCH_MS = 900;
 /** Long enough to open a watch again, so that one broken connection sends no reads to the API server. */
 const STALE_AFTER_MS = 4000;
+/** A server installs its CRDs as it starts, so for this long a missing kind is not worth a warning. */
+const INSTALLING_MS = 10_000;
 const FAULTS_BEFORE_GIVING_WAY = 3;
 const RECOVERED = new Error("the API server is back");
 
@@ -39,6 +41,7 @@ export class Reflector {
   readonly filled: Promise<void>;
   /** Resolves once it is filled, or the API server is up but will not list this kind. */
   readonly settled: Promise<void>;
+  readonly #startedAt: number;
   #markFilled!: () => void;
   #markSettled!: () => void;
   #isListDue = true;
@@ -67,7 +70,7 @@ export class Reflector {
     this.cache = new Cache(settings.log);
     this.filled = new Promise((resolve) => (this.#markFilled = resolve));
     this.settled = new Promise((resolve) => (this.#markSettled = resolve));
-    this.#heardAt = settings.clock.now();
+    this.#startedAt = this.#heardAt = settings.clock.now();
     onAbort(signal, () => this.#step.abort(signal.reason));
   }
 
@@ -216,7 +219,7 @@ export class Reflector {
 
   /** The cache keeps its objects whatever the failure: those of a version that is no longer served still exist. */
   #noteFailure(error: unknown): void {
-    const { log, metrics } = this.settings;
+    const { clock, log, metrics } = this.settings;
     const { code, reason } = isKubeError(error) ? error : { code: 0, reason: "Ended" };
     // Only a refusal to serve now, or a lost connection, says nothing against the version that it has reached.
     if (code !== 0 && code !== 429 && code !== 503) this.#isListDue = true;
@@ -233,6 +236,7 @@ export class Reflector {
         labelNames: ["kind", "reason"],
       })
       .add(1, { kind: this.name, reason });
+    if (reason === "KindNotServed" && !this.isFilled && clock.now() - this.#startedAt < INSTALLING_MS) return;
     if (this.#loggedFailure === reason) return;
     this.#loggedFailure = reason;
     log[code === 410 ? "debug" : "warn"](
