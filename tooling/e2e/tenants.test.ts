@@ -84,6 +84,10 @@ describe.skipIf(!hasPrograms())("Tenants, served by two replicas with the least 
         new Set(["Tenant", "TenantOwner", "Namespace"]),
       );
     }
+    // A replica asks for everything until it has seen that there is no Tenant, and the leader follows a moment later.
+    await until(async () => resourcesOf((await fleet.registered()).flatMap(({ webhooks }) => webhooks))).not.toContain(
+      "*",
+    );
     for (const { kind, webhooks } of await fleet.registered()) {
       const kinds = kind.startsWith("Mutating") ? ["tenants"] : ["tenants", "tenantowners"];
       expect(new Set(resourcesOf(webhooks).map((resource) => resource.split("/")[0]))).toEqual(

@@ -16,7 +16,7 @@ const words = "object.spec.text.split(',')";
 const doubling = (start: string, times: number): string => `size([${start}]${".map(a, a + a)".repeat(times)}) > 0`;
 
 /** Each is priced far below its work, or spends all that it may. */
-const DEAREST = [
+const COSTLIEST = [
   {
     name: "nested loops",
     expression: `[${words}].all(l, l.all(a, l.all(b, size({a + b: [a, b]}) > 0)))`,
@@ -57,12 +57,12 @@ const DEAREST = [
     expression: `${words}.all(a, isQuantity('1.0000000000000000001e9999' + a.substring(size(a))))`,
     text: "a,".repeat(1e5),
   },
-].map((dear, i) => ({ ...dear, kind: `Dear${i}` }));
+].map((one, i) => ({ ...one, kind: `Costly${i}` }));
 
 export const cel: Part = {
   description: "the most expensive CEL that the limits allow, alone and in a flood",
   async run(trial) {
-    const cases = chosen(DEAREST, trial);
+    const cases = chosen(COSTLIEST, trial);
     const loadTest = new LoadTest(
       trial,
       cases.flatMap(({ kind, expression }) =>
