@@ -1,6 +1,10 @@
+import { MemoryCluster } from "@pratique/core";
+import { Engine, Rehearsal, RehearsalView } from "@pratique/engine";
 import { expect, test } from "vitest";
+import { createRequest } from "../../../core/src/requests.fixture.js";
+import { tenantRules } from "../index.js";
 import { BINDING_LABEL } from "../names.js";
-import { admission, LABEL, namespace, root, tenant } from "../tenants.fixture.js";
+import { ada, admission, LABEL, namespace, root, tenant } from "../tenants.fixture.js";
 
 const byUsername = { kind: "ServiceAccount", name: "system:serviceaccount:ci:deployer" };
 const account = { kind: "ServiceAccount", name: "deployer", namespace: "ci" };
@@ -77,6 +81,23 @@ test.each([
   objects.at(-1).subjects = [{ ...account, namespace: "shop-ci" }];
   const { judge } = await admission([tenant({ forceTenantPrefix: true }), tenant({ owners: [] }, "lab")], objects);
   expect((await judge(namespace("shop-ci", "shop"))).denials).toEqual(denials);
+});
+
+test("a name without the forced prefix, which an exception can admit, does not show whom the rights are for", async () => {
+  const tenants = [tenant({ forceTenantPrefix: true }), tenant({ owners: [] }, "lab")];
+  const { judge } = await admission(tenants, boundIn("lab-dev").objects);
+  expect((await judge(namespace("ci", "shop"))).denials).toContainEqual(
+    expect.stringContaining("a RoleBinding of another Tenant"),
+  );
+});
+
+test("offline, a RoleBinding's namespace counts as it is stored, and not as a later manifest has it", async () => {
+  const cluster = new RehearsalView(new MemoryCluster(boundIn("shop-dev").objects));
+  cluster.later.set([namespace("shop-dev")], (manifest) => manifest);
+  const engine = new Engine({ cluster });
+  await engine.load([tenantRules({ tenants: [tenant()] })]);
+  const request = createRequest(namespace("ci", "shop"), { userInfo: ada });
+  expect((await new Rehearsal({ engine, cluster }).review(request)).findings).toEqual([]);
 });
 
 test("a namespace that the Tenant has already is left to the API server, and can be edited", async () => {

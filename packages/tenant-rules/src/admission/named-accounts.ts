@@ -12,7 +12,7 @@ import { BINDING_LABEL, NAMESPACE_CREATOR_ROLE, READER_PREFIX, TENANT_KIND } fro
 import { Requester } from "../requester.js";
 import { CLUSTER_ROLE_BINDING_KIND, ROLE_BINDING_KIND } from "../roles.js";
 import { joins, ownerIn } from "../tenant-owners.js";
-import { forcesPrefix } from "./namespace-names.js";
+import { forcesPrefix, validatePrefix } from "./namespace-names.js";
 import type { TenantNamespace } from "./tenant-namespace.js";
 
 const FIELD = "metadata.name";
@@ -81,12 +81,14 @@ async function grantorIn(name: string, { tenant, directory, cluster }: TenantNam
 }
 
 async function roleBindingFor(name: string, where: TenantNamespace): Promise<string | undefined> {
-  const { tenant, directory, cluster } = where;
-  for (const { metadata } of await (cluster.admitted ?? cluster).lookup(BINDINGS_BY_ACCOUNT_HOME, name)) {
+  const { tenant, directory } = where;
+  const cluster = where.cluster.admitted ?? where.cluster;
+  const hasPrefix = async (): Promise<boolean> => forcesPrefix(where) && (await validatePrefix(where)).length === 0;
+  for (const { metadata } of await cluster.lookup(BINDINGS_BY_ACCOUNT_HOME, name)) {
     const holder = directory.tenantNameOf(await cluster.get(NAMESPACE_KIND, metadata?.namespace ?? ""));
     if (holder === undefined) return `the RoleBinding "${metadata?.namespace ?? ""}/${metadata?.name ?? ""}"`;
     // A name with this Tenant's prefix says whom the rights are for, and another Tenant must not be able to block it.
-    if (holder !== tenant.name && !forcesPrefix(where)) return "a RoleBinding of another Tenant";
+    if (holder !== tenant.name && !(await hasPrefix())) return "a RoleBinding of another Tenant";
   }
   return undefined;
 }
