@@ -92,7 +92,9 @@ export class Replication {
     this.lastFailure = undefined;
     if (isServed === false) {
       this.cache.settle(new Contents());
-      return;
+      giveWay();
+      await this.#untilServed();
+      if (host.signal.aborted) return;
     }
 
     const informer = this.connection.informers.hold(STORE_KIND, host.signal, { namespace: host.namespace });
@@ -107,6 +109,15 @@ export class Replication {
       this.lastFailure = undefined;
     }
     follow();
+  }
+
+  /** A server that does not enforce can start before the kind is installed, and must then see what others write. */
+  async #untilServed(): Promise<void> {
+    const { clock, signal } = this.host;
+    for (;;) {
+      await sleep(clock, RECHECK_MS, signal);
+      if (signal.aborted || (await this.connection.client.resourceOf(STORE_KIND).catch(() => undefined))) return;
+    }
   }
 
   /** All the Stores that open at one time share one attempt. */

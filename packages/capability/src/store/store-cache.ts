@@ -85,5 +85,17 @@ export class StoreCache {
 
 export function plan(base: Contents, batch: readonly Write[]): Plan {
   const contents = base.copy();
-  return { contents, outcomes: new Map(batch.map((write) => [write, contents.apply(write.edit)])) };
+  const outcomes: Plan["outcomes"] = new Map();
+  const refused = new Map<string, Write>();
+  for (const write of batch) {
+    const { edit } = write;
+    const outcome = contents.apply(edit);
+    outcomes.set(write, outcome);
+    if (edit === "clear") refused.clear();
+    else if (outcome instanceof Error) refused.set(edit.key, write);
+    else refused.delete(edit.key);
+  }
+  // A write that made room for one of these may have been replaced by a later write of its key.
+  for (const write of refused.values()) outcomes.set(write, contents.apply(write.edit));
+  return { contents, outcomes };
 }

@@ -1,9 +1,10 @@
-import { KubeError } from "@pratique/core";
+import { createHost, KubeError } from "@pratique/core";
 import fc from "fast-check";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { call, createRequest, pod } from "../../../core/src/requests.fixture.js";
 import { lead, memoryConnection } from "../cluster.fixture.js";
 import { a, Capability } from "../index.js";
+import { ReplicatedStore } from "./store.js";
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -104,6 +105,32 @@ test("a write that would not fit, or is not text, is refused and changes nothing
   expect(() => Store.setItem("count", 1)).toThrow("a value in the Store must be a string, not number");
   await expect(Store.setItemAndWait("half", "😀".slice(0, 1))).rejects.toThrow("half of a surrogate pair");
   expect(Store.keys()).toEqual(["big"]);
+});
+
+test("a write fits in the room that a removal freed, though the removed key is set again before either is sent", async () => {
+  const cluster = memoryConnection();
+  const { Store } = await open(cluster);
+  const big = "x".repeat(600_000);
+  await Promise.all([Store.setItemAndWait("current", big), pass()]);
+  Store.removeItem("current");
+  Store.setItem("previous", big);
+  Store.setItem("current", "new");
+  await pass();
+  expect(Object.keys(cluster.list("PratiqueStore")[0].data).sort()).toEqual(["current", "previous"]);
+});
+
+test("in audit mode, a Store whose kind is installed after the start is read from then on", async () => {
+  const cluster = memoryConnection();
+  const missing = vi.spyOn(cluster.connection.client, "resourceOf").mockResolvedValue(undefined);
+  const store = new ReplicatedStore();
+  const place = { owner: "pratique", capability: "caps", purpose: "store" };
+  await store.open(createHost({ connection: cluster.connection, mode: "audit" }), place);
+  await pass(60_000);
+  expect([store.api.keys(), cluster.watches.size]).toEqual([[], 0]);
+  missing.mockRestore();
+  (await open({ connection: cluster.connect() })).Store.setItem("banned", "ada");
+  await pass(10_000);
+  expect(store.api.getItem("banned")).toBe("ada");
 });
 
 test("a dry run writes nothing, even later, and does not affect a request beside it", async () => {

@@ -183,6 +183,29 @@ test("a thread learns why a write is late or refused, and a stop says what is lo
   expect(log.lines.at(-1)).toMatchObject({ msg: "1 writes to the Store were lost", reason: "cut off" });
 });
 
+test("an outage does not hold the writes that a later clear undoes, and those who wait for them are told", async () => {
+  const cluster = memoryConnection();
+  const { start, stores } = replica(cluster.connection);
+  const one = await start();
+  const recover = failWrites(cluster);
+  const waits = [];
+  for (let round = 0; round < 50; round++) {
+    one.Store.clear();
+    waits.push(one.Store.setItemAndWait("list", `round ${round}`));
+    await pass();
+  }
+  const told = [];
+  const place = { owner: "pratique", capability: "caps", purpose: "store" };
+  stores.open({ place }, (message) => told.push(message), new AbortController().signal);
+  const values = told.find(({ type }) => type === "settled").pending.flatMap(({ value }) => value ?? []);
+  // The first is in the request that is being tried again.
+  expect(values).toEqual(["round 0", "round 49"]);
+  recover();
+  await pass(5000);
+  expect(new Set(await Promise.all(waits))).toEqual(new Set(["ok"]));
+  expect(cluster.list("PratiqueStore")[0].data).toEqual({ list: "round 49" });
+});
+
 test("a thread cannot read a Store that has gone stale, or one that the main thread has stopped confirming", async () => {
   const cluster = memoryConnection();
   const { Store } = await replica(cluster.connection).start();

@@ -9,11 +9,13 @@ export interface Write {
   waiters: Set<(outcome: Outcome) => void>;
 }
 
+const ALL_KEYS = Symbol();
+
 /** Writes that are on their way, in order. */
 export class WriteQueue {
   readonly #writes = new Set<Write>();
   /** The plain writes that a later one can replace, so that an outage holds one write for a key, not all of them. */
-  readonly #replaceable = new Map<string, Write>();
+  readonly #replaceable = new Map<string | typeof ALL_KEYS, Write>();
 
   get size(): number {
     return this.#writes.size;
@@ -25,14 +27,24 @@ export class WriteQueue {
   }
 
   add(edit: Edit): Write {
-    const replaced = edit !== "clear" && isPlain(edit) ? this.#replaceable.get(edit.key) : undefined;
+    const key = edit === "clear" ? ALL_KEYS : edit.key;
+    const replaced = isPlain(edit) ? this.#replaceable.get(key) : undefined;
     const write: Write = { edit, waiters: replaced?.waiters ?? new Set() };
     if (replaced) this.#writes.delete(replaced);
     this.#writes.add(write);
-    if (edit === "clear") this.#replaceable.clear();
-    else if (isPlain(edit)) this.#replaceable.set(edit.key, write);
-    else this.#replaceable.delete(edit.key);
+    if (edit === "clear") this.#replaceAllBy(write);
+    if (isPlain(edit)) this.#replaceable.set(key, write);
+    // A compare-and-set reads what these leave.
+    else for (const read of [key, ALL_KEYS] as const) this.#replaceable.delete(read);
     return write;
+  }
+
+  #replaceAllBy({ waiters }: Write): void {
+    for (const write of this.#replaceable.values()) {
+      this.#writes.delete(write);
+      if (write.waiters !== waiters) for (const tell of write.waiters) waiters.add(tell);
+    }
+    this.#replaceable.clear();
   }
 
   /** The writes to send next. They stay in the queue, but no later write replaces them. */
