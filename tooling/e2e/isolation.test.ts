@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseDocuments } from "@pratique/loader";
 import { issueAuthority, issueServingCertificate } from "@pratique/tls";
@@ -76,7 +77,9 @@ describe.skipIf(!hasPrograms())("pratique serve, with worker threads and a real 
   afterAll(() => plane.stop());
 
   async function start(id, ...more) {
-    const file = scratch.write(`${id}.ts`, policy("one"));
+    // Writing it again for a second replica would reload the first.
+    const file = join(scratch.path, `${id}.ts`);
+    if (!existsSync(file)) scratch.write(`${id}.ts`, policy("one"));
     const timing = ["--lease-seconds", "5", "--reload-delay-seconds", "0"];
     const args = ["--policies", file, "--kubeconfig", plane.kubeconfig, "--no-tenants", "--id", id, ...timing];
     const replica = await startReplica([...args, ...more], { env: { TMPDIR: scratch.path } });
