@@ -5,8 +5,7 @@ import { scratchFolder } from "./command.fixture.js";
 import { startReplica } from "./replicas.fixture.js";
 
 const STORES = "/apis/pratique.dev/v1/namespaces/pratique-system/pratiquestores";
-const POLICIES = "/apis/admissionregistration.k8s.io/v1/validatingadmissionpolicies";
-const BINDINGS = "/apis/admissionregistration.k8s.io/v1/validatingadmissionpolicybindings";
+const WEBHOOKS = "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations";
 
 test.skipIf(!hasPrograms())("a Watch sees what a Validate wrote, and undoes it, before either is stored", async () => {
   const plane = await ControlPlane.start();
@@ -32,22 +31,27 @@ test.skipIf(!hasPrograms())("a Watch sees what a Validate wrote, and undoes it, 
   onTestFinished(() => replica.stop());
   await replica.ready();
 
-  const resourceRules = [{ apiGroups: ["*"], apiVersions: ["*"], operations: ["*"], resources: ["pratiquestores"] }];
+  // Its Service does not exist, so every write of a Store fails.
+  const webhook = {
+    name: "hold.example.com",
+    clientConfig: { service: { namespace: "default", name: "missing" } },
+    rules: [{ apiGroups: ["*"], apiVersions: ["*"], operations: ["*"], resources: ["pratiquestores"] }],
+    admissionReviewVersions: ["v1"],
+    sideEffects: "None",
+  };
   const metadata = { name: "hold" };
-  const validations = [{ expression: "false" }];
-  await plane.request("POST", POLICIES, { metadata, spec: { matchConstraints: { resourceRules }, validations } });
-  await plane.request("POST", BINDINGS, { metadata, spec: { policyName: "hold", validationActions: ["Deny"] } });
+  await plane.request("POST", WEBHOOKS, { metadata, webhooks: [webhook] });
   const trial = { apiVersion: "pratique.dev/v1", kind: "PratiqueStore", metadata };
   await eventually(
     "writes to fail",
-    async () => (await plane.request("POST", `${STORES}?dryRun=All`, trial)).status === 422,
+    async () => (await plane.request("POST", `${STORES}?dryRun=All`, trial)).status === 500,
   );
 
   expect(await replica.validate("order")).toMatchObject({ allowed: true });
   await plane.request("POST", "/api/v1/namespaces/default/secrets", { metadata: { name: "receipt" } });
   expect(await replica.logged("closed")).toMatchObject({ order: "open" });
 
-  await plane.request("DELETE", `${BINDINGS}/hold`);
+  await plane.request("DELETE", `${WEBHOOKS}/hold`);
   const stored = async () => (await plane.request("GET", STORES)).body.items.map(({ data }) => data);
   await expect.poll(stored, { timeout: 60_000 }).toEqual([{ seen: "yes" }]);
 });
