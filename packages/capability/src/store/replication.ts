@@ -2,7 +2,6 @@ import { randomUUID } from "node:crypto";
 import {
   apiVersionOf,
   backoffDelay,
-  type Clock,
   type Connection,
   type Host,
   type Informer,
@@ -26,13 +25,6 @@ const REQUEST_MS = 5000;
 const RECHECK_MS = 5000;
 const AFTER_CONFLICT = { firstMs: 4, maxMs: 200 };
 const AFTER_FAILURE = { firstMs: 100, maxMs: 2000 };
-
-/** Waits for the writes on their way for as long as a stop may. */
-export async function flushWithin(clock: Clock, flushing: Promise<unknown>): Promise<void> {
-  const done = new AbortController();
-  await Promise.race([flushing, sleep(clock, FLUSH_MS, done.signal)]);
-  done.abort();
-}
 
 /** Keeps a cache and its PratiqueStore in step, until the host's signal aborts. */
 export class Replication {
@@ -74,6 +66,11 @@ export class Replication {
   /** Resolves once no write is waiting, or the signal has aborted. */
   send(): Promise<void> {
     return (this.#sending ??= this.#sendAll());
+  }
+
+  /** Like `send`, for as long as a stop may wait. */
+  flush(): Promise<void> {
+    return Promise.race([this.send(), sleep(this.host.clock, FLUSH_MS, this.host.signal)]);
   }
 
   async #load(giveWay: () => void): Promise<void> {

@@ -1,6 +1,6 @@
 import { type Host, isEnforcing, messageOf } from "@pratique/core";
 import { Contents } from "./contents.js";
-import { CONFIRM_MS, flushWithin, Replication } from "./replication.js";
+import { CONFIRM_MS, Replication } from "./replication.js";
 import { storeName, type StorePlace } from "./resource.js";
 import { StoreCache } from "./store-cache.js";
 import type { MainMessage, WriteMessage } from "./thread-messages.js";
@@ -23,8 +23,6 @@ export class SharedStore {
   );
   readonly #replication: Replication | undefined;
   #status: Extract<MainMessage, { type: "status" }>;
-  #isSettled: boolean;
-  #isLocalSendDue = false;
 
   constructor(
     private readonly place: StorePlace,
@@ -32,15 +30,11 @@ export class SharedStore {
     initial: ReadonlyMap<string, string> | undefined,
   ) {
     const { connection } = host;
-    this.#isSettled = !connection;
-    this.#status = { type: "status", isSettled: this.#isSettled, lastFailure: undefined };
+    this.#status = { type: "status", isSettled: !connection, lastFailure: undefined };
     if (!connection) this.#cache.settle(new Contents(initial));
     this.#replication =
       connection && new Replication(this.#cache, place, { ...host, signal: this.#life.signal }, connection);
-    void this.#replication?.settled.then(() => {
-      this.#isSettled = true;
-      this.reportStatus();
-    });
+    void this.#replication?.settled.then(() => this.reportStatus(true));
     this.reportStatus();
   }
 
@@ -70,18 +64,18 @@ export class SharedStore {
       else if (edits.length > 0) thread({ type: "written", edits });
     }
     if (this.#replication) void this.#replication.send();
-    else this.#settleLocallySoon();
+    else this.#cache.settleLocallySoon();
   }
 
-  reportStatus(): void {
+  reportStatus(isSettled = this.#status.isSettled): void {
     const { isStale, lastFailure } = this.#replication ?? {};
     Atomics.store(this.#freshUntil, 0, BigInt(isStale ? 0 : Math.floor(this.host.clock.now()) + FRESHNESS_LASTS_MS));
-    if (this.#status.isSettled === this.#isSettled && this.#status.lastFailure === lastFailure) return;
-    this.#tell((this.#status = { type: "status", isSettled: this.#isSettled, lastFailure }));
+    if (this.#status.isSettled === isSettled && this.#status.lastFailure === lastFailure) return;
+    this.#tell((this.#status = { type: "status", isSettled, lastFailure }));
   }
 
   async close(): Promise<void> {
-    if (this.#replication) await flushWithin(this.host.clock, this.#replication.send());
+    await this.#replication?.flush();
     this.#life.abort();
     if (this.#unsent > 0)
       this.#report(`${this.#unsent} writes to the Store were lost`, this.#replication?.lastFailure ?? "it was stopped");
@@ -101,15 +95,6 @@ export class SharedStore {
     };
     const cancel = this.host.clock.setTimer(CONFIRM_MS, tell);
     waiters.add(tell);
-  }
-
-  #settleLocallySoon(): void {
-    if (this.#isLocalSendDue) return;
-    this.#isLocalSendDue = true;
-    setImmediate(() => {
-      this.#isLocalSendDue = false;
-      this.#cache.settleLocally();
-    });
   }
 
   #settledSince(before: Contents | undefined): MainMessage {

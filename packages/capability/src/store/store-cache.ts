@@ -14,6 +14,7 @@ export class StoreCache {
   /** What is stored, as the plain writes on their way will leave it. */
   #view = new Contents();
   readonly #writes = new WriteQueue();
+  #isLocalSettleDue = false;
 
   constructor(
     /** Gets what was stored before. It is called before any waiter is told. */
@@ -52,10 +53,10 @@ export class StoreCache {
     return this.#writes.add(edit);
   }
 
-  /** Only when nobody can be waiting for one. */
+  /** Only before the first load or just before `settle`, and when nobody can be waiting for one. */
   dropWrites(): void {
     this.#writes.drain();
-    this.#view = this.stored.copy();
+    this.#view = new Contents();
   }
 
   /** The writes to send next. They stay in the view until they are settled. */
@@ -80,6 +81,16 @@ export class StoreCache {
   settleLocally(): void {
     const { contents, outcomes } = plan(this.stored, this.takeBatch());
     this.settle(contents, outcomes);
+  }
+
+  /** Writes that are made in one go are settled in one go. */
+  settleLocallySoon(): void {
+    if (this.#isLocalSettleDue) return;
+    this.#isLocalSettleDue = true;
+    setImmediate(() => {
+      this.#isLocalSettleDue = false;
+      this.settleLocally();
+    });
   }
 }
 

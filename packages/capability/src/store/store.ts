@@ -3,7 +3,7 @@ import { type CapabilityIdentity, currentCapability, runAs } from "../current-ca
 import { isDryRun, outsideDryRun } from "../dry-run.js";
 import type { Contents, Edit } from "./contents.js";
 import { StoreCache } from "./store-cache.js";
-import { CONFIRM_MS, flushWithin, Replication } from "./replication.js";
+import { CONFIRM_MS, Replication } from "./replication.js";
 import { contentsOf, STORE_KIND, storeName, type StoreObject, type StorePlace } from "./resource.js";
 import { ThreadReplication } from "./thread-replication.js";
 import type { Write } from "./write-queue.js";
@@ -62,7 +62,6 @@ export class ReplicatedStore {
   #session: Session | undefined;
   /** The last session in a cluster, once it is over. */
   #ended: Session | undefined;
-  #isLocalSendDue = false;
   /**
    * True while a module's `onReady` listener does again what it has done in an earlier thread. Any user's slow request
    * can start a thread, which must not put a module's first values back over the live ones.
@@ -167,7 +166,7 @@ export class ReplicatedStore {
         this.#end(session);
       });
     } else {
-      if (replication) await flushWithin(host.clock, replication.send());
+      if (replication) await replication.flush();
       else this.#cache.settleLocally();
       this.#end(session);
     }
@@ -260,13 +259,7 @@ export class ReplicatedStore {
       // From a request or a callback that began before a reload.
       void this.open(this.#ended.host, this.#ended.place);
       void this.close();
-    } else if (this.#session && !this.#isLocalSendDue) {
-      this.#isLocalSendDue = true;
-      setImmediate(() => {
-        this.#isLocalSendDue = false;
-        this.#cache.settleLocally();
-      });
-    }
+    } else if (this.#session) this.#cache.settleLocallySoon();
   }
 
   /** A listener acts for the capability that subscribed it or, as a file loads, for the Store's. */
